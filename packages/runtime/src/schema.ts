@@ -1,0 +1,117 @@
+/**
+ * How a generated class describes its type. Published packages contain these shapes, so they only
+ * ever gain optional members.
+ */
+
+export type Json = null | boolean | number | string | Json[] | { [key: string]: Json };
+
+/** One `x-kubernetes-validations` entry. */
+export interface Rule {
+  rule: string;
+  message?: string;
+  messageExpression?: string;
+  reason?: string;
+  fieldPath?: string;
+  optionalOldSelf?: boolean;
+}
+
+type Bound = `${"min" | "max"}${"imum" | "Length" | "Items" | "Properties"}` | "multipleOf";
+type Flag = "exclusiveMinimum" | "exclusiveMaximum" | "uniqueItems";
+
+/** Conditions on a value, under their OpenAPI names. */
+export interface Checks extends Partial<Record<Bound, number> & Record<Flag, boolean>> {
+  /** In RE2 syntax. */
+  pattern?: string;
+  rules?: Rule[];
+  allOf?: Branch[];
+  anyOf?: Branch[];
+  oneOf?: Branch[];
+  not?: Branch;
+}
+
+/** One alternative of `oneOf` and its kin. */
+export interface Branch extends Checks {
+  type?: string;
+  format?: string;
+  enum?: Json[];
+  required?: string[];
+  properties?: Record<string, Branch>;
+  items?: Branch;
+}
+
+export type SchemaType =
+  | "string"
+  | "integer"
+  | "number"
+  | "boolean"
+  | "time"
+  | "micro-time"
+  | "quantity"
+  | "int-or-string"
+  | "any"
+  | "array"
+  | "map"
+  | "object";
+
+/** The type of a field, a list's items or a map's values. */
+export interface Schema {
+  type: SchemaType;
+  /** An array's items, or a map's values. */
+  items?: Schema;
+  /** An object's class. */
+  model?: ModelClass;
+  format?: string;
+  /** As the spec lists it. For built-in kinds the server does not always agree. */
+  required?: boolean;
+  enum?: Json[];
+  nullable?: boolean;
+  default?: Json;
+  checks?: Checks;
+  /** Given for custom resources only. */
+  listType?: "atomic" | "set" | "map";
+  mapKeys?: string[];
+  /** The name that `@kubernetes/client-node` has for this field, where it differs. */
+  alias?: string;
+}
+
+/** What identifies a kind, and where the server keeps it. */
+export interface KindInfo {
+  apiVersion: string;
+  kind: string;
+  /** Absent for kinds without a collection of their own, such as lists. */
+  plural?: string;
+  scope?: "Namespaced" | "Cluster";
+}
+
+export interface TypeOptions {
+  kind?: KindInfo;
+  /** Defined by a CRD. */
+  custom?: boolean;
+  /** Keys beyond the declared fields are allowed. */
+  open?: boolean;
+  /** A whole resource inside another one. */
+  embedded?: boolean;
+  /** Conditions on the object as a whole. */
+  checks?: Checks;
+}
+
+export interface TypeInfo extends TypeOptions {
+  /** The class's name. */
+  name: string;
+  /** By wire name. */
+  fields: ReadonlyMap<string, Schema>;
+}
+
+/** An entry of `attributeTypeMap`, as `@kubernetes/client-node` has it. */
+export interface AttributeType {
+  name: string;
+  baseName: string;
+  type: string;
+  format: string;
+}
+
+/** Any generated class. */
+export interface ModelClass<T = object> {
+  new (): T;
+  getAttributeTypeMap(): AttributeType[];
+}

@@ -1,0 +1,57 @@
+import { EVENT_ID, type Event, SCALAR_STYLE } from "js-yaml";
+
+/** A place in a text. Both count from 1. */
+export interface Position {
+  line: number;
+  column: number;
+}
+
+/** Text that is not YAML that kubectl could read. */
+export class YamlError extends Error {
+  override readonly name = "YamlError";
+  readonly line: number;
+  readonly column: number;
+
+  /** @param reason the cause, without the place */
+  constructor(
+    readonly reason: string,
+    { line, column }: Position,
+  ) {
+    super(`line ${line}, column ${column}: ${reason}`);
+    this.line = line;
+    this.column = column;
+  }
+}
+
+/** Turns offsets into positions. The lines are counted once, at the first question. */
+export function positionsIn(text: string): (offset: number) => Position {
+  let starts: number[] | undefined;
+  return (offset) => {
+    starts ??= [0, ...Array.from(text.matchAll(/\r\n?|\n/g), (m) => m.index + m[0].length)];
+    let [low, high] = [0, starts.length - 1];
+    while (low < high) {
+      const middle = (low + high + 1) >> 1;
+      if ((starts[middle] as number) <= offset) low = middle;
+      else high = middle - 1;
+    }
+    return { line: low + 1, column: offset - (starts[low] as number) + 1 };
+  };
+}
+
+/** Where a node's text starts, or -1 for an empty one. */
+export function offsetOf(event: Event): number {
+  switch (event.type) {
+    case EVENT_ID.SCALAR: {
+      const { style, valueStart } = event;
+      const quoted = style === SCALAR_STYLE.SINGLE_QUOTED || style === SCALAR_STYLE.DOUBLE_QUOTED;
+      return quoted ? valueStart - 1 : valueStart;
+    }
+    case EVENT_ID.ALIAS:
+      return event.anchorStart - 1;
+    case EVENT_ID.MAPPING:
+    case EVENT_ID.SEQUENCE:
+      return event.start;
+    default:
+      return -1;
+  }
+}
