@@ -1,0 +1,35 @@
+// Bundles the command and the library so that they import no sibling workspace, then adds the
+// embedded minors and what standalone packages carry.
+import { execFileSync } from "node:child_process";
+import { rmSync } from "node:fs";
+import { build } from "esbuild";
+import { emitDeclarations } from "../../../scripts/declarations.mjs";
+import manifest from "../package.json" with { type: "json" };
+import { writeVendor } from "./vendor.mjs";
+
+rmSync("dist", { recursive: true, force: true });
+await build({
+  entryPoints: {
+    index: "src/index.ts",
+    bin: "src/cli/bin.ts",
+    "build-workspace": "src/cli/build-workspace.ts",
+    "build-embedded": "src/cli/build-embedded.ts",
+  },
+  outdir: "dist",
+  bundle: true,
+  splitting: true,
+  format: "esm",
+  platform: "node",
+  target: "node20",
+  external: Object.keys(manifest.dependencies),
+  // Bundled CommonJS libraries require Node's built-ins.
+  banner: {
+    js: 'import { createRequire as _createRequire } from "node:module"; const require = _createRequire(import.meta.url);',
+  },
+  logLevel: "warning",
+});
+writeVendor("dist/vendor");
+emitDeclarations("dist/types");
+execFileSync(process.execPath, ["dist/build-embedded.js", "../../specs", "dist/embedded"], {
+  stdio: "inherit",
+});

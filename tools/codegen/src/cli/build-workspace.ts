@@ -1,0 +1,26 @@
+// Builds the workspace package in the current folder from the repository's embedded minors.
+import { readFileSync } from "node:fs";
+import { loadConfig } from "../config/load.js";
+import { InputError } from "../input-error.js";
+import { isMinor } from "../ir/versions.js";
+import { embeddedApi } from "../sources/embedded.js";
+import { runProgram } from "./run-program.js";
+import { isTargetName, TARGETS } from "./targets.js";
+import { toolkit } from "./toolkit.js";
+import { writePackage } from "./write-package.js";
+
+await runProgram(async () => {
+  const [targetName = ""] = process.argv.slice(2);
+  if (!isTargetName(targetName)) throw new InputError(`${targetName} is no target`);
+  const { name, version } = JSON.parse(readFileSync("package.json", "utf8"));
+  const minors = (loadConfig()?.sources ?? []).filter(
+    (source): source is string => typeof source === "string" && isMinor(source),
+  );
+  const editions = minors.map((minor) => ({ prefix: `v${minor}`, api: embeddedApi(minor) }));
+  const target = await TARGETS[targetName]();
+  const plan = { name, version, editions, standalone: false, toolkit, options: {} };
+  const files = await target.code(plan);
+  writePackage(".", files);
+  process.stderr.write(`${name}: ${files.length} files for Kubernetes ${minors.join(", ")}\n`);
+  return 0;
+});

@@ -1,0 +1,37 @@
+import { type ParseArgsConfig, parseArgs } from "node:util";
+import { InputError } from "../input-error.js";
+
+/** 0 is success and 1 is findings. A command throws an `InputError` to exit with 2. */
+export type ExitStatus = 0 | 1 | 2;
+
+export interface Command {
+  /** The text of `--help`: usage, options and examples. */
+  help: string;
+  run(args: string[]): Promise<ExitStatus>;
+}
+
+type Options = NonNullable<ParseArgsConfig["options"]>;
+
+/** Reads a command's arguments. An unknown or incomplete option is an `InputError`. */
+export function parseArguments<T extends Options>(
+  command: string,
+  args: string[],
+  options: T,
+): ReturnType<typeof parseArgs<{ options: T; allowPositionals: true; strict: true }>> {
+  try {
+    return parseArgs({ args, options, allowPositionals: true, strict: true });
+  } catch (error) {
+    const [cause] = (error as Error).message.split(/\.\s/);
+    throw new InputError(`${cause}; see kindsmith ${command} --help`);
+  }
+}
+
+/** An option's value, which must be one of `choices`. */
+export function choiceOf<T extends string>(
+  option: string,
+  value: string,
+  choices: readonly T[],
+): T {
+  if (choices.includes(value as T)) return value as T;
+  throw new InputError(`--${option} takes ${choices.join(", ")}, not ${JSON.stringify(value)}`);
+}

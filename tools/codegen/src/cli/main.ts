@@ -1,0 +1,49 @@
+import { InputError } from "../input-error.js";
+import { ownVersion } from "../install-paths.js";
+import type { Command, ExitStatus } from "./command.js";
+
+const COMMANDS = new Map<string, () => Promise<{ command: Command }>>([
+  ["generate", () => import("./generate/command.js")],
+  ["snapshot", () => import("./snapshot/command.js")],
+  ["validate", () => import("./validate/command.js")],
+  ["diff", () => import("./diff/command.js")],
+  ["changeset", () => import("./changeset/command.js")],
+]);
+
+const HELP = `kindsmith turns Kubernetes APIs and CRDs into typed packages.
+
+Usage: kindsmith COMMAND [ARGUMENTS]
+
+Commands:
+  generate    Write typed packages from CRDs, a cluster, OpenAPI or an embedded minor
+  snapshot    Save a live cluster's API to one file
+  validate    Check manifests offline, as the API server would
+  diff        Say what changed between two APIs, and whom it breaks
+  changeset   Write or check the changesets that built packages call for
+
+Examples:
+  kindsmith generate ./crds --target models,pulumi --name @acme/apis --out generated
+  kindsmith validate ./manifests --kubernetes 1.34
+  kindsmith diff 1.33 1.34
+
+Run kindsmith COMMAND --help for a command's options.
+Exit status: 0 for success, 1 for findings, 2 for wrong usage or unreadable input.
+`;
+
+export async function main([name, ...args]: string[]): Promise<ExitStatus> {
+  if (name === undefined) {
+    process.stderr.write(HELP);
+    return 2;
+  }
+  if (name === "--help" || name === "-h" || name === "help") return print(HELP);
+  if (name === "--version" || name === "-v") return print(`${ownVersion()}\n`);
+  const load = COMMANDS.get(name);
+  if (!load) throw new InputError(`${JSON.stringify(name)} is no command; see kindsmith --help`);
+  const { command } = await load();
+  return args.includes("--help") || args.includes("-h") ? print(command.help) : command.run(args);
+}
+
+function print(text: string): 0 {
+  process.stdout.write(text);
+  return 0;
+}

@@ -1,0 +1,37 @@
+import { jsonFile, type OutputFile } from "../print/text.js";
+import type { PackagePlan } from "./target.js";
+
+/**
+ * The manifest fields that expose every module under `dist/` by its path, with `index` as the
+ * root, under `nodenext`, `bundler` and `node10`.
+ *
+ * @param esm whether each module has an `.mjs` and a `.d.mts` beside its CommonJS files
+ */
+export function entryPoints(esm: boolean): object {
+  const conditions = (path: string) => ({
+    ...(esm ? { import: { types: `./dist/${path}.d.mts`, default: `./dist/${path}.mjs` } } : {}),
+    default: { types: `./dist/${path}.d.ts`, default: `./dist/${path}.js` },
+  });
+  return {
+    type: "commonjs",
+    sideEffects: false,
+    main: "./dist/index.js",
+    types: "./dist/index.d.ts",
+    exports: {
+      ".": conditions("index"),
+      "./package.json": "./package.json",
+      "./*": conditions("*"),
+    },
+    typesVersions: { "*": { "dist/*": ["dist/*"], "*": ["dist/*.d.ts"] } },
+    files: ["dist"],
+  };
+}
+
+export function packageJson(plan: PackagePlan, description: string, fields: object): OutputFile {
+  return jsonFile("package.json", {
+    name: plan.name,
+    version: plan.version,
+    description,
+    ...fields,
+  });
+}

@@ -1,0 +1,4 @@
+import type { Target } from "../target.js";
+
+// Not written yet.
+export const target: Target = { code: () => [], packaging: () => [] };

@@ -1,0 +1,15 @@
+/**
+ * The generator as a library: read an API, compare two, or emit packages.
+ *
+ * @packageDocumentation
+ */
+export type { ClusterSource, Config, ReleasesSource, Source } from "./config/config.js";
+export { loadConfig } from "./config/load.js";
+export * from "./diff/index.js";
+export * from "./history/index.js";
+export { InputError, type Place } from "./input-error.js";
+export type * from "./ir/model.js";
+export * from "./ir/query.js";
+export * from "./ir/versions.js";
+export { embeddedApi, embeddedMinors } from "./sources/embedded.js";
+export { type LoadOptions, loadApi } from "./sources/load.js";

@@ -1,0 +1,125 @@
+import { InputError, type Place } from "../input-error.js";
+import type { Json } from "../ir/model.js";
+
+export type Key = string | number;
+
+/** The document that a node belongs to. */
+export interface Origin {
+  file: string;
+  /** Finds a path's position in the text. Called only to report an error. */
+  locate?(path: readonly Key[]): { line: number; column: number } | undefined;
+}
+
+/** A value in an input document. Its typed accessors fail with the file and the place. */
+export class Node {
+  constructor(
+    readonly value: unknown,
+    readonly origin: Origin,
+    private readonly parent?: Node,
+    private readonly key?: Key,
+  ) {}
+
+  /** Null counts as absent, as it does for the API server. */
+  get present(): boolean {
+    return this.value !== undefined && this.value !== null;
+  }
+
+  get isObject(): boolean {
+    return typeof this.value === "object" && this.value !== null && !Array.isArray(this.value);
+  }
+
+  get path(): Key[] {
+    return this.parent && this.key !== undefined ? [...this.parent.path, this.key] : [];
+  }
+
+  get place(): Place {
+    const { path, origin } = this;
+    return { file: origin.file, ...origin.locate?.(path), path: formatPath(path) };
+  }
+
+  fail(cause: string): never {
+    throw new InputError(cause, this.place);
+  }
+
+  /** The named member, which is absent when this node is. */
+  get(key: string): Node {
+    const object = this.present ? this.object() : {};
+    return new Node(Object.hasOwn(object, key) ? object[key] : undefined, this.origin, this, key);
+  }
+
+  /** The members in order of key; none when this node is absent. */
+  entries(): [string, Node][] {
+    const keys = this.present ? Object.keys(this.object()).sort() : [];
+    return keys.map((key) => [key, this.get(key)]);
+  }
+
+  /** The items; none when this node is absent. */
+  items(): Node[] {
+    if (!this.present) return [];
+    if (!Array.isArray(this.value)) this.expected("a list");
+    return this.value.map((item, index) => new Node(item, this.origin, this, index));
+  }
+
+  object(): Record<string, unknown> {
+    if (!this.isObject) this.expected("an object");
+    return this.value as Record<string, unknown>;
+  }
+
+  string(): string {
+    if (typeof this.value !== "string") this.expected("a string");
+    return this.value;
+  }
+
+  strings(): string[] {
+    return this.items().map((item) => item.string());
+  }
+
+  number(): number {
+    if (typeof this.value !== "number" || !Number.isFinite(this.value)) this.expected("a number");
+    return this.value;
+  }
+
+  /** The string, or undefined when it is absent or empty. */
+  text(): string | undefined {
+    return (this.present && this.string()) || undefined;
+  }
+
+  /** True when it is true; undefined when it is false or absent. */
+  flag(): true | undefined {
+    if (this.present && typeof this.value !== "boolean") this.expected("true or false");
+    return this.value === true || undefined;
+  }
+
+  choice<T extends string>(...choices: T[]): T | undefined {
+    const value = this.text() as T | undefined;
+    if (value !== undefined && !choices.includes(value)) this.expected(choices.join(" or "));
+    return value;
+  }
+
+  /** The value with its keys in order, so that equal values print the same. */
+  json(): Json {
+    if (Array.isArray(this.value)) return this.items().map((item) => item.json());
+    if (this.isObject) return Object.fromEntries(this.entries().map(([k, v]) => [k, v.json()]));
+    return typeof this.value === "number" ? this.number() : ((this.value ?? null) as Json);
+  }
+
+  expected(what: string): never {
+    this.fail(`expected ${what}, found ${describe(this.value)}`);
+  }
+}
+
+function describe(value: unknown): string {
+  if (value === undefined) return "nothing";
+  if (Array.isArray(value)) return "a list";
+  if (typeof value === "object" && value !== null) return "an object";
+  return typeof value === "string" ? JSON.stringify(value.slice(0, 60)) : String(value);
+}
+
+function formatPath(path: readonly Key[]): string {
+  return path
+    .map((key, index) => {
+      if (typeof key === "number" || !/^[\w$-]+$/.test(key)) return `[${JSON.stringify(key)}]`;
+      return index === 0 ? key : `.${key}`;
+    })
+    .join("");
+}

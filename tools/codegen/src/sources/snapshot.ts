@@ -1,0 +1,78 @@
+import { gzipSync } from "node:zlib";
+import { assembleApi } from "../ir/assemble.js";
+import type { Api, Json } from "../ir/model.js";
+import { apiVersionOf, typeOf } from "../ir/query.js";
+import { readCrds } from "./crds.js";
+import { Node } from "./node.js";
+import { readOpenApi } from "./openapi/read.js";
+
+const FORMAT = "kindsmith-snapshot";
+const FORMAT_VERSION = 1;
+
+/** What a cluster says about its API. */
+export interface Snapshot {
+  /** The answer to `/version`. */
+  server: Json;
+  /** The v2 document, or the v3 documents of a server that has no v2. */
+  openapi: Json[];
+  /** The resource list of each group version. */
+  discovery: Record<string, Json>;
+  /** The server's deprecation warnings, by `apiVersion` and kind: `v1/Endpoints`. */
+  warnings: Record<string, string>;
+  crds: Json[];
+}
+
+/** The bytes of a snapshot file: gzipped JSON with sorted keys and no time or host in it. */
+export function writeSnapshot(snapshot: Snapshot): Uint8Array {
+  const content = new Node(snapshot, { file: "snapshot" }).json() as object;
+  const text = JSON.stringify({ format: FORMAT, formatVersion: FORMAT_VERSION, ...content });
+  const bytes = gzipSync(text, { level: 9 });
+  // The header names the operating system that compressed it; 255 is "unknown".
+  bytes[9] = 255;
+  return bytes;
+}
+
+export function isSnapshot(document: Node): boolean {
+  return document.isObject && document.get("format").value === FORMAT;
+}
+
+export function readSnapshot(snapshot: Node): Api {
+  const version = snapshot.get("formatVersion");
+  if (version.number() !== FORMAT_VERSION) {
+    version.fail(
+      `this snapshot has format ${version.number()}, and this kindsmith reads format ${FORMAT_VERSION}; upgrade kindsmith`,
+    );
+  }
+  const crds = snapshot.get("crds").items();
+  const documents = snapshot.get("openapi").items();
+  if (documents.length === 0) snapshot.get("openapi").expected("an OpenAPI document");
+  const groups = new Set(crds.map((crd) => crd.get("spec").get("group").string()));
+  const builtIn = readOpenApi(documents, groups);
+  builtIn.kubernetes = /^v(1\.\d+)/.exec(snapshot.get("server").get("gitVersion").string())?.[1];
+  applyDiscovery(builtIn, snapshot);
+  if (crds.length === 0) return assembleApi({ ...builtIn, types: Object.values(builtIn.types) });
+
+  const custom = readCrds(crds, builtIn);
+  return assembleApi({
+    ...builtIn,
+    types: Object.values({ ...custom.types, ...builtIn.types }),
+    kinds: [...builtIn.kinds, ...custom.kinds],
+    unserved: custom.unserved,
+  });
+}
+
+/** Discovery has the last word on verbs, and only the server's warnings know all deprecations. */
+function applyDiscovery(api: Api, snapshot: Node): void {
+  for (const kind of api.kinds) {
+    const apiVersion = apiVersionOf(kind);
+    const entries = snapshot.get("discovery").get(apiVersion).get("resources").items();
+    const entry = entries.find((e) => e.get("name").value === kind.resource?.plural);
+    if (entry && kind.resource) kind.resource.verbs = entry.get("verbs").strings().sort();
+    const warning = snapshot.get("warnings").get(`${apiVersion}/${kind.kind}`).text();
+    if (!warning) continue;
+    for (const each of api.kinds.filter(({ type }) => type === kind.type || type === kind.list)) {
+      each.deprecated = warning;
+      typeOf(api, each.type).deprecated = warning;
+    }
+  }
+}
