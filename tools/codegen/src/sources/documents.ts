@@ -1,0 +1,78 @@
+import {
+  type DuplicateKey,
+  parseYamlDocuments,
+  type YamlDocument,
+  YamlError,
+} from "@kindsmith/runtime/yaml";
+import { InputError } from "../input-error.js";
+import { parseJsonDocuments } from "./json.js";
+import { Node } from "./node.js";
+import { decodeText } from "./text.js";
+
+export interface ParsedDocument {
+  /** The root. Its `origin.locate` gives the line and column of any path. */
+  node: Node;
+  readonly duplicates: DuplicateKey[];
+}
+
+/** What to tell someone whose input still holds `{{ … }}`. */
+export const TEMPLATE_HINT =
+  "this looks like an unrendered Helm template; render it with `helm template` first";
+
+/**
+ * Reads the documents that hold something from YAML or JSON, in UTF-8 or UTF-16, plain or gzipped.
+ *
+ * @throws {@link InputError} when the bytes are none of these, or are past a limit
+ */
+export function parseDocuments(bytes: Uint8Array, file: string): ParsedDocument[] {
+  return parseText(decodeText(bytes, file), file).map((document) => ({
+    node: new Node(document.value, { file, locate: document.locate }),
+    get duplicates() {
+      return document.duplicates;
+    },
+  }));
+}
+
+function parseText(text: string, file: string): YamlDocument[] {
+  if (/\.json(\.gz)?$/i.test(file) && /^\s*(\[|\{(?!\{))/.test(text)) {
+    return parseJsonDocuments(text, file);
+  }
+  if (!/^\s*(\[\s*)?\{\s*"/.test(text)) return parseYaml(text, file);
+  try {
+    return parseJsonDocuments(text, file);
+  } catch (jsonError) {
+    // Like kubectl, take it for YAML that only starts as JSON does.
+    try {
+      return parseYaml(text, file);
+    } catch (yamlError) {
+      throw /^---/m.test(text) ? yamlError : jsonError;
+    }
+  }
+}
+
+function parseYaml(text: string, file: string): YamlDocument[] {
+  try {
+    return parseYamlDocuments(text);
+  } catch (error) {
+    if (!(error instanceof YamlError)) throw error;
+    const { line, column, reason } = error;
+    const template = templateLine(text, line);
+    if (template) throw new InputError(TEMPLATE_HINT, { file, line: template });
+    if (/^\s*<(!doctype html|html)/i.test(text)) {
+      throw new InputError("this is a web page, not YAML or JSON; use the raw file", { file });
+    }
+    throw new InputError(`invalid YAML: ${reason}`, { file, line, column });
+  }
+}
+
+/** The line of a template action that explains a syntax error. Descriptions quote actions too. */
+function templateLine(text: string, errorLine: number): number | undefined {
+  const lines = text.split("\n", errorLine);
+  const control = lines.findIndex((line) =>
+    /^(\{\{|\s*\{\{-? *(if|range|with|include) )/.test(line),
+  );
+  if (control >= 0 && (lines[control]?.startsWith("{{") || control + 3 >= errorLine)) {
+    return control + 1;
+  }
+  return lines.at(-1)?.includes("{{") ? errorLine : undefined;
+}
