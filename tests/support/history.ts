@@ -1,0 +1,21 @@
+import { FAMILIES } from "../../tools/codegen/src/history/table.js";
+import { apiVersionOf } from "../../tools/codegen/src/ir/query.js";
+import { compareMinors } from "../../tools/codegen/src/ir/versions.js";
+
+/** What the history table says a minor serves, as sorted `apiVersion kind` lines. */
+export function kindsInHistory(minor) {
+  const reached = (other) => other !== undefined && compareMinors(other, minor) <= 0;
+  return FAMILIES.flatMap(({ kinds, versions }) =>
+    Object.entries(versions)
+      .filter(([, [since, removedIn]]) => reached(since) && !reached(removedIn))
+      .flatMap(([apiVersion]) => kinds.map((kind) => `${apiVersion} ${kind}`)),
+  ).sort();
+}
+
+/** The same lines for the kinds that have an endpoint in an API. */
+export function kindsInApi(api) {
+  return api.kinds
+    .filter((kind) => kind.resource)
+    .map((kind) => `${apiVersionOf(kind)} ${kind.kind}`)
+    .sort();
+}
