@@ -1,0 +1,135 @@
+import { compact } from "../ir/compact.js";
+import type { Api, TypeDef, TypeId } from "../ir/model.js";
+import { apiVersionOf, compareText, groupBy, kindsByType, leafOf } from "../ir/query.js";
+import { compareVersionPriority } from "../ir/versions.js";
+import { canonical } from "./canonical.js";
+import {
+  type ApiDiff,
+  bumpOf,
+  type Change,
+  type ChangePlace,
+  type Finding,
+  highestBump,
+  type KindName,
+} from "./change.js";
+import { compareKinds, type KindFinding } from "./kinds.js";
+import { compareNamedTypes } from "./named-types.js";
+import { kindsHolding } from "./reach.js";
+import { type Found, SchemaWalk } from "./schema-walk.js";
+
+/** A server publishes about a hundred enums, and the documents in Kubernetes' repository none. */
+const ENUMS_OF_A_SERVER = 50;
+
+/** Says what changed from one API to another, and whom each change breaks. */
+export function diffApis(old: Api, next: Api): ApiDiff {
+  const counts = [countEnums(old), countEnums(next)];
+  const ignoreEnums = counts.includes(0) && Math.max(...counts) >= ENUMS_OF_A_SERVER;
+  const kinds = kindsByType(next);
+  const standsAlone = (id: TypeId) => kinds.has(id) || !next.types[id]?.custom;
+
+  const walk = new SchemaWalk(old, next, { standsAlone, ignoreEnums });
+  for (const type of Object.values(next.types)) {
+    const before = old.types[type.id];
+    if (before && standsAlone(type.id)) walk.compare(before, type);
+  }
+  const aboutKinds = compareKinds(old, next);
+  const aboutTypes = [...walk.found, ...compareNamedTypes(old, next, walk.renamed)].filter(
+    (found) => !toldElsewhere(found, next, aboutKinds),
+  );
+
+  const [holdingOld, holdingNext] = [kindsHolding(old), kindsHolding(next)];
+  const holding = ({ root }: Found) => (next.types[root.id] ? holdingNext : holdingOld)(root.id);
+  const changes = [
+    ...aboutKinds.map(({ finding, at: { group, version, kind, type } }) => {
+      const apiVersion = apiVersionOf({ group, version });
+      const place = { type: kind ?? "", path: "", typeId: type };
+      return changeOf(finding, { group, version }, [place], kind ? [{ apiVersion, kind }] : []);
+    }),
+    ...[...groupBy(aboutTypes, (found) => repeatKey(found, next)).values()].map((repeats) => {
+      const [{ finding, root }] = repeats as [Found];
+      const places = repeats.map(({ place }) => place).sort(nearestFirst);
+      return changeOf(finding, groupVersionOf(root), places, repeats.flatMap(holding));
+    }),
+  ].sort(inReadingOrder);
+
+  const side = counts[0] === 0 ? "old" : "new";
+  return {
+    bump: highestBump(changes.map((change) => change.bump)),
+    changes,
+    caveats: ignoreEnums
+      ? [`The ${side} API lists no enums for built-in types, so those were not compared.`]
+      : [],
+  };
+}
+
+function countEnums(api: Api): number {
+  const kinds = kindsByType(api);
+  const builtIn = Object.values(api.types).filter(({ id, custom }) => !custom && !kinds.has(id));
+  return builtIn.flatMap((type) => type.fields).filter(({ shape }) => leafOf(shape).enum).length;
+}
+
+/** A list is deprecated with its items, and a promotion tells what became of the old version. */
+function toldElsewhere({ finding, root, place }: Found, next: Api, about: KindFinding[]): boolean {
+  if (place.path || !finding.change.startsWith("deprecat")) return false;
+  const kind = next.kinds.find(({ type }) => type === root.id);
+  if (!kind) return false;
+  const promoted = ({ finding: { change, before }, at }: KindFinding) =>
+    change === "kind-promoted" && at.kind === kind.kind && before === apiVersionOf(kind);
+  return !!kind.listOf || (finding.change === "deprecated" && about.some(promoted));
+}
+
+/**
+ * A CRD spells out a shared type wherever it is used. The same change to the same field among the
+ * same neighbours is taken for one change to one type.
+ */
+function repeatKey({ finding, root, place }: Found, next: Api): unknown {
+  const holder = next.types[place.typeId ?? ""];
+  if (!root.custom || !place.field || !holder) return place;
+  const inside = /(?:\[\]|\.\*)*$/.exec(place.path)?.[0];
+  const neighbours = holder.fields.map(({ name }) => name);
+  return canonical([root.module, neighbours, place.field, inside, finding]);
+}
+
+function groupVersionOf({ module }: TypeDef): { group: string; version: string } {
+  const [group = "", version = ""] = module.split(/\/(?=[^/]*$)/);
+  return { group: group === "core" ? "" : group, version };
+}
+
+function changeOf(
+  { change, breaks, ...finding }: Finding,
+  groupVersion: { group: string; version: string },
+  places: ChangePlace[],
+  kinds: KindName[],
+): Change {
+  const [place, ...alsoAt] = places.map(compact);
+  const distinct = new Map(kinds.map((kind) => [`${kind.kind} ${kind.apiVersion}`, kind]));
+  return compact({
+    change,
+    breaking: breaks.length > 0,
+    apiVersion: apiVersionOf(groupVersion),
+    ...(place as ChangePlace),
+    ...finding,
+    breaks: [...breaks],
+    bump: bumpOf({ change, breaks, ...finding }),
+    ...groupVersion,
+    kinds: [...distinct].sort(([a], [b]) => compareText(a, b)).map(([, kind]) => kind),
+    alsoAt,
+  });
+}
+
+function nearestFirst(a: ChangePlace, b: ChangePlace): number {
+  const depth = ({ path }: ChangePlace) => path.split(".").length;
+  return depth(a) - depth(b) || compareText(a.type, b.type) || compareText(a.path, b.path);
+}
+
+function inReadingOrder(a: Change, b: Change): number {
+  return (
+    Number(b.breaking) - Number(a.breaking) ||
+    compareText(a.group, b.group) ||
+    compareText(a.type, b.type) ||
+    compareText(a.path, b.path) ||
+    compareVersionPriority(a.version, b.version) ||
+    compareText(a.change, b.change) ||
+    compareText(a.message, b.message)
+  );
+}

@@ -1,0 +1,121 @@
+import type { Api, Field, TypeDef } from "../ir/model.js";
+import { requiredOnInput } from "../ir/query.js";
+import { without } from "./canonical.js";
+import { EVERYONE, type Finding, NO_ONE, READERS, WRITERS } from "./change.js";
+import { innerNames, likelyRenames } from "./renames.js";
+import { code, firstSentence, joinPath, prose, sentences, series, shapeName } from "./wording.js";
+
+/** A type in its API. */
+export interface Owner {
+  api: Api;
+  type: TypeDef;
+}
+
+const MUST_BE_GIVEN = "An object without it is refused.";
+const GONE = "It is refused or dropped on write, and absent on read.";
+
+/** The fields that only one of two types has. */
+export function compareFieldSets(old: Owner, next: Owner): [field: string, Finding][] {
+  const name = (field: Field) => field.name;
+  const removed = without(old.type.fields, next.type.fields, name);
+  const added = without(next.type.fields, old.type.fields, name);
+  const renames = likelyRenames(removed, added);
+  const renamed = new Set(renames.values());
+  return [
+    ...removed.map((field): [string, Finding] => {
+      const successor = renames.get(field);
+      return [field.name, successor ? rename(field, successor) : removal(field, old, next, added)];
+    }),
+    ...added
+      .filter((field) => !renamed.has(field))
+      .map((field): [string, Finding] => [field.name, addition(field, old.type, next.type)]),
+  ];
+}
+
+function rename(old: Field, next: Field): Finding {
+  const [before, after] = [shapeName(old.shape), shapeName(next.shape)];
+  const shape = before === after ? "" : `, and changed from ${before} to ${after}`;
+  return {
+    change: "field-renamed",
+    breaks: EVERYONE,
+    message: sentences(
+      `Removed; likely renamed to ${code(next.name)}${shape}.`,
+      requiredOnInput(next) && !requiredOnInput(old) && "The new field is required.",
+    ),
+    reason: "The old name is refused or dropped on write, and absent on read.",
+    replacement: next.name,
+  };
+}
+
+function removal(field: Field, old: Owner, next: Owner, added: Field[]): Finding {
+  const common = { change: "field-removed", breaks: EVERYONE, reason: GONE } as const;
+  const inner = innerNames(old.api, field);
+  const lifted = added.map(({ name }) => name).filter((name) => inner.includes(name));
+  if (lifted.length > 0 && lifted.length * 2 >= inner.length) {
+    const names = series(lifted.map((name) => code(name)));
+    const message = `Removed; set ${names} one level up.`;
+    return { ...common, message, replacement: lifted.join(", ") };
+  }
+  const [home, rival] = added.filter(
+    (other) => other.shape.type === "ref" && innerNames(next.api, other).includes(field.name),
+  );
+  if (home && !rival) {
+    const replacement = joinPath(joinPath("", home.name), field.name);
+    return { ...common, message: `Removed; likely moved to ${code(replacement)}.`, replacement };
+  }
+  const advice = field.deprecated && `It was deprecated: ${prose(field.deprecated)}`;
+  return { ...common, message: sentences("Removed.", advice) };
+}
+
+function addition(field: Field, old: TypeDef, next: TypeDef): Finding {
+  const required = requiredOnInput(field);
+  const message = sentences(
+    `New ${required ? "required " : ""}field (${shapeName(field.shape)}).`,
+    firstSentence(field.description),
+  );
+  const breaking = (reason: string): Finding => ({
+    change: "field-added",
+    breaks: WRITERS,
+    message,
+    reason,
+  });
+  if (required) return breaking(MUST_BE_GIVEN);
+  if (old.open && (field.shape.type !== "any" || field.shape.checks || field.shape.enum)) {
+    return breaking("The object took any value under this name, and now checks it.");
+  }
+  if (field.shape.default !== undefined && next.checks?.maxProperties !== undefined) {
+    return breaking("Its default counts towards the object's `maxProperties`.");
+  }
+  return { change: "field-added", breaks: NO_ONE, message, reason: "It may be left out." };
+}
+
+export function compareRequired(old: Field, next: Field): Finding[] {
+  if (old.required === next.required) return [];
+  if (old.required) {
+    const reason = "A reader may find it absent.";
+    return [{ change: "field-optional", breaks: READERS, message: "No longer required.", reason }];
+  }
+  const refused = requiredOnInput(next);
+  return [
+    {
+      change: "field-required",
+      breaks: refused ? WRITERS : NO_ONE,
+      message: "Now required.",
+      reason: refused ? MUST_BE_GIVEN : "The server fills in its default.",
+    },
+  ];
+}
+
+export function comparePatchStrategies(old: Field, next: Field): Finding[] {
+  const name = ({ patchStrategy = "replace", patchMergeKey }: Field) =>
+    code(patchStrategy) + (patchMergeKey ? ` by ${code(patchMergeKey)}` : "");
+  if (name(old) === name(next)) return [];
+  return [
+    {
+      change: "list-semantics-changed",
+      breaks: WRITERS,
+      message: `Patch strategy changed from ${name(old)} to ${name(next)}.`,
+      reason: "A strategic merge patch gives another result.",
+    },
+  ];
+}
