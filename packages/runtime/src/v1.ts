@@ -1,1 +1,24 @@
+/**
+ * What generated code calls. A package generated against this entry point keeps working with
+ * every later runtime, so nothing here is ever removed or changed.
+ *
+ * @module
+ */
+export * from "./builders.js";
+export { type DecodeOptions, decode, encode, type InitOf, type JsonObject } from "./codec/codec.js";
+export { CodecError } from "./codec/error.js";
+export { model } from "./model.js";
 export type * from "./schema.js";
+export {
+  createSerializer,
+  type KindClass,
+  type KubernetesObject,
+  type Serializer,
+} from "./serializer.js";
+export { typeInfo } from "./type-info.js";
+
+/**
+ * The value of a field that `@kubernetes/client-node` renames. Only a constructor, `decode` or an
+ * assignment to an instance gives an object both names, so a literal cannot supply this.
+ */
+export type Constructed<T> = T & { readonly "use the class's constructor": true };

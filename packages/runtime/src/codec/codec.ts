@@ -1,0 +1,66 @@
+import type { Json, ModelClass } from "../schema.js";
+import { type ResolvedType, resolvedType, typeOfInstance } from "../type-info.js";
+import { CodecError, within, wrongShape } from "./error.js";
+import { copyFields, type Mode } from "./walk.js";
+
+export interface DecodeOptions {
+  /**
+   * Accept integers past 2^53, which `JSON.parse` may have rounded, so that one such object does
+   * not make a whole list unreadable. `encode` still refuses them.
+   */
+  allowLargeIntegers?: boolean;
+}
+
+/** An object in its wire form. */
+export type JsonObject = { [key: string]: Json };
+
+/** What a class's constructor takes. */
+export type InitOf<M> = M extends new (init?: infer Init) => unknown ? Init : never;
+
+export const ENCODE: Mode = { encode: true };
+
+export function decodeMode(options: DecodeOptions | undefined): Mode {
+  return { largeIntegers: options?.allowLargeIntegers };
+}
+
+/**
+ * Makes an instance from wire JSON, or from an object that `@kubernetes/client-node` returned.
+ * Unknown fields and nulls are kept, and the argument is left as it is.
+ *
+ * @throws {@link CodecError} for a value of the wrong shape, or an object of another kind
+ */
+export function decode<T>(model: ModelClass<T>, json: unknown, options?: DecodeOptions): T {
+  const type = resolvedType(model as ModelClass);
+  return convert(json, type, Object.create(model.prototype), decodeMode(options)) as T;
+}
+
+/**
+ * Gives the wire form of an instance or a literal, and leaves it as it is.
+ *
+ * @throws {@link CodecError} for a value of the wrong shape, or an object of another kind
+ */
+export function encode<M extends ModelClass>(
+  model: M,
+  value: InstanceType<M> | InitOf<M>,
+): JsonObject;
+/** Gives the wire form of an instance, which knows its own class. */
+export function encode(instance: object): JsonObject;
+export function encode(first: object, value?: unknown): JsonObject {
+  const type =
+    typeof first === "function" ? resolvedType(first as ModelClass) : typeOfInstance(first);
+  if (!type)
+    throw new TypeError("this is no model instance; name its class, as in encode(V1Pod, pod)");
+  return convert(typeof first === "function" ? value : first, type, {}, ENCODE) as JsonObject;
+}
+
+/** Converts a whole object. Unlike a nested one, it must be there and be of the right kind. */
+export function convert(value: unknown, type: ResolvedType, target: object, mode: Mode): object {
+  if (typeof value !== "object" || value === null) throw wrongShape("an object", value);
+  for (const key of ["apiVersion", "kind"] as const) {
+    const [expected, found] = [type.kind?.[key], (value as Record<string, unknown>)[key]];
+    if (expected && found && found !== expected) {
+      throw within(new CodecError(`expected "${expected}", found ${JSON.stringify(found)}`), key);
+    }
+  }
+  return copyFields(value, type, target as Record<string, unknown>, mode, 0);
+}

@@ -1,0 +1,176 @@
+import { setOwn } from "../own.js";
+import type { ModelClass, Schema } from "../schema.js";
+import { type ResolvedType, resolvedType, typeOfInstance } from "../type-info.js";
+import { CodecError, within, wrongShape } from "./error.js";
+import { timeText, toTime } from "./time.js";
+
+/** What one walk makes of a value. */
+export interface Mode {
+  /** Wire JSON out; otherwise instances and dates. */
+  encode?: boolean;
+  /** For a constructor: instances stay as they are, and a Quantity becomes a string. */
+  construct?: boolean;
+  /** Let through integers that may have been rounded. */
+  largeIntegers?: boolean;
+}
+
+type Members = Record<string, unknown>;
+
+const MAX_DEPTH = 500;
+export const ANY: Schema = { type: "any" };
+
+/** Copies a value, checking its shape. Null passes anywhere: in a patch it deletes. */
+export function walk(value: unknown, schema: Schema, mode: Mode, depth: number): unknown {
+  if (value === null || value === undefined) return value;
+  switch (schema.type) {
+    case "string":
+      if (typeof value === "string") return value;
+      throw wrongShape("a string", value);
+    case "object": {
+      const type = resolvedType(schema.model as ModelClass);
+      if (mode.construct && Object.getPrototypeOf(value) === type.prototype) return value;
+      return copyFields(value, type, mode.encode ? {} : Object.create(type.prototype), mode, depth);
+    }
+    case "array":
+      if (!Array.isArray(value)) throw wrongShape("an array", value);
+      return copyItems(value, schema.items as Schema, mode, depth);
+    case "map":
+      return copyEntries(value, schema.items as Schema, mode, depth);
+    case "boolean":
+      if (typeof value === "boolean") return value;
+      throw wrongShape("a boolean", value);
+    case "int-or-string":
+      return typeof value === "string" ? value : integer(value, mode, "an integer or a string");
+    case "integer":
+      return integer(value, mode, "an integer");
+    case "number":
+      if (Number.isFinite(value)) return value;
+      throw wrongShape("a finite number", value);
+    case "quantity":
+      if (typeof value === "string") return value;
+      if (!Number.isFinite(value)) throw wrongShape("a quantity", value);
+      return mode.construct ? String(exact(value as number, mode)) : exact(value as number, mode);
+    case "time":
+    case "micro-time":
+      return (mode.encode ? timeText : toTime)(value, schema.type !== "time");
+    default:
+      return copyAny(value, mode, depth);
+  }
+}
+
+/** Fills `target` with an object's fields, known and unknown, under their wire names. */
+export function copyFields(
+  value: unknown,
+  type: ResolvedType,
+  target: Members,
+  mode: Mode,
+  depth: number,
+): Members {
+  const source = members(value, depth);
+  let key: string | undefined;
+  try {
+    for (key in source) {
+      let name = key;
+      let schema = type.fields.get(key);
+      if (schema === undefined) {
+        name = type.aliases?.get(key) ?? key;
+        if (name !== key && source[name] !== undefined) continue;
+        schema = type.fields.get(name) ?? ANY;
+      }
+      const member = source[key];
+      if (member !== undefined) setOwn(target, name, walk(member, schema, mode, depth + 1));
+    }
+  } catch (error) {
+    throw within(error, key as string);
+  }
+  if (key === undefined) refuseExotic(value);
+  return target;
+}
+
+function copyEntries(value: unknown, schema: Schema, mode: Mode, depth: number): Members {
+  const source = members(value, depth);
+  const target: Members = {};
+  let key: string | undefined;
+  try {
+    for (key in source) {
+      const member = source[key];
+      if (member === undefined) continue;
+      const directive = key === "$patch" || key === "$retainKeys";
+      setOwn(target, key, walk(member, directive ? ANY : schema, mode, depth + 1));
+    }
+  } catch (error) {
+    throw within(error, key as string);
+  }
+  if (key === undefined) refuseExotic(value);
+  return target;
+}
+
+function copyItems(source: unknown[], schema: Schema, mode: Mode, depth: number): unknown[] {
+  if (depth > MAX_DEPTH) throw tooDeep();
+  const target = source.slice();
+  let index = 0;
+  try {
+    for (; index < target.length; index++) {
+      const item = target[index] ?? null;
+      const directive =
+        schema.type !== "object" && typeof item === "object" && item && "$patch" in item;
+      target[index] = walk(item, directive ? ANY : schema, mode, depth + 1);
+    }
+  } catch (error) {
+    throw within(error, index);
+  }
+  return target;
+}
+
+function copyAny(value: unknown, mode: Mode, depth: number): unknown {
+  if (typeof value === "string" || typeof value === "boolean") return value;
+  if (Number.isFinite(value)) return exact(value as number, mode);
+  if (typeof value !== "object" || value === null) throw wrongShape("a JSON value", value);
+  if (Array.isArray(value)) return copyItems(value, ANY, mode, depth);
+  if (Object.getPrototypeOf(value) !== Object.prototype) {
+    const type = typeOfInstance(value);
+    if (type && mode.construct) return value;
+    if (type) {
+      return copyFields(value, type, mode.encode ? {} : Object.create(type.prototype), mode, depth);
+    }
+    if (value instanceof Date) return (mode.encode ? timeText : toTime)(value, false);
+    const json = "toJSON" in value && typeof value.toJSON === "function" ? value.toJSON() : value;
+    if (json !== value) return walk(json, ANY, mode, depth + 1);
+  }
+  return copyEntries(value, ANY, mode, depth);
+}
+
+function members(value: unknown, depth: number): Members {
+  if (typeof value !== "object" || Array.isArray(value)) throw wrongShape("an object", value);
+  if (depth > MAX_DEPTH) throw tooDeep();
+  return value as Members;
+}
+
+/** A Map, a Date or a Promise has no keys, and would pass for an empty object. */
+function refuseExotic(value: unknown): void {
+  if (Object.prototype.toString.call(value) !== "[object Object]") {
+    throw wrongShape("an object", value);
+  }
+}
+
+function integer(value: unknown, mode: Mode, expected: string): number {
+  if (Number.isSafeInteger(value)) return value as number;
+  if (!Number.isInteger(value)) throw wrongShape(expected, value);
+  if (mode.largeIntegers) return value as number;
+  throw rounded();
+}
+
+/** Between 2^53 and 2^63 the server holds an exact integer, which JavaScript has rounded. */
+function exact(value: number, mode: Mode): number {
+  const size = Math.abs(value);
+  if (size > Number.MAX_SAFE_INTEGER && size <= 2 ** 63 && !mode.largeIntegers) throw rounded();
+  return value;
+}
+
+function rounded(): CodecError {
+  return new CodecError("this integer is past 2^53, so it may have been rounded");
+}
+
+function tooDeep(): CodecError {
+  return new CodecError(`the value is circular, or nested more than ${MAX_DEPTH} levels deep`);
+}

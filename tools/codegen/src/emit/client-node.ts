@@ -1,0 +1,14 @@
+import type { Field, TypeDef } from "../ir/model.js";
+
+const RENAMED = new Map([
+  ["$ref", "ref"],
+  ["$schema", "schema"],
+  ...["continue", "default", "enum", "from", "int"].map((name) => [name, `_${name}`] as const),
+]);
+
+/** The name that `@kubernetes/client-node` has for a built-in field, where it is not the wire's. */
+export function clientNodeAlias(type: TypeDef, { name }: Field): string | undefined {
+  if (type.custom) return undefined;
+  const alias = name.startsWith("x-kubernetes-") ? name.replaceAll("-", "_") : RENAMED.get(name);
+  return type.fields.some((field) => field.name === alias) ? undefined : alias;
+}
