@@ -115,3 +115,11 @@ export interface ModelClass<T = object> {
   new (): T;
   getAttributeTypeMap(): AttributeType[];
 }
+
+/** What every generated class has in common with the classes of `@kubernetes/client-node`. */
+export declare class Model {
+  static readonly discriminator: string | undefined;
+  static readonly mapping: { [key: string]: string } | undefined;
+  static readonly attributeTypeMap: AttributeType[];
+  static getAttributeTypeMap(): AttributeType[];
+}

@@ -8,6 +8,7 @@ import { resolvedType, TYPE, typeOfInstance } from "./type-info.js";
 export interface KubernetesObject {
   apiVersion?: string;
   kind?: string;
+  metadata?: { name?: string; namespace?: string; resourceVersion?: string };
 }
 
 /** A generated class that is a kind. */

@@ -12,3 +12,13 @@ export function clientNodeAlias(type: TypeDef, { name }: Field): string | undefi
   const alias = name.startsWith("x-kubernetes-") ? name.replaceAll("-", "_") : RENAMED.get(name);
   return type.fields.some((field) => field.name === alias) ? undefined : alias;
 }
+
+/**
+ * Fields that client-node's types require and that some embedded minor's spec does not, though
+ * its server always sends them. An instance that could lack one would not pass to its calls.
+ */
+const REQUIRED = new Set(["core/v1/HostIP.ip", "core/v1/PodIP.ip"]);
+
+export function requiredByClientNode(type: TypeDef, field: Field): boolean {
+  return !field.required && REQUIRED.has(`${type.id}.${field.name}`);
+}

@@ -84,9 +84,14 @@ export class ModuleFile {
     }
   }
 
-  /** Exports all of another module, flat or under one name. Not for CommonJS JavaScript. */
+  /** Exports all of another module, flat or under one name. */
   reexportAll(from: ModuleRef, as?: string): void {
-    this.add(`export *${as ? ` as ${as}` : ""} from ${stringLiteral(this.specifier(from))};`);
+    if (this.format !== "js") {
+      this.add(`export *${as ? ` as ${as}` : ""} from ${stringLiteral(this.specifier(from))};`);
+    } else {
+      const source = this.namespace(from);
+      this.add(as ? `exports.${as} = ${source};` : `Object.assign(exports, ${source});`);
+    }
   }
 
   /** How this file spells a module in an import. */

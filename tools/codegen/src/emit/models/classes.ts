@@ -1,0 +1,55 @@
+import type { Schema } from "@kindsmith/runtime/v1";
+import type { ScalarType, Shape, TypeDef } from "../../ir/model.js";
+import { ModuleFile } from "../../print/module-file.js";
+import type { OutputFile } from "../../print/text.js";
+import { propertyKey, stringLiteral, valueLiteral } from "../../print/typescript.js";
+import { fieldRefinementsOf, optionsOf, refinementsOf } from "../model-schemas.js";
+import type { Layout } from "./layout.js";
+
+const SCALAR_BUILDERS: Partial<Record<ScalarType, string>> = {
+  "micro-time": "microTime",
+  "int-or-string": "intOrString",
+};
+
+/** A module's JavaScript: each class is one pure call, so a bundler drops those that are unused. */
+export function classModule(layout: Layout, module: string, format: "js" | "mjs"): OutputFile {
+  const types = layout.originalsIn(module);
+  const file = new ModuleFile(layout.pathOf(module), format, types.map((type) => type.className));
+  const runtime = (name: string) => file.symbol(layout.runtime, name);
+
+  const schema = (shape: Shape, owner: TypeDef, ofField: Partial<Schema> = {}): string => {
+    const { required, ...more } = { ...refinementsOf(shape, owner), ...ofField };
+    let text: string;
+    if (shape.type === "ref") {
+      const type = layout.original(shape.id);
+      text = file.symbol(layout.homeOf(type), type.className);
+    } else if (shape.type === "array") {
+      text = `${runtime("array")}(${schema(shape.items, owner)})`;
+    } else if (shape.type === "map") {
+      text = `${runtime("map")}(${schema(shape.values, owner)})`;
+    } else if (shape.type === "string" && more.enum) {
+      text = `${runtime("strings")}(${more.enum.map(valueLiteral).join(", ")})`;
+      delete more.enum;
+    } else if (shape.type === "integer" && (more.format === "int32" || more.format === "int64")) {
+      text = runtime(more.format);
+      delete more.format;
+    } else {
+      text = runtime(SCALAR_BUILDERS[shape.type] ?? shape.type);
+    }
+    if (Object.keys(more).length > 0) text = `${runtime("refine")}(${text}, ${valueLiteral(more)})`;
+    return required ? `${runtime("required")}(${text})` : text;
+  };
+
+  for (const type of types) {
+    const fields = type.fields.map(
+      (field) =>
+        `  ${propertyKey(field.name)}: ${schema(field.shape, type, fieldRefinementsOf(field, type))},\n`,
+    );
+    const options = optionsOf(type, layout.kindOf(type));
+    const args = [stringLiteral(type.className), `() => ({\n${fields.join("")}})`];
+    if (Object.keys(options).length > 0) args.push(valueLiteral(options));
+    file.exportConst(type.className, `/*#__PURE__*/ ${runtime("model")}(${args.join(", ")})`);
+    for (const copy of layout.copiesOf(type)) file.exportAlias(type.className, copy.className);
+  }
+  return file.render();
+}
