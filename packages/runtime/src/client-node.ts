@@ -62,13 +62,19 @@ export function lossless<Client extends object>(client: Client, ...modules: obje
   });
 }
 
-function callTypedClient(client: TypedClient, name: string, args: unknown[], serializer: Serializer) {
+function callTypedClient(
+  client: TypedClient,
+  name: string,
+  args: unknown[],
+  serializer: Serializer,
+) {
   const [parameters, ...rest] = args as [{ body?: unknown } | undefined, ...unknown[]];
   const body = parameters?.body ?? undefined;
   const api = derive(client.api, {
     requestFactory: around(client.api.requestFactory, async (original, inputs) => {
       const request = (await original(...inputs)) as Request;
-      if (body !== undefined) request.setBody(JSON.stringify(encodeBody(body, request, serializer)));
+      if (body !== undefined)
+        request.setBody(JSON.stringify(encodeBody(body, request, serializer)));
       return request;
     }),
     responseProcessor: around(client.api.responseProcessor, async (original, inputs) => {
@@ -84,7 +90,12 @@ function callTypedClient(client: TypedClient, name: string, args: unknown[], ser
   return invoke(derive(client, { api }), name, [emptied, ...rest]);
 }
 
-function callObjectClient(client: ObjectClient, name: string, args: unknown[], serializer: Serializer) {
+function callObjectClient(
+  client: ObjectClient,
+  name: string,
+  args: unknown[],
+  serializer: Serializer,
+) {
   const [object, ...rest] = args as [Record<string, object | undefined> | undefined, ...unknown[]];
   const sends = object && ["create", "replace", "patch"].includes(name);
   const scoped = derive(client, {
@@ -109,7 +120,9 @@ function callObjectClient(client: ObjectClient, name: string, args: unknown[], s
 function encodeBody(body: unknown, request: Request, serializer: Serializer): unknown {
   if (typeof body !== "object" || Array.isArray(body)) return serializer.serialize(body, "any");
   const [, core, named, plural] = RESOURCE_URL.exec(request.getUrl().split("?")[0] ?? "") ?? [];
-  const model = serializer.kinds().find((k) => k.apiVersion === (core ?? named) && k.plural === plural);
+  const model = serializer
+    .kinds()
+    .find((k) => k.apiVersion === (core ?? named) && k.plural === plural);
   const { kind } = body as { kind?: string };
   const deletes = request.getHttpMethod() === "DELETE";
   const fits = plural && model && !deletes && (kind ?? model.kind) === model.kind;

@@ -117,6 +117,7 @@ export interface ModelClass<T = object> {
 }
 
 /** What every generated class has in common with the classes of `@kubernetes/client-node`. */
+// biome-ignore lint/complexity/noStaticOnlyClass: instances must demand no members
 export declare class Model {
   static readonly discriminator: string | undefined;
   static readonly mapping: { [key: string]: string } | undefined;

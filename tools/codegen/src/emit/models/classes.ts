@@ -14,7 +14,11 @@ const SCALAR_BUILDERS: Partial<Record<ScalarType, string>> = {
 /** A module's JavaScript: each class is one pure call, so a bundler drops those that are unused. */
 export function classModule(layout: Layout, module: string, format: "js" | "mjs"): OutputFile {
   const types = layout.originalsIn(module);
-  const file = new ModuleFile(layout.pathOf(module), format, types.map((type) => type.className));
+  const file = new ModuleFile(
+    layout.pathOf(module),
+    format,
+    types.map((type) => type.className),
+  );
   const runtime = (name: string) => file.symbol(layout.runtime, name);
 
   const schema = (shape: Shape, owner: TypeDef, ofField: Partial<Schema> = {}): string => {

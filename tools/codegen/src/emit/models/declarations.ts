@@ -48,7 +48,9 @@ class Declarations {
     const guarded = type.fields.filter((field) => isGuarded(type, field));
     const kind = layout.kindOf(type);
     const members = [
-      ...type.fields.filter((f) => !guarded.includes(f)).map((f) => this.property(type, f, "instance")),
+      ...type.fields
+        .filter((f) => !guarded.includes(f))
+        .map((f) => this.property(type, f, "instance")),
       ...this.aliases(type, "instance"),
       ...(type.open ? [OPEN] : []),
       `constructor(init?: ${layout.initName(type)});`,
@@ -96,7 +98,8 @@ class Declarations {
   }
 
   private property(type: TypeDef, field: Field, side: Side): string {
-    const required = requiredOnInput(field) || (side === "instance" && requiredByClientNode(type, field));
+    const required =
+      requiredOnInput(field) || (side === "instance" && requiredByClientNode(type, field));
     let text = this.typeOf(field, side);
     if (!required && INHERITED.has(field.name)) {
       text += ` | ${this.file.global("Object")}[${stringLiteral(field.name)}]`;
@@ -140,7 +143,9 @@ function kindStatics(kind: Kind, type: TypeDef): string[] {
     ...(resource && { plural: resource.plural, scope: resource.scope }),
   };
   return [
-    ...Object.entries(values).map(([key, value]) => `static readonly ${key}: ${stringLiteral(value)};`),
+    ...Object.entries(values).map(
+      ([key, value]) => `static readonly ${key}: ${stringLiteral(value)};`,
+    ),
     "/** Whether a value has this group, version and kind. */",
     `static is(value: unknown): value is ${type.className};`,
   ];

@@ -17,7 +17,9 @@ function code(plan: PackagePlan): OutputFile[] {
   return [
     ...layouts.flatMap(typeModules),
     ...layouts.flatMap((layout) =>
-      layout === root ? [] : inAllFormats(layout.pathOf(""), (file) => addEditionIndex(file, layout)),
+      layout === root
+        ? []
+        : inAllFormats(layout.pathOf(""), (file) => addEditionIndex(file, layout)),
     ),
     ...inAllFormats("dist/index", (file) => {
       addCodec(file, plan);
@@ -25,7 +27,9 @@ function code(plan: PackagePlan): OutputFile[] {
     }),
     ...inAllFormats("dist/validate", (file) => addValidate(file, plan, engines)),
     ...HELPERS.flatMap((name) =>
-      inAllFormats(`dist/${name}`, (file) => file.reexportAll(library(plan.standalone, "runtime", name))),
+      inAllFormats(`dist/${name}`, (file) =>
+        file.reexportAll(library(plan.standalone, "runtime", name)),
+      ),
     ),
     ...(plan.standalone ? vendored(plan) : []),
   ];

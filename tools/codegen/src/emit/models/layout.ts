@@ -1,6 +1,13 @@
 import { identicalTypes } from "../../ir/identical-types.js";
 import type { Kind, TypeDef, TypeId } from "../../ir/model.js";
-import { groupBy, kindsByType, leafOf, typeOf, typesByModule, typesReaching } from "../../ir/query.js";
+import {
+  groupBy,
+  kindsByType,
+  leafOf,
+  typeOf,
+  typesByModule,
+  typesReaching,
+} from "../../ir/query.js";
 import type { ModuleRef } from "../../print/module-file.js";
 import { clientNodeAlias, requiredByClientNode } from "../client-node.js";
 import { type Edition, modulePath, type VendoredPackage } from "../target.js";
@@ -39,7 +46,10 @@ export class Layout {
     this.classNames = new Set(types.map((type) => `${type.module}/${type.className}`));
     this.widened = typesReaching(api, (type) =>
       type.fields.some(
-        (field) => WIDENED.has(leafOf(field.shape).type) || clientNodeAlias(type, field) || requiredByClientNode(type, field),
+        (field) =>
+          WIDENED.has(leafOf(field.shape).type) ||
+          clientNodeAlias(type, field) ||
+          requiredByClientNode(type, field),
       ),
     );
   }

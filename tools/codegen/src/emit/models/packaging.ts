@@ -16,7 +16,9 @@ function dependenciesOf(plan: PackagePlan): Record<string, string> {
     return { ...engines, ...toolkit.dependenciesOf("runtime") };
   }
   const borrows = editions.some(({ api }) => Object.values(api.types).some((t) => t.borrowed));
-  const names = [...(borrows ? ["models"] : []), "runtime", "validate"].map((n) => `@kindsmith/${n}`);
+  const names = [...(borrows ? ["models"] : []), "runtime", "validate"].map(
+    (n) => `@kindsmith/${n}`,
+  );
   return Object.fromEntries(names.map((name) => [name, toolkit.rangeOf(name)]));
 }
 
