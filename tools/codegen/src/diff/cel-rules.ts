@@ -1,8 +1,9 @@
 import type { Rule } from "../ir/model.js";
 import { compareText } from "../ir/query.js";
 import { canonical, without } from "./canonical.js";
+import { passesWithout } from "./cel-guards.js";
 import { type Finding, NO_ONE, WRITERS } from "./change.js";
-import { code, prose } from "./wording.js";
+import { code, prose, wasAndNow } from "./wording.js";
 
 const STRING_OR_SPACE =
   /((?:r|R)(?:"[^"]*"|'[^']*')|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|\/\/.*\n?|(?<=\w)\s(?=\s*\w))|\s+/g;
@@ -16,7 +17,12 @@ export function meaningOf({ rule, optionalOldSelf }: Rule): string {
   return `${optionalOldSelf ? "?" : "!"}${text}`;
 }
 
-export function compareRules(oldRules: Rule[] = [], nextRules: Rule[] = []): Finding[] {
+/** @param absent the fields that no object valid so far can have */
+export function compareRules(
+  oldRules: Rule[] = [],
+  nextRules: Rule[] = [],
+  absent: ReadonlySet<string> = new Set(),
+): Finding[] {
   const [old, next] = [sorted(oldRules), sorted(nextRules)];
   const removed = new Set(without(old, next, meaningOf));
   const findings: Finding[] = [];
@@ -24,7 +30,12 @@ export function compareRules(oldRules: Rule[] = [], nextRules: Rule[] = []): Fin
   for (const rule of without(next, old, meaningOf)) {
     const earlier = [...removed].find((other) => rule.message && other.message === rule.message);
     if (earlier) removed.delete(earlier);
-    findings.push(earlier ? changed(earlier, rule) : added(rule));
+    const finding = earlier ? changed(earlier, rule) : added(rule);
+    const harmless = {
+      breaks: NO_ONE,
+      reason: "Only an object that sets a new field can fail it.",
+    };
+    findings.push(passesWithout(rule.rule, absent) ? { ...finding, ...harmless } : finding);
   }
   for (const rule of removed) {
     findings.push({
@@ -66,7 +77,7 @@ function changed(old: Rule, next: Rule): Finding {
     breaks: WRITERS,
     message: `Validation rule rewritten: ${summary(next)}`,
     reason: "The new rule may refuse what the old one accepted.",
-    details: [`Was ${code(old.rule)}`, `Now ${code(next.rule)}`],
+    details: wasAndNow(old.rule, next.rule),
     before: old.rule,
     after: next.rule,
   };

@@ -1,9 +1,9 @@
-import type { Branch, Checks } from "../ir/model.js";
+import type { Branch, Checks, Json } from "../ir/model.js";
 import { canonical, without } from "./canonical.js";
 import { compareRules, meaningOf } from "./cel-rules.js";
 import { type Finding, NO_ONE, WRITERS } from "./change.js";
 import { unclassified } from "./unclassified.js";
-import { code, literal } from "./wording.js";
+import { code, literal, wasAndNow } from "./wording.js";
 
 export const STILL_VALID = "Every object that was valid still is.";
 
@@ -27,22 +27,35 @@ const COVERED = [
   ...["exclusiveMinimum", "exclusiveMaximum", "multipleOf", "uniqueItems", "pattern", "rules"],
 ];
 
-export function compareChecks(old: Checks = {}, next: Checks = {}): Finding[] {
+/** What is known of the values that were valid, beyond their checks. */
+export interface Known {
+  /** All of them. */
+  values?: Json[];
+  /** Fields that none of them has. */
+  absent?: ReadonlySet<string>;
+}
+
+export function compareChecks(old: Checks = {}, next: Checks = {}, known: Known = {}): Finding[] {
   if (JSON.stringify(old) === JSON.stringify(next)) return [];
   return [
-    ...BOUNDS.flatMap((bound) => compareBound(bound, old, next)),
+    ...BOUNDS.flatMap((bound) => compareBound(bound, old, next, known)),
     ...compareMultiples(old.multipleOf, next.multipleOf),
     ...(old.uniqueItems === next.uniqueItems
       ? []
       : [boundFinding("uniqueItems", !!next.uniqueItems, old.uniqueItems, next.uniqueItems)]),
     ...comparePatterns(old.pattern, next.pattern),
-    ...compareRules(old.rules, next.rules),
+    ...compareRules(old.rules, next.rules, known.absent),
     ...COMBINATIONS.flatMap((key) => compareCombination(key, old, next)),
     ...unclassified(old, next, COVERED),
   ];
 }
 
-function compareBound(bound: (typeof BOUNDS)[number], old: Checks, next: Checks): Finding[] {
+function compareBound(
+  bound: (typeof BOUNDS)[number],
+  old: Checks,
+  next: Checks,
+  known: Known,
+): Finding[] {
   const read = (checks: Checks) => {
     const value = checks[bound.key];
     const exclusive = value !== undefined && "exclusive" in bound && !!checks[bound.exclusive];
@@ -55,7 +68,15 @@ function compareBound(bound: (typeof BOUNDS)[number], old: Checks, next: Checks)
   const [a, b] = [read(old), read(next)];
   if (a.limit === b.limit && a.exclusive === b.exclusive) return [];
   const tighter = a.limit === b.limit ? b.exclusive : (b.limit - a.limit) * bound.sign > 0;
-  return [boundFinding(bound.key, tighter, a.text, b.text)];
+  const finding = boundFinding(bound.key, tighter, a.text, b.text);
+  const within = (value: Json) => {
+    const size =
+      bound.key.endsWith("Length") && typeof value === "string" ? [...value].length : value;
+    if (typeof size !== "number") return false;
+    return size === b.limit ? !b.exclusive : (size - b.limit) * bound.sign > 0;
+  };
+  const harmless = { breaks: NO_ONE, reason: "Every value that its enum allowed is within it." };
+  return [tighter && known.values?.every(within) ? { ...finding, ...harmless } : finding];
 }
 
 function compareMultiples(old?: number, next?: number): Finding[] {
@@ -90,7 +111,8 @@ function comparePatterns(before?: string, after?: string): Finding[] {
     {
       change: before === undefined ? "pattern-added" : "pattern-changed",
       breaks: WRITERS,
-      message: `Must now match ${code(after)}${before ? `, not ${code(before)}` : ""}.`,
+      message: before ? "Pattern changed." : `Must now match ${code(after)}.`,
+      details: before ? wasAndNow(before, after) : undefined,
       reason: before
         ? "The new pattern may refuse what the old one accepted."
         : "A value that does not match is refused.",

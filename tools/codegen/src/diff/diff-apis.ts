@@ -1,6 +1,6 @@
 import { compact } from "../ir/compact.js";
 import type { Api, TypeDef, TypeId } from "../ir/model.js";
-import { apiVersionOf, compareText, groupBy, kindsByType, leafOf } from "../ir/query.js";
+import { apiVersionOf, compareText, groupBy, kindsByType } from "../ir/query.js";
 import { compareVersionPriority } from "../ir/versions.js";
 import { canonical } from "./canonical.js";
 import {
@@ -17,17 +17,12 @@ import { compareNamedTypes } from "./named-types.js";
 import { kindsHolding } from "./reach.js";
 import { type Found, SchemaWalk } from "./schema-walk.js";
 
-/** A server publishes about a hundred enums, and the documents in Kubernetes' repository none. */
-const ENUMS_OF_A_SERVER = 50;
-
 /** Says what changed from one API to another, and whom each change breaks. */
 export function diffApis(old: Api, next: Api): ApiDiff {
-  const counts = [countEnums(old), countEnums(next)];
-  const ignoreEnums = counts.includes(0) && Math.max(...counts) >= ENUMS_OF_A_SERVER;
   const kinds = kindsByType(next);
   const standsAlone = (id: TypeId) => kinds.has(id) || !next.types[id]?.custom;
 
-  const walk = new SchemaWalk(old, next, { standsAlone, ignoreEnums });
+  const walk = new SchemaWalk(old, next, { standsAlone });
   for (const type of Object.values(next.types)) {
     const before = old.types[type.id];
     if (before && standsAlone(type.id)) walk.compare(before, type);
@@ -52,20 +47,13 @@ export function diffApis(old: Api, next: Api): ApiDiff {
     }),
   ].sort(inReadingOrder);
 
-  const side = counts[0] === 0 ? "old" : "new";
   return {
     bump: highestBump(changes.map((change) => change.bump)),
     changes,
-    caveats: ignoreEnums
-      ? [`The ${side} API lists no enums for built-in types, so those were not compared.`]
+    caveats: walk.enumless
+      ? [`The ${walk.enumless} API lists no enums for built-in types, so those were not compared.`]
       : [],
   };
-}
-
-function countEnums(api: Api): number {
-  const kinds = kindsByType(api);
-  const builtIn = Object.values(api.types).filter(({ id, custom }) => !custom && !kinds.has(id));
-  return builtIn.flatMap((type) => type.fields).filter(({ shape }) => leafOf(shape).enum).length;
 }
 
 /** A list is deprecated with its items, and a promotion tells what became of the old version. */

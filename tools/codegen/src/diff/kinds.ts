@@ -158,30 +158,37 @@ function differences(old: Api, next: Api, from: Kind, to: Kind): string[] | unde
     ...walk.found,
   ]
     .filter(({ finding }) => finding.breaks.length > 0)
+    .sort((a, b) => urgency(b.finding) - urgency(a.finding))
     .map(({ finding, place }) => sentences(place.path && `${code(place.path)}:`, finding.message));
   return lines.length > 0 ? lines : undefined;
+}
+
+/** Fields that are gone come first, then what else writers must mend. */
+function urgency({ breaks, change }: Finding): number {
+  return breaks.length + Number(breaks.includes("writers")) + Number(change.startsWith("field-"));
 }
 
 /** A group version that only a promotion added or emptied is told of by that promotion. */
 function compareGroupVersions(old: Api, next: Api, findings: KindFinding[]): KindFinding[] {
   const [before, after] = [groupBy(old.kinds, apiVersionOf), groupBy(next.kinds, apiVersionOf)];
-  const told = (name: string, other: Map<string, Kind[]>) => {
+  const told = (name: string, own: Map<string, Kind[]>, other: Map<string, Kind[]>) => {
     const kinds = findings.filter(({ finding }) => finding.change === name).map(({ at }) => at);
     return [...groupBy(kinds, apiVersionOf)]
       .filter(([apiVersion]) => !other.has(apiVersion))
-      .map(([, members]) => {
+      .map(([apiVersion]) => {
+        const members = own.get(apiVersion) ?? [];
         const { group, version } = members[0] as Kind;
-        const names = members.map(({ kind = "" }) => code(kind)).sort();
+        const names = members.filter(({ listOf }) => !listOf).map(({ kind }) => code(kind));
         return { at: { group, version }, names: series(names) };
       });
   };
   return [
-    ...told("kind-added", before).map(({ at, names }): KindFinding => {
+    ...told("kind-added", after, before).map(({ at, names }): KindFinding => {
       const message = `New group version, with ${names}.`;
       const finding = { breaks: NO_ONE, message, reason: ADDITIVE };
       return { at, finding: { change: "group-version-added", ...finding } };
     }),
-    ...told("kind-removed", after).map(({ at, names }): KindFinding => {
+    ...told("kind-removed", before, after).map(({ at, names }): KindFinding => {
       const message = `Group version removed, with ${names}.`;
       const finding = { breaks: EVERYONE, message, reason: NOT_SERVED };
       return { at, finding: { change: "group-version-removed", ...finding } };

@@ -44,6 +44,11 @@ const TITLES = {
 
 const MAX_DETAILS = 10;
 
+/** Changes of which a reader would ask why they are not breaking. */
+const SURPRISING = /^(?:storage-version-changed|rule-added|rule-changed|bound-tightened)$/;
+
+type Repeats = [Change, ...Change[]];
+
 /** Arranges a diff, or any selection of its changes, as notes. */
 export function changeNotes({
   changes,
@@ -70,67 +75,92 @@ function sectionOf({ breaking, change, bump }: Change): NoteSection["id"] {
 }
 
 function groupsOf(changes: Change[]): NoteGroup[] {
-  const sameButForVersion = (change: Change) => {
-    const { group, type, path, message, reason, details, alsoAt } = change;
-    return canonical([group, type, path, message, reason, details, alsoAt.map(placeName)]);
-  };
-  const repeats = [...groupBy(changes, sameButForVersion).values()] as [Change, ...Change[]][];
-  return [...groupBy(repeats, ([change]) => canonical(ownerOf(change))).values()]
-    .map((members) => {
-      const all = members.flat();
-      const { name, group, shared } = ownerOf(all[0] as Change);
+  const topics = acrossVersions(changes).map((members) => ({ members, ...ownerOf(members) }));
+  return [...groupBy(topics, ({ members, name }) => `${members[0].group} ${name}`)]
+    .sort(([a], [b]) => compareText(a, b))
+    .map(([, own]) => {
+      const [{ name, shared, members }] = own as [(typeof own)[number]];
+      const { group } = members[0];
+      const all = own.flatMap((topic) => topic.members);
       const versions = versionsOf(all);
-      const mixed = members.some((member) => versionsOf(member) !== versions);
+      const mixed = own.some((topic) => versionsOf(topic.members) !== versions);
       const where = mixed ? group || "core" : `${group ? `${group}/` : ""}${versions}`;
-      const kinds = [...new Set(all.flatMap(({ kinds }) => kinds.map(({ kind }) => kind)))].sort();
+      const kinds = kindNames(all);
       return {
-        order: `${group} ${name}`,
         title: name ? `${name} (${where})` : where,
         ...(shared && kinds.length > 0 ? { lead: `Part of ${series(kinds, 20)}.` } : {}),
-        notes: members.map((member) => noteOf(member, name, mixed)),
+        notes: own.map((topic) => noteOf(topic.members, name, mixed)),
       };
-    })
-    .sort((a, b) => compareText(a.order, b.order))
-    .map(({ order: _order, ...group }) => group);
+    });
 }
 
-/** The kind under which a change stands, or the type itself where it has not just one. */
-function ownerOf({ kinds, type, group, apiVersion, alsoAt }: Change) {
-  const names = [...new Set(kinds.map(({ kind }) => kind))];
-  if (alsoAt.length > 0 && names.length > 1) return { name: series(names), group, shared: false };
+/** Brings together the changes that say the same of one place in several versions of a group. */
+function acrossVersions(changes: Change[]): Repeats[] {
+  const byPlace = new Map<string, Repeats>();
+  const all: Repeats[] = [];
+  for (const change of changes) {
+    const said = canonical([change.group, change.message, change.reason, change.details]);
+    const keys = placesOf(change).map((place) => said + placeName(place));
+    const known = keys.map((key) => byPlace.get(key)).find(Boolean);
+    const repeats = known ?? [change];
+    if (known) known.push(change);
+    else all.push(repeats);
+    for (const key of keys) byPlace.set(key, repeats);
+  }
+  return all;
+}
+
+/** The kinds under which a note stands, or the named type itself where several kinds share it. */
+function ownerOf(changes: Repeats): { name: string; shared: boolean } {
+  const [{ type, kinds, apiVersion }] = changes;
+  const types = [...new Set(changes.flatMap(placesOf).map((place) => place.type))].sort();
+  if (types.length > 1) return { name: series(types), shared: false };
   const [only, other] = kinds;
-  if (only?.apiVersion === apiVersion && !other) return { name: only.kind, group, shared: false };
-  return { name: type, group, shared: !!other || only?.kind !== type };
+  if (only?.apiVersion === apiVersion && !other) return { name: only.kind, shared: false };
+  return { name: type, shared: true };
+}
+
+function noteOf(changes: Repeats, owner: string, namesVersions: boolean): Note {
+  const [change] = changes;
+  const places = [...new Map(changes.flatMap(placesOf).map((p) => [placeName(p), p])).values()];
+  const typeCount = new Set(places.map(({ type }) => type)).size;
+  // A path that all the kinds in the title share needs no kind before it.
+  const paths = [...groupBy(places, ({ path }) => path)].flatMap(([path, same]) => {
+    const inAll = typeCount > 1 ? same.length === typeCount : change.type === owner;
+    return inAll ? [path] : same.map(placeName);
+  });
+  const [first, ...others] = paths.map((path) => path && code(path));
+  const versions = namesVersions && (first ? `(${versionsOf(changes)})` : versionsOf(changes));
+  const subject = sentences(first, versions);
+  return {
+    text: sentences(subject && `${subject}:`, change.message),
+    details: [
+      change.breaking && `Breaks ${series(change.breaks)}. ${change.reason}`,
+      !change.breaking && SURPRISING.test(change.change) && change.reason,
+      others.length > 0 && `Also at ${series(others, 3)}.`,
+      ...detailsOf(change),
+    ].filter((line) => line !== false),
+    changes,
+  };
+}
+
+function detailsOf({ details = [], replacement }: Change): string[] {
+  const lines = details.map((line) => (replacement ? `When you move: ${line}` : line));
+  const hidden = lines.length - MAX_DETAILS;
+  if (hidden < 2) return lines;
+  return [...lines.slice(0, MAX_DETAILS), `The JSON format lists ${hidden} more differences.`];
+}
+
+function placesOf(change: Change): ChangePlace[] {
+  return [change, ...change.alsoAt];
+}
+
+function kindNames(changes: Change[]): string[] {
+  return [...new Set(changes.flatMap(({ kinds }) => kinds.map(({ kind }) => kind)))].sort();
 }
 
 function versionsOf(changes: Change[]): string {
   return [...new Set(changes.map(({ version }) => version))].sort().join(", ");
-}
-
-function noteOf(changes: [Change, ...Change[]], owner: string, namesVersions: boolean): Note {
-  const [change] = changes;
-  const places = [change, ...change.alsoAt];
-  const severalKinds = places.some(({ type }) => type !== change.type);
-  // A path that all the kinds in the title share needs no kind before it.
-  const paths = [...groupBy(places, ({ path }) => path).values()].flatMap((same) => {
-    const inAll = severalKinds ? same.length === change.kinds.length : change.type === owner;
-    return inAll ? [(same[0] as ChangePlace).path] : same.map(placeName);
-  });
-  const [first, ...others] = paths.map((path) => path && code(path));
-  const subject = sentences(first, namesVersions && `(${versionsOf(changes)})`);
-  const details = change.details ?? [];
-  const hidden = details.length - MAX_DETAILS;
-  return {
-    text: sentences(subject && `${first ? subject : versionsOf(changes)}:`, change.message),
-    details: [
-      change.breaking && `Breaks ${series(change.breaks)}. ${change.reason}`,
-      change.change === "storage-version-changed" && change.reason,
-      others.length > 0 && `Also at ${series(others, 3)}.`,
-      ...details.slice(0, hidden > 1 ? MAX_DETAILS : undefined),
-      hidden > 1 && `And ${hidden} more differences.`,
-    ].filter((line) => line !== false),
-    changes,
-  };
 }
 
 function placeName({ type, path }: ChangePlace): string {

@@ -1,8 +1,10 @@
 import type { Api, Field, Shape, TypeDef, TypeId } from "../ir/model.js";
 import { typeOf } from "../ir/query.js";
+import { without } from "./canonical.js";
 import { type ChangePlace, EVERYONE, type Finding, NO_ONE } from "./change.js";
 import { compareChecks, STILL_VALID } from "./checks.js";
 import { compareDocumentation } from "./documentation.js";
+import { sideWithoutEnums } from "./enum-coverage.js";
 import { compareFieldSets, comparePatchStrategies, compareRequired } from "./fields.js";
 import { unclassified } from "./unclassified.js";
 import {
@@ -28,8 +30,6 @@ export interface WalkOptions {
   standsAlone(id: TypeId): boolean;
   /** Compares two versions of one kind, whose types have different names as a matter of course. */
   acrossVersions?: boolean;
-  /** Leaves out the enums of built-in types. */
-  ignoreEnums?: boolean;
 }
 
 type Site = Pick<ChangePlace, "path" | "field"> & { root: TypeDef; typeId: TypeId };
@@ -45,13 +45,17 @@ export class SchemaWalk {
   readonly found: Found[] = [];
   /** The types, old and new, that were compared with one of another name. */
   readonly renamed = new Set<TypeId>();
+  /** Where it is set, the enums of built-in types are not compared. */
+  readonly enumless: "old" | "new" | undefined;
   private readonly seen = new Set<string>();
 
   constructor(
     private readonly old: Api,
     private readonly next: Api,
     private readonly options: WalkOptions,
-  ) {}
+  ) {
+    this.enumless = sideWithoutEnums(old, next);
+  }
 
   /** Compares a kind or a named type, with all that is a part of it. */
   compare(old: TypeDef, next: TypeDef): void {
@@ -69,7 +73,7 @@ export class SchemaWalk {
     const at = (field: string) => ({ ...site, path: joinPath(site.path, field), field });
     // What changes in a nested object as a whole is told of the field that holds it.
     this.report(holder, [
-      ...compareChecks(old.checks, next.checks),
+      ...compareChecks(old.checks, next.checks, { absent: absentSoFar(old, next) }),
       ...compareMapSemantics(old.mapType, next.mapType),
       ...compareOpenness(old, next),
       ...unclassified(old, next, [...TYPE_KEYS, ...TYPE_FLAGS]),
@@ -114,7 +118,7 @@ export class SchemaWalk {
       ...(this.ignoresEnums(site) ? [] : compareEnums(old.enum, next.enum)),
       ...compareDefaults(old.default, next.default),
       ...compareFormats(old.format, next.format),
-      ...compareChecks(old.checks, next.checks),
+      ...compareChecks(old.checks, next.checks, { values: old.enum }),
       ...unclassified(old, next, [...SHAPE_KEYS, ...STRUCTURE_KEYS]),
     ]);
     if (old.type === "array" && next.type === "array") {
@@ -139,7 +143,7 @@ export class SchemaWalk {
   }
 
   private ignoresEnums(site: Site): boolean {
-    return !!this.options.ignoreEnums && !site.root.custom;
+    return !site.root.custom && !!this.enumless;
   }
 
   private report({ root, ...place }: Site, findings: Finding[]): void {
@@ -147,6 +151,12 @@ export class SchemaWalk {
       this.found.push({ finding, root, place: { type: root.name, ...place } });
     }
   }
+}
+
+/** The new fields that an object written for the old type is sure to lack. */
+function absentSoFar(old: TypeDef, next: TypeDef): Set<string> {
+  const added = old.open ? [] : without(next.fields, old.fields, ({ name }) => name);
+  return new Set(added.filter(({ shape }) => shape.default === undefined).map(({ name }) => name));
 }
 
 function typeRename(old: TypeDef, next: TypeDef): Finding {

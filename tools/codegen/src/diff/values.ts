@@ -2,7 +2,7 @@ import type { ArrayShape, Json, Shape } from "../ir/model.js";
 import { canonical, without } from "./canonical.js";
 import { EVERYONE, type Finding, NO_ONE, READERS, WRITERS } from "./change.js";
 import { STILL_VALID } from "./checks.js";
-import { code, literal, series, shapeName } from "./wording.js";
+import { code, literal, series, shapeName, wasAndNow } from "./wording.js";
 
 /** The types that hold every value of another. */
 const WIDER: Record<string, string[]> = {
@@ -90,11 +90,13 @@ export function compareDefaults(before?: Json, after?: Json): Finding[] {
     return [{ change: "default-removed", breaks: EVERYONE, message, reason, before }];
   }
   const was = before === undefined ? "" : `, not ${literal(before)}`;
+  const long = was.length > 60;
   return [
     {
       change: was ? "default-changed" : "default-added",
       breaks: WRITERS,
-      message: `Now defaults to ${literal(after)}${was}.`,
+      message: long ? "Default changed." : `Now defaults to ${literal(after)}${was}.`,
+      details: long ? wasAndNow(canonical(before), canonical(after)) : undefined,
       reason: "An object that leaves it out now means something else.",
       before,
       after,

@@ -19,6 +19,15 @@ export function literal(value: unknown): string {
   return code(JSON.stringify(value), 120);
 }
 
+/** Two lines that show a changed text. Of long ones, they show the part that differs. */
+export function wasAndNow(before: string, after: string): string[] {
+  let shared = 0;
+  while (shared < before.length && before[shared] === after[shared]) shared++;
+  const skipped = Math.max(before.length, after.length) > 100 && shared > 40 ? shared - 30 : 0;
+  const shown = (text: string) => code(skipped ? `…${text.slice(skipped)}` : text, 160);
+  return [`Was ${shown(before)}`, `Now ${shown(after)}`];
+}
+
 /** Text from a spec as a sentence in a message. */
 export function prose(text: string): string {
   const line = oneLine(text, 300).replaceAll("`", "'");
