@@ -1,0 +1,9 @@
+/**
+ * What generated Pulumi packages call. Packages that are already published depend on it, so its
+ * arguments only ever gain optional members.
+ *
+ * @packageDocumentation
+ */
+
+export { isReservedName, type ResourceKind } from "./pulumi/resource-class.js";
+export { type ResourceModule, resourceModule } from "./pulumi/resource-module.js";

@@ -1,0 +1,111 @@
+import { identicalTypes } from "../../ir/identical-types.js";
+import type { Api, TypeDef, TypeId } from "../../ir/model.js";
+import {
+  compareText,
+  groupBy,
+  requiredOnInput,
+  typeOf,
+  typesByModule,
+  typesReaching,
+} from "../../ir/query.js";
+import { type Edition, modulePath } from "../target.js";
+import { asPulumiSeesIt } from "./official-sdk.js";
+
+export type Direction = "input" | "output";
+
+export interface Group {
+  /** As in an `apiVersion`, with `core` and `meta`. */
+  name: string;
+  /** Its folder under `types/`: the official short name, or the whole name of a custom group. */
+  folder: string;
+  /** Its name in `inputs.<group>.<version>`. */
+  identifier: string;
+  modules: Module[];
+}
+
+/** One group version. */
+export interface Module {
+  /** Such as `networking.k8s.io/v1`. */
+  name: string;
+  group: Group;
+  version: string;
+  /** Its name in `inputs.<group>.<version>`. */
+  identifier: string;
+  types: TypeDef[];
+}
+
+/** Where each part of one API goes in a package, and what it is called. */
+export class Layout {
+  readonly api: Api;
+  readonly groups: Group[];
+  readonly modules = new Map<string, Module>();
+  /** For each repeated type, the one that is written out. */
+  readonly originals: Map<TypeId, TypeId>;
+  /** The types with a required field somewhere in them. Any other is its own patch type. */
+  readonly demanding: Set<TypeId>;
+  private readonly patchNames = new Map<TypeId, string>();
+
+  constructor(readonly edition: Edition) {
+    this.api = asPulumiSeesIt(edition.api);
+    this.originals = identicalTypes(this.api);
+    this.demanding = typesReaching(this.api, (type) => type.fields.some(requiredOnInput));
+    this.groups = groupsOf(this.api);
+    for (const module of this.groups.flatMap((group) => group.modules)) {
+      this.modules.set(module.name, module);
+      const taken = new Set(module.types.map((type) => type.name));
+      for (const { id, name } of module.types)
+        this.patchNames.set(id, claim(taken, `${name}Patch`));
+    }
+  }
+
+  moduleOf(id: TypeId): Module {
+    return this.modules.get(typeOf(this.api, id).module) as Module;
+  }
+
+  typeName(id: TypeId, patch: boolean): string {
+    return patch ? (this.patchNames.get(id) as string) : typeOf(this.api, id).name;
+  }
+
+  /** The path of a file of this API, without an extension. */
+  path(...parts: string[]): string {
+    return modulePath(this.edition, parts.join("/"));
+  }
+
+  typesPath(module: Module, direction: Direction): string {
+    return this.path("types", module.group.folder, module.version, direction);
+  }
+}
+
+/** Takes a name, with underscores after it if another has the better claim. */
+export function claim(taken: Set<string>, wanted: string): string {
+  let name = wanted;
+  while (taken.has(name)) name += "_";
+  taken.add(name);
+  return name;
+}
+
+function groupsOf(api: Api): Group[] {
+  const modules = [...typesByModule(Object.values(api.types))];
+  const byGroup = groupBy(modules, ([name]) => name.slice(0, name.indexOf("/")));
+  // These stand beside the groups: `types` at the root, and the other two under `types/`.
+  const identifiers = new Set(["types", "input", "output"]);
+  const folders = new Set(["input", "output"]);
+  return [...byGroup]
+    .sort(([a], [b]) => compareText(a, b))
+    .map(([name, members]) => {
+      const builtIn = members.some(([, types]) => types.some((type) => !type.custom));
+      const short = name.split(".")[0] as string;
+      const folder = claim(folders, builtIn && !folders.has(short) ? short : name);
+      const identifier = claim(identifiers, identifierOf(folder));
+      const group: Group = { name, folder, identifier, modules: [] };
+      group.modules = members.map(([module, types]) => {
+        const version = module.slice(name.length + 1);
+        return { name: module, group, version, identifier: identifierOf(version), types };
+      });
+      return group;
+    });
+}
+
+function identifierOf(name: string): string {
+  return name.replace(/\W|^(?=\d)/g, "_");
+}
