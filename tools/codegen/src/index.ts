@@ -3,6 +3,10 @@
  *
  * @packageDocumentation
  */
+export { type GeneratedPackage, type GenerateResult, generate } from "./cli/generate/generate.js";
+export type { GenerateOptions } from "./cli/generate/options.js";
+export type { FileChange } from "./cli/output/survey.js";
+export { takeSnapshot } from "./cli/snapshot/take-snapshot.js";
 export type { ClusterSource, Config, ReleasesSource, Source } from "./config/config.js";
 export { loadConfig } from "./config/load.js";
 export * from "./diff/index.js";
@@ -13,3 +17,4 @@ export * from "./ir/query.js";
 export * from "./ir/versions.js";
 export { embeddedApi, embeddedMinors } from "./sources/embedded.js";
 export { type LoadOptions, loadApi } from "./sources/load.js";
+export type { Observer } from "./sources/observer.js";

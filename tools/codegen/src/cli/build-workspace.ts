@@ -7,7 +7,7 @@ import { embeddedApi } from "../sources/embedded.js";
 import { runProgram } from "./run-program.js";
 import { isTargetName, TARGETS } from "./targets.js";
 import { toolkit } from "./toolkit.js";
-import { writePackage } from "./write-package.js";
+import { writePackages } from "./write-package.js";
 
 await runProgram(async () => {
   const [targetName = ""] = process.argv.slice(2);
@@ -20,7 +20,7 @@ await runProgram(async () => {
   const target = await TARGETS[targetName]();
   const plan = { name, version, editions, standalone: false, toolkit, options: {} };
   const files = await target.code(plan);
-  writePackage(".", files);
+  await writePackages([{ folder: ".", files, sweep: "dist" }]);
   process.stderr.write(`${name}: ${files.length} files for Kubernetes ${minors.join(", ")}\n`);
   return 0;
 });

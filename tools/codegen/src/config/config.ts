@@ -1,7 +1,7 @@
 /** CRDs read from a live cluster. */
 export interface ClusterSource {
   cluster: { kubeconfig?: string; context?: string };
-  /** The groups to take. All by default. */
+  /** The groups to take, in which a `*` stands for any text. All by default. */
   groups?: string[];
 }
 
@@ -22,6 +22,8 @@ export interface Config {
   file: string;
   kubernetes?: string;
   sources: Source[];
+  /** Take only the CRDs of these groups, from every source. A `*` stands for any text. */
+  groups?: string[];
   targets?: string[];
   name?: string;
   out?: string;

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import { formatPlace } from "../input-error.js";
 import { assembleApi } from "../ir/assemble.js";
 import { compact } from "../ir/compact.js";
@@ -13,7 +14,8 @@ import {
 import { plainClassName } from "../naming/class-names.js";
 import { kindIdentifier } from "../naming/words.js";
 import { readGroup, readKindName, readLabel } from "./api-names.js";
-import type { Node } from "./node.js";
+import { embeddedApi, newestMinor } from "./embedded.js";
+import { Node } from "./node.js";
 import { implicitResourceFields, pinKind } from "./resource-fields.js";
 import { SchemaReader } from "./schema-reader.js";
 
@@ -24,31 +26,105 @@ const VERBS = ["create", "delete", "deletecollection", "get", "list", "patch", "
  * A CRD that is given twice counts once.
  */
 export function readCrds(crds: Node[], base: Api): Api {
+  const own = readDefinitions(distinct(crds));
+  const borrowed = [...reachableFrom(base, [OBJECT_META, LIST_META])].map(
+    (id): TypeDef => ({ ...typeOf(base, id), borrowed: true }),
+  );
+  return assembleApi({ ...own, kubernetes: base.kubernetes, types: [...own.types, ...borrowed] });
+}
+
+/**
+ * An API with the kinds of some CRDs added.
+ *
+ * @param fallback where `ObjectMeta` comes from when the API has none
+ */
+export function addCrds(api: Api, crds: Node[], fallback = () => embeddedApi(newestMinor())): Api {
+  if (crds.length === 0) return assembleApi({ ...api, types: Object.values(api.types) });
+  const custom = readCrds(crds, api.types[OBJECT_META] && api.types[LIST_META] ? api : fallback());
+  for (const { id, module, name, borrowed } of Object.values(custom.types)) {
+    if (borrowed || !api.types[id]) continue;
+    const crd = crds.find((each) => module.startsWith(`${each.get("spec").get("group").value}/`));
+    crd?.fail(`a CRD of this group defines ${name}, which is already a type of ${module}`);
+  }
+  return assembleApi({
+    ...api,
+    kubernetes: api.kubernetes ?? custom.kubernetes,
+    types: Object.values({ ...custom.types, ...api.types }),
+    kinds: [...api.kinds, ...custom.kinds],
+    unserved: custom.unserved,
+  });
+}
+
+/** What the CRDs define, as `group/Kind`, `group/KindList` and `group/plural`. */
+export function resourceNames(crds: Node[]): Set<string> {
+  return new Set(
+    crds.flatMap((crd) => {
+      const { group, kind, listKind, plural } = namesOf(crd);
+      return [kind, listKind, plural].map((name) => `${group}/${name}`);
+    }),
+  );
+}
+
+function namesOf(crd: Node) {
+  const apiVersion = crd.get("apiVersion");
+  if (apiVersion.value === "apiextensions.k8s.io/v1beta1") {
+    apiVersion.fail(
+      "this is a v1beta1 CRD, which Kubernetes removed in 1.22; convert it to apiextensions.k8s.io/v1",
+    );
+  }
+  apiVersion.choice("apiextensions.k8s.io/v1");
+  const spec = crd.get("spec");
+  spec.object();
+  const group = readGroup(spec.get("group"));
+  if (!group.includes(".")) spec.get("group").expected("a domain name with a dot in it");
+  const names = spec.get("names");
+  const kind = readKindName(names.get("kind"));
+  const listKind = names.get("listKind").text() && readKindName(names.get("listKind"));
+  return {
+    group,
+    kind,
+    listKind: listKind ?? `${kind}List`,
+    plural: readLabel(names.get("plural")),
+  };
+}
+
+/** Drops repeats, and refuses two different definitions of one kind. */
+function distinct(crds: Node[]): Node[] {
+  const seen = new Map<string, Node>();
+  for (const crd of crds) {
+    const { group, kind } = namesOf(crd);
+    const key = `${kind}.${group}`;
+    const earlier = seen.get(key);
+    if (!earlier) seen.set(key, crd);
+    // Models are compared, because a server fills in some fields of a CRD and drops others.
+    else if (!isDeepStrictEqual(modelOf(earlier), modelOf(crd))) {
+      crd.fail(`${key} is defined differently at ${formatPlace(earlier.place)}; give one of them`);
+    }
+  }
+  return [...seen.values()];
+}
+
+function modelOf(crd: Node): Api {
+  return assembleApi(readDefinitions([crd]));
+}
+
+function readDefinitions(crds: Node[]) {
   const reader = new SchemaReader((reference) => reference.fail("a CRD's schema cannot use $ref"));
   const kinds: Kind[] = [];
   const unserved: UnservedKind[] = [];
   const owners = new Map<string, Node>();
 
-  for (const crd of distinct(crds)) {
+  for (const crd of crds) {
     const spec = crd.get("spec");
-    const names = spec.get("names");
-    const group = readGroup(spec.get("group"));
-    if (!group.includes(".")) spec.get("group").expected("a domain name with a dot in it");
-    const kind = readKindName(names.get("kind"));
-    const listKind = names.get("listKind").text()
-      ? readKindName(names.get("listKind"))
-      : `${kind}List`;
-    const scope = spec.get("scope").choice("Namespaced", "Cluster");
+    const { group, kind, listKind, plural } = namesOf(crd);
+    const scope =
+      spec.get("scope").choice("Namespaced", "Cluster") ??
+      spec.get("scope").expected("Namespaced or Cluster");
     const versions = spec.get("versions").items();
     if (versions.length === 0) spec.get("versions").expected("at least one version");
 
     for (const entry of versions) {
       const gvk = { group, version: readLabel(entry.get("name")), kind };
-      const storage = entry.get("storage").flag();
-      if (!entry.get("served").flag()) {
-        unserved.push(compact({ ...gvk, storage }));
-        continue;
-      }
       const module = moduleOf(gvk);
       for (const name of [kind, listKind]) {
         const id = `${module}/${kindIdentifier(name)}`;
@@ -56,24 +132,19 @@ export function readCrds(crds: Node[], base: Api): Api {
         if (owner) entry.fail(`${module} ${name} is also defined at ${formatPlace(owner.place)}`);
         owners.set(id, entry);
       }
-      const schema = entry.get("schema").get("openAPIV3Schema");
-      schema.object();
-      const site = { module, path: [kindIdentifier(kind)] as const, custom: true };
-      const type = reader.readType(schema, site, true);
-      pinKind(type, gvk);
-      if (entry.get("deprecated").flag()) {
-        type.deprecated =
-          entry.get("deprecationWarning").text() ?? `${apiVersionOf(gvk)} ${kind} is deprecated.`;
+      const storage = entry.get("storage").flag();
+      if (!entry.get("served").flag()) {
+        unserved.push(compact({ ...gvk, storage }));
+        continue;
       }
+      const type = readVersion(reader, spec, entry, gvk);
       const list = listType(type, listKind);
       pinKind(list, { ...gvk, kind: listKind });
       reader.addType(list);
-      const resource = {
-        plural: readLabel(names.get("plural")),
-        scope: scope ?? spec.get("scope").expected("Namespaced or Cluster"),
-        verbs: VERBS,
-        subresources: ["scale", "status"].filter((s) => entry.get("subresources").get(s).present),
-      };
+      const subresources = ["scale", "status"].filter(
+        (name) => entry.get("subresources").get(name).present,
+      );
+      const resource = { plural, scope, verbs: VERBS, subresources };
       const { deprecated } = type;
       kinds.push(
         compact({ ...gvk, type: type.id, resource, list: list.id, deprecated, storage }),
@@ -81,40 +152,28 @@ export function readCrds(crds: Node[], base: Api): Api {
       );
     }
   }
-
-  const borrowed = [...reachableFrom(base, [OBJECT_META, LIST_META])].map(
-    (id): TypeDef => ({ ...typeOf(base, id), borrowed: true }),
-  );
-  const types = [...reader.finish(), ...borrowed];
-  return assembleApi({ kubernetes: base.kubernetes, types, kinds, unserved });
+  return { types: reader.finish(), kinds, unserved };
 }
 
-/** Drops exact repeats, and refuses two different definitions of one kind. */
-function distinct(crds: Node[]): Node[] {
-  const seen = new Map<string, Node>();
-  for (const crd of crds) {
-    const apiVersion = crd.get("apiVersion");
-    if (apiVersion.value === "apiextensions.k8s.io/v1beta1") {
-      apiVersion.fail(
-        "this is a v1beta1 CRD, which Kubernetes removed in 1.22; convert it to apiextensions.k8s.io/v1",
-      );
-    }
-    const spec = crd.get("spec");
-    const key = `${spec.get("names").get("kind").string()}.${spec.get("group").string()}`;
-    const earlier = seen.get(key);
-    if (earlier && definitionOf(earlier) !== definitionOf(crd)) {
-      crd.fail(`${key} is defined differently at ${formatPlace(earlier.place)}; give one of them`);
-    }
-    if (!earlier) seen.set(key, crd);
+function readVersion(
+  reader: SchemaReader,
+  spec: Node,
+  entry: Node,
+  gvk: { group: string; version: string; kind: string },
+): TypeDef {
+  // A CRD that a cluster has kept since v1beta1 prunes nothing, and may have no schema.
+  const unpruned = spec.get("preserveUnknownFields").flag();
+  const schema = entry.get("schema").get("openAPIV3Schema");
+  if (!unpruned && !schema.present) entry.fail("this version has no schema.openAPIV3Schema");
+  const path = [kindIdentifier(gvk.kind)] as const;
+  const site = { module: moduleOf(gvk), path, custom: true, unpruned };
+  const type = reader.readType(schema.present ? schema : new Node({}, schema.origin), site, true);
+  pinKind(type, gvk);
+  if (entry.get("deprecated").flag()) {
+    type.deprecated =
+      entry.get("deprecationWarning").text() ?? `${apiVersionOf(gvk)} ${gvk.kind} is deprecated.`;
   }
-  return [...seen.values()];
-}
-
-/** The parts of a CRD that the model is made from. */
-function definitionOf(crd: Node): string {
-  const spec = crd.get("spec");
-  const parts = [spec.get("scope"), spec.get("names").get("plural"), spec.get("versions")];
-  return JSON.stringify(parts.map((part) => part.json()));
+  return type;
 }
 
 function listType(item: TypeDef, listKind: string): TypeDef {

@@ -19,14 +19,18 @@ export function newestMinor(): string {
   return embeddedMinors().at(-1) as string;
 }
 
+/** Fails, with the choices, unless a minor is embedded. */
+export function checkEmbedded(minor: string): void {
+  const minors = embeddedMinors();
+  if (minors.includes(minor)) return;
+  throw new InputError(
+    `Kubernetes ${minor} is not embedded; choose ${minors.join(", ")}, or give a snapshot`,
+  );
+}
+
 /** The corrected model of an embedded minor, which the build made from its snapshot. */
 export function embeddedApi(minor: string): Api {
-  const minors = embeddedMinors();
-  if (!minors.includes(minor)) {
-    throw new InputError(
-      `Kubernetes ${minor} is not embedded; choose ${minors.join(", ")}, or give a snapshot`,
-    );
-  }
+  checkEmbedded(minor);
   const bytes = readFileSync(join(builtFolder("embedded"), minor + SUFFIX));
   return JSON.parse(gunzipSync(bytes).toString()) as Api;
 }

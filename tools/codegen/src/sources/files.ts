@@ -15,11 +15,15 @@ import { MAX_BYTES, tooLarge } from "./limits.js";
 /** What messages call the input `-`. */
 export const STANDARD_INPUT = "standard input";
 
+/** The file that marks a folder as a generated package. */
+export const RECORD_FILE = ".kindsmith.json";
+
 const DOCUMENT = /\.(ya?ml|json)(\.gz)?$/i;
 
 const CAUSES: Record<string, string> = {
   ENOENT: "no such file or folder",
   ENOTDIR: "a part of the path is a file, not a folder",
+  EEXIST: "is a file, not a folder",
   EISDIR: "is a folder, not a file",
   EACCES: "permission denied",
   EPERM: "permission denied",
@@ -42,7 +46,8 @@ export function onFile<T>(file: string, operation: () => T): T {
 
 /**
  * The file itself, or the YAML and JSON files in and below a folder, in order of name. Leaves out
- * `node_modules` and what is hidden, such as `.git`, and follows links into each folder once.
+ * `node_modules`, generated packages and what is hidden, such as `.git`. Follows links, into each
+ * folder once.
  */
 export function* listFiles(path: string): Iterable<string> {
   if (onFile(path, () => statSync(path)).isDirectory()) yield* walk(path, new Set());
@@ -54,6 +59,7 @@ function* walk(folder: string, seen: Set<string>): Iterable<string> {
   if (seen.has(real)) return;
   seen.add(real);
   const entries = onFile(folder, () => readdirSync(folder, { withFileTypes: true }));
+  if (seen.size > 1 && entries.some(({ name }) => name === RECORD_FILE)) return;
   for (const entry of entries.sort((a, b) => (a.name < b.name ? -1 : 1))) {
     if (entry.name.startsWith(".") || entry.name === "node_modules") continue;
     const path = join(folder, entry.name);

@@ -1,52 +1,110 @@
-import { readdirSync, readFileSync, statSync } from "node:fs";
-import { join } from "node:path";
-import { gunzipSync } from "node:zlib";
-import { parseYamlDocuments } from "@kindsmith/runtime/yaml";
+import { isDeepStrictEqual } from "node:util";
+import type { ClusterSource, Source } from "../config/config.js";
 import { applyFixups } from "../fixups/index.js";
-import { InputError } from "../input-error.js";
+import { formatPlace, InputError } from "../input-error.js";
 import type { Api } from "../ir/model.js";
 import { isMinor } from "../ir/versions.js";
-import { readCrds } from "./crds.js";
+import { displayUrl, isUrl } from "./address.js";
+import { addCrds, readCrds, resourceNames } from "./crds.js";
 import { embeddedApi, newestMinor } from "./embedded.js";
-import { Node } from "./node.js";
-import { isOpenApi, readOpenApi } from "./openapi/read.js";
-import { isSnapshot, readSnapshot } from "./snapshot.js";
+import { STANDARD_INPUT } from "./files.js";
+import { Inputs } from "./inputs.js";
+import type { Node } from "./node.js";
+import type { Observer } from "./observer.js";
+import { readOpenApi } from "./openapi/read.js";
+import { crdsInGroups, withoutPatches } from "./select-crds.js";
+import { crdsOfSnapshot, readSnapshot } from "./snapshot.js";
 
-export interface LoadOptions {
+export interface LoadOptions extends Observer {
   /** The embedded minor whose `ObjectMeta` CRDs use. The newest by default. */
   kubernetes?: string;
+  /** Take only the CRDs of these groups, in which a `*` stands for any text. */
+  groups?: string[];
 }
 
-/** Reads API arguments (an embedded minor, or files and folders) as one corrected API. */
-export async function loadApi(sources: string[], options: LoadOptions = {}): Promise<Api> {
-  const [first = ""] = sources;
-  if (isMinor(first)) return embeddedApi(first);
-  const documents = sources.flatMap(filesIn).flatMap(documentsIn);
-  const snapshot = documents.find(isSnapshot);
-  const openApi = documents.filter(isOpenApi);
-  if (snapshot || openApi.length > 0) {
-    const api = snapshot ? readSnapshot(snapshot) : readOpenApi(openApi);
-    applyFixups(api);
-    return api;
+/**
+ * Reads sources as one corrected API: any number of CRDs, and at most one description of the
+ * built-in kinds, which is an embedded minor, a snapshot or a server's OpenAPI documents.
+ *
+ * @throws {@link InputError} when a source cannot be read or holds no API, or two disagree
+ */
+export async function loadApi(sources: readonly Source[], options: LoadOptions = {}): Promise<Api> {
+  const all = [...new Set(flattenSources(sources))];
+  if (all.length === 0) throw new InputError("no API is named");
+  const [minor, otherMinor] = all.filter(isEmbeddedSource);
+  if (otherMinor) throw new InputError(`${minor} and ${otherMinor} are two APIs; name one`);
+  const inputs = new Inputs();
+  const others = all.filter((source) => source !== minor);
+  for (const source of others) {
+    if (typeof source === "string") await inputs.read(source, options);
+    else inputs.crds.push(...(await clusterCrds(source, options)));
   }
-  const crds = documents.filter(
-    (node) => node.isObject && node.get("kind").value === "CustomResourceDefinition",
+  const file = others.map(labelOf).join(", ");
+  if (others.length > 0 && inputs.count === 0) throw new InputError(nothingIn(inputs), { file });
+
+  options.onProgress?.("Reading the schemas");
+  const snapshot = onlyBuiltIn(inputs, minor);
+  const meta = () => embeddedApi(options.kubernetes ?? newestMinor());
+  const given = withoutPatches(inputs.crds, options);
+  if (options.groups?.length) {
+    const candidates = [...(snapshot ? crdsOfSnapshot(snapshot) : []), ...given];
+    const crds = crdsInGroups(candidates, options.groups, file || `${minor}`);
+    return minor ? addCrds(embeddedApi(minor), crds) : readCrds(crds, meta());
+  }
+  if (minor) return addCrds(embeddedApi(minor), given);
+  if (!snapshot && inputs.openApi.length === 0) return readCrds(given, meta());
+  const api = snapshot
+    ? readSnapshot(snapshot, given)
+    : addCrds(readOpenApi(inputs.openApi, resourceNames(given)), given, meta);
+  applyFixups(api);
+  return api;
+}
+
+/** Puts its last release in place of each project. */
+export function flattenSources(sources: readonly Source[]): (string | ClusterSource)[] {
+  return sources.flatMap<string | ClusterSource>((source) =>
+    typeof source === "object" && "releases" in source
+      ? (source.releases.at(-1)?.sources ?? [])
+      : [source],
   );
-  if (crds.length === 0) throw new InputError("no API found", { file: sources.join(", ") });
-  return readCrds(crds, embeddedApi(options.kubernetes ?? newestMinor()));
 }
 
-function filesIn(path: string): string[] {
-  if (!statSync(path).isDirectory()) return [path];
-  return readdirSync(path, { recursive: true, encoding: "utf8" })
-    .filter((name) => /\.(ya?ml|json)$/.test(name))
-    .sort()
-    .map((name) => join(path, name));
+export function isEmbeddedSource(source: Source): source is string {
+  return typeof source === "string" && isMinor(source);
 }
 
-function documentsIn(file: string): Node[] {
-  const bytes = readFileSync(file);
-  const text = (bytes[0] === 0x1f ? gunzipSync(bytes) : bytes).toString();
-  if (text.startsWith("{")) return [new Node(JSON.parse(text), { file })];
-  return parseYamlDocuments(text).map(({ value, locate }) => new Node(value, { file, locate }));
+async function clusterCrds(source: ClusterSource, observer: Observer): Promise<Node[]> {
+  const { withCluster } = await import("./cluster/connect.js");
+  const { listCrds } = await import("./cluster/list-crds.js");
+  return withCluster(source.cluster, async (cluster) => {
+    const crds = await listCrds(cluster, observer);
+    if (crds.length === 0)
+      throw new InputError("this cluster has no CRD", { file: cluster.server });
+    return crdsInGroups(crds, source.groups, cluster.server);
+  });
+}
+
+/** Refuses a second description of the built-in kinds. Returns the snapshot, if that is the one. */
+function onlyBuiltIn({ snapshots, openApi }: Inputs, minor: string | undefined): Node | undefined {
+  const [snapshot] = snapshots;
+  const first = minor ? `Kubernetes ${minor}` : snapshot && formatPlace(snapshot.place);
+  const second =
+    snapshots.find(({ value }) => minor || !isDeepStrictEqual(value, snapshot?.value)) ??
+    openApi[0];
+  if (first && second) second.fail(`this and ${first} are two APIs; name one of them`);
+  return snapshot;
+}
+
+function labelOf(source: string | ClusterSource): string {
+  if (typeof source !== "string") return "the cluster";
+  if (source === "-") return STANDARD_INPUT;
+  return isUrl(source) ? displayUrl(source) : source;
+}
+
+function nothingIn({ files, otherKinds }: Inputs): string {
+  if (files === 0) return "there is no .yaml, .yml or .json file here";
+  const cause = "found no CustomResourceDefinition, OpenAPI document or snapshot";
+  if (otherKinds.size === 0) return cause;
+  const kinds = [...otherKinds].sort().slice(0, 8).join(", ") + (otherKinds.size > 8 ? ", …" : "");
+  return `${cause}, only ${kinds} (helm template needs --include-crds)`;
 }

@@ -14,6 +14,8 @@ export interface Site {
   path: NestedPath;
   /** Whether it comes from a CRD, where defaults are real and objects are closed. */
   custom: boolean;
+  /** Whether every object keeps its unknown fields. */
+  unpruned?: boolean;
 }
 
 /** Gives the shape of the definition that a `$ref` names. */
@@ -36,7 +38,7 @@ export class SchemaReader {
 
   /** Reads a definition or a kind. A custom `resource` gets the fields that all resources have. */
   readType(schema: Node, site: Site, resource = false): TypeDef {
-    const type = this.readObject(schema, site, { resource, preserve: false });
+    const type = this.readObject(schema, site, { resource, preserve: !!site.unpruned });
     this.named.push(type);
     return identify(type, site.path[0]);
   }
@@ -50,7 +52,8 @@ export class SchemaReader {
     if (++this.depth > MAX_SCHEMA_DEPTH) {
       schema.fail(`the schema is nested more than ${MAX_SCHEMA_DEPTH} levels deep`);
     }
-    const shape = this.readStructure(schema, site, preserve || !!schema.get(PRESERVE).flag());
+    const open = preserve || site.unpruned || schema.get(PRESERVE).flag();
+    const shape = this.readStructure(schema, site, !!open);
     this.depth--;
     const values = readEnum(schema);
     const fallback = schema.get("default");

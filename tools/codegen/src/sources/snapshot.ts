@@ -1,8 +1,7 @@
 import { gzipSync } from "node:zlib";
-import { assembleApi } from "../ir/assemble.js";
 import type { Api, Json } from "../ir/model.js";
 import { apiVersionOf, typeOf } from "../ir/query.js";
-import { readCrds } from "./crds.js";
+import { addCrds, resourceNames } from "./crds.js";
 import { Node } from "./node.js";
 import { readOpenApi } from "./openapi/read.js";
 
@@ -36,29 +35,26 @@ export function isSnapshot(document: Node): boolean {
   return document.isObject && document.get("format").value === FORMAT;
 }
 
-export function readSnapshot(snapshot: Node): Api {
+/** The CRDs that a snapshot holds. */
+export function crdsOfSnapshot(snapshot: Node): Node[] {
   const version = snapshot.get("formatVersion");
   if (version.number() !== FORMAT_VERSION) {
     version.fail(
       `this snapshot has format ${version.number()}, and this kindsmith reads format ${FORMAT_VERSION}; upgrade kindsmith`,
     );
   }
-  const crds = snapshot.get("crds").items();
+  return snapshot.get("crds").items();
+}
+
+/** Reads a snapshot's built-in kinds and its CRDs, with `moreCrds` beside them. */
+export function readSnapshot(snapshot: Node, moreCrds: Node[] = []): Api {
+  const crds = [...crdsOfSnapshot(snapshot), ...moreCrds];
   const documents = snapshot.get("openapi").items();
   if (documents.length === 0) snapshot.get("openapi").expected("an OpenAPI document");
-  const groups = new Set(crds.map((crd) => crd.get("spec").get("group").string()));
-  const builtIn = readOpenApi(documents, groups);
+  const builtIn = readOpenApi(documents, resourceNames(crds));
   builtIn.kubernetes = /^v(1\.\d+)/.exec(snapshot.get("server").get("gitVersion").string())?.[1];
   applyDiscovery(builtIn, snapshot);
-  if (crds.length === 0) return assembleApi({ ...builtIn, types: Object.values(builtIn.types) });
-
-  const custom = readCrds(crds, builtIn);
-  return assembleApi({
-    ...builtIn,
-    types: Object.values({ ...custom.types, ...builtIn.types }),
-    kinds: [...builtIn.kinds, ...custom.kinds],
-    unserved: custom.unserved,
-  });
+  return addCrds(builtIn, crds);
 }
 
 /** Discovery has the last word on verbs, and only the server's warnings know all deprecations. */

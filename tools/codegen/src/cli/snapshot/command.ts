@@ -1,20 +1,74 @@
-import { writeFileSync } from "node:fs";
+import { lstatSync, mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { InputError } from "../../input-error.js";
-import { captureSnapshot } from "../../sources/cluster/capture.js";
-import { connect } from "../../sources/cluster/connect.js";
-import { writeSnapshot } from "../../sources/snapshot.js";
+import { parseDocuments } from "../../sources/documents.js";
+import { onFile, readBytes } from "../../sources/files.js";
+import { isSnapshot } from "../../sources/snapshot.js";
 import { type Command, parseArguments } from "../command.js";
+import { withSignalsHeld } from "../output/signals.js";
+import { printable, withProgress } from "../progress.js";
+import { takeSnapshot } from "./take-snapshot.js";
+
+const HELP = `Saves a live cluster's API, CRDs included, to one compressed file. The same API gives the
+same file. It holds no address, no credentials and none of the cluster's other objects.
+
+Usage: kindsmith snapshot --out FILE [OPTIONS]
+
+Options:
+  --out FILE         The file to write; it may replace an earlier snapshot, and nothing else
+  --kubeconfig FILE  The kubeconfig (default: the files in KUBECONFIG, or ~/.kube/config)
+  --context NAME     The context (default: the current one)
+
+Examples:
+  kindsmith snapshot --context production --out production.json.gz
+  kindsmith generate production.json.gz --out generated
+  kindsmith diff production.json.gz 1.34
+`;
 
 export const command: Command = {
-  help: "Usage: kindsmith snapshot --out FILE [--kubeconfig FILE] [--context NAME]\n",
+  help: HELP,
   async run(args) {
-    const { values } = parseArguments("snapshot", args, {
+    const { values, positionals } = parseArguments("snapshot", args, {
       out: { type: "string" },
       kubeconfig: { type: "string" },
       context: { type: "string" },
     });
-    if (!values.out) throw new InputError("--out is required");
-    writeFileSync(values.out, writeSnapshot(await captureSnapshot(await connect(values))));
+    const { out, ...cluster } = values;
+    if (!out || out === "-" || positionals.length > 0) {
+      throw new InputError("name the file to write with --out; see kindsmith snapshot --help");
+    }
+    if (!onFile(out, () => mayWrite(out))) {
+      throw new InputError("this is no snapshot, and kindsmith will not overwrite it", {
+        file: out,
+      });
+    }
+    const bytes = await withProgress((observer) => takeSnapshot({ ...cluster, ...observer }));
+    await withSignalsHeld(() => onFile(out, () => replace(out, bytes)));
+    process.stdout.write(`Wrote ${printable(out)} (${Math.ceil(bytes.length / 1000)} kB).\n`);
     return 0;
   },
 };
+
+function mayWrite(file: string): boolean {
+  const stats = lstatSync(file, { throwIfNoEntry: false });
+  if (!stats) return true;
+  if (!stats.isFile()) return false;
+  if (stats.size === 0) return true;
+  try {
+    return parseDocuments(readBytes(file), file).some(({ node }) => isSnapshot(node));
+  } catch (error) {
+    if (error instanceof InputError) return false;
+    throw error;
+  }
+}
+
+function replace(file: string, bytes: Uint8Array): void {
+  mkdirSync(dirname(file), { recursive: true });
+  const staged = join(dirname(file), `.kindsmith-snapshot-${process.pid}`);
+  try {
+    writeFileSync(staged, bytes);
+    renameSync(staged, file);
+  } finally {
+    rmSync(staged, { force: true });
+  }
+}

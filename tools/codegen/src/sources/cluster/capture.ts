@@ -1,72 +1,112 @@
+import { InputError } from "../../input-error.js";
 import type { Json } from "../../ir/model.js";
 import { compareText } from "../../ir/query.js";
 import type { Node } from "../node.js";
+import type { Observer } from "../observer.js";
 import type { Snapshot } from "../snapshot.js";
 import type { Cluster } from "./connect.js";
+import { listCrds } from "./list-crds.js";
 
-const CRD_PAGE_SIZE = 50;
+const PARALLEL_REQUESTS = 8;
 
 /** Asks a cluster for everything that a snapshot holds. */
-export async function captureSnapshot(cluster: Cluster): Promise<Snapshot> {
-  const server = (await cluster.get("/version")).json();
-  const openapi = [(await cluster.get("/openapi/v2")).json()];
-  const crds = await listCrds(cluster);
+export async function captureSnapshot(cluster: Cluster, observer: Observer): Promise<Snapshot> {
+  observer.onProgress?.(`Connecting to ${cluster.server}`);
+  const version = await cluster.get("/version");
+  version.get("gitVersion").string();
+  const crds = await listCrds(cluster, observer);
   const customGroups = new Set(crds.map((crd) => crd.get("spec").get("group").string()));
 
   const discovery: Record<string, Json> = {};
   const warnings: Record<string, string> = {};
+  let forbidden = 0;
   const groups = (await cluster.get("/apis")).get("groups").items();
   const versions = groups.flatMap((group) => group.get("versions").items());
-  for (const apiVersion of ["v1", ...versions.map((v) => v.get("groupVersion").string())]) {
+  const apiVersions = ["v1", ...versions.map((entry) => entry.get("groupVersion").string())];
+  await inParallel(apiVersions, async (apiVersion) => {
+    observer.onProgress?.(`Reading the resources of ${apiVersion}`);
     const base = apiVersion === "v1" ? "/api/v1" : `/apis/${apiVersion}`;
-    const list = await cluster.get(base);
-    const resources = list
-      .get("resources")
-      .items()
-      .sort((a, b) => compareText(a.get("name").string(), b.get("name").string()));
-    discovery[apiVersion] = { resources: resources.map((resource) => resource.json()) };
-    if (customGroups.has(apiVersion.split("/")[0] ?? "")) continue;
-    for (const resource of resources) {
-      const warning = await deprecationWarning(cluster, base, resource);
-      if (warning) warnings[`${apiVersion}/${resource.get("kind").string()}`] = warning;
-    }
+    await unlessDown(apiVersion, observer, async () => {
+      const resources = (await cluster.get(base))
+        .get("resources")
+        .items()
+        .sort((a, b) => compareText(a.get("name").string(), b.get("name").string()));
+      discovery[apiVersion] = { resources: resources.map((resource) => resource.json()) };
+      if (customGroups.has(apiVersion.split("/")[0] ?? "")) return;
+      for (const resource of resources.filter(canBeProbed)) {
+        const { status, warning } = await cluster.request(probePath(base, resource));
+        if (status === 403) forbidden++;
+        if (!warning?.includes("deprecated")) continue;
+        warnings[`${apiVersion}/${resource.get("kind").string()}`] = warning;
+      }
+    });
+  });
+  if (forbidden > 0) {
+    observer.onWarning?.(
+      `these credentials may not get ${forbidden} resources, so the snapshot lacks any deprecation warnings for them`,
+    );
   }
 
-  // Status and most metadata differ between clusters that have the same API.
-  const definitions = crds.map((crd) => ({
-    apiVersion: "apiextensions.k8s.io/v1",
-    kind: "CustomResourceDefinition",
-    metadata: { name: crd.get("metadata").get("name").string() },
-    spec: Object.fromEntries(
-      ["group", "names", "scope", "versions"].map((key) => [key, crd.get("spec").get(key).json()]),
-    ),
-  }));
-  return { server, openapi, discovery, warnings, crds: definitions };
+  const openapi = await readOpenApi(cluster, observer);
+  const values = (nodes: Node[]) => nodes.map((node) => node.value as Json);
+  return {
+    server: version.json(),
+    openapi: values(openapi),
+    discovery,
+    warnings,
+    crds: values(crds),
+  };
 }
 
-/** Reads the CRDs page by page, in the server's order, which is by name. */
-export async function listCrds(cluster: Cluster): Promise<Node[]> {
-  const crds: Node[] = [];
-  let token: string | undefined;
-  do {
-    const query = new URLSearchParams({ limit: String(CRD_PAGE_SIZE), continue: token ?? "" });
-    const path = `/apis/apiextensions.k8s.io/v1/customresourcedefinitions?${query}`;
-    const page = await cluster.get(path);
-    crds.push(...page.get("items").items());
-    token = page.get("metadata").get("continue").text();
-  } while (token);
-  return crds;
+/** The v2 document is one request and holds everything; v3 serves where that fails. */
+async function readOpenApi(cluster: Cluster, observer: Observer): Promise<Node[]> {
+  observer.onProgress?.("Reading the OpenAPI document");
+  const v2 = await cluster.request("/openapi/v2");
+  const v3 = v2.status === 200 ? undefined : await cluster.request("/openapi/v3");
+  if (v3?.status !== 200) return [v2.body()];
+
+  const paths = Object.keys(v3.body().get("paths").object()).sort();
+  const documents = new Map<string, Node>();
+  await inParallel(paths, async (path) => {
+    // Other entries describe endpoints such as /logs, which have no types.
+    if (!/^(apis?|version)(\/|$)/.test(path)) return;
+    observer.onProgress?.(`Reading the OpenAPI document of ${path}`);
+    await unlessDown(path.replace(/^apis?\//, ""), observer, async () => {
+      documents.set(path, await cluster.get(`/openapi/v3/${path}`));
+    });
+  });
+  return paths.flatMap((path) => documents.get(path) ?? []);
+}
+
+/** An aggregated API may be down while the cluster is well. The core group may not. */
+async function unlessDown(apiVersion: string, observer: Observer, read: () => Promise<void>) {
+  try {
+    await read();
+  } catch (error) {
+    if (!(error instanceof InputError) || apiVersion === "v1") throw error;
+    observer.onWarning?.(`${apiVersion} is incomplete or left out: ${error.message}`);
+  }
+}
+
+function canBeProbed(resource: Node): boolean {
+  const isSubresource = resource.get("name").string().includes("/");
+  return !isSubresource && resource.get("verbs").strings().includes("get");
 }
 
 /** A server warns of a deprecated resource even when the object asked for does not exist. */
-async function deprecationWarning(
-  cluster: Cluster,
-  base: string,
-  resource: Node,
-): Promise<string | undefined> {
-  const plural = resource.get("name").string();
-  if (plural.includes("/") || !resource.get("verbs").strings().includes("get")) return undefined;
+function probePath(base: string, resource: Node): string {
   const scope = resource.get("namespaced").flag() ? "/namespaces/default" : "";
-  const { warning } = await cluster.request(`${base}${scope}/${plural}/kindsmith-no-such-object`);
-  return warning?.includes("deprecated") ? warning : undefined;
+  return `${base}${scope}/${resource.get("name").string()}/kindsmith-no-such-object`;
+}
+
+async function inParallel<T>(items: T[], work: (item: T) => Promise<void>): Promise<void> {
+  const queue = items.toReversed();
+  const worker = async () => {
+    while (queue.length > 0) await work(queue.pop() as T);
+  };
+  try {
+    await Promise.all(Array.from({ length: PARALLEL_REQUESTS }, worker));
+  } finally {
+    queue.length = 0;
+  }
 }

@@ -7,21 +7,27 @@ import type { Node } from "../node.js";
 import { pinKind } from "../resource-fields.js";
 import { SchemaReader, type Site } from "../schema-reader.js";
 import { type DefinitionName, nameDefinitions, WELL_KNOWN_SHAPES } from "./definition-names.js";
+import { definitionsIn, inOrder } from "./documents.js";
 import { readOperations } from "./operations.js";
-import { resourcesIn } from "./resources.js";
+import { resourceAt, resourcesIn } from "./resources.js";
 
 const REFERENCE = /^#\/(?:definitions|components\/schemas)\/(.+)$/;
 
 export function isOpenApi(document: Node): boolean {
-  return document.isObject && (document.get("swagger").present || document.get("openapi").present);
+  if (!document.isObject) return false;
+  // A kustomization or a chart's values may have such a key, with settings in it.
+  return ["swagger", "openapi"].some((key) =>
+    /^(string|number)$/.test(typeof document.get(key).value),
+  );
 }
 
 /**
  * Reads OpenAPI v2 or v3 documents, such as a server's one document per group version, as one API.
  *
- * @param skipGroups groups to leave out, because their CRDs describe them better
+ * @param skipped kinds and plurals to leave out, each after its group, because CRDs describe them better
  */
-export function readOpenApi(documents: Node[], skipGroups: ReadonlySet<string> = new Set()): Api {
+export function readOpenApi(given: Node[], skipped: ReadonlySet<string> = new Set()): Api {
+  const documents = inOrder(given);
   const definitions = definitionsIn(documents);
   const names = nameDefinitions(definitions);
   const siteOf = ({ module, name, custom }: DefinitionName): Site => ({
@@ -56,7 +62,7 @@ export function readOpenApi(documents: Node[], skipGroups: ReadonlySet<string> =
     const name = names.get(key) as DefinitionName;
     const { gvk } = name;
     if (WELL_KNOWN_SHAPES.has(key) || !isType(schema, name)) continue;
-    if (gvk && skipGroups.has(gvk.group)) continue;
+    if (gvk && skipped.has(`${gvk.group}/${gvk.kind}`)) continue;
     const type = reader.readType(schema, siteOf(name), name.custom && !!gvk && !isList(schema));
     if (keys.has(type.id)) schema.fail(`this and ${keys.get(type.id)} both define ${type.id}`);
     keys.set(type.id, key);
@@ -71,10 +77,10 @@ export function readOpenApi(documents: Node[], skipGroups: ReadonlySet<string> =
   if (types.length === 0) first.fail("this OpenAPI document defines no object types");
   nameBuiltInClasses(types.filter((type) => !type.custom));
   const api = assembleApi({
-    kubernetes: /^v?(1\.\d+)/.exec(String(first.get("info").get("version").value))?.[1],
+    kubernetes: /^v?(1\.\d\d+)/.exec(String(first.get("info").get("version").value))?.[1],
     types,
     kinds,
-    operations: operations.filter(({ path }) => !skipGroups.has(path.split("/")[2] ?? "")),
+    operations: operations.filter(({ path }) => !skipped.has(resourceAt(path))),
     parameters,
   });
   for (const type of types) {
@@ -83,24 +89,6 @@ export function readOpenApi(documents: Node[], skipGroups: ReadonlySet<string> =
   }
   linkLists(api);
   return api;
-}
-
-function definitionsIn(documents: Node[]): Map<string, Node> {
-  const definitions = new Map<string, Node>();
-  for (const document of documents) {
-    const v2 = document.get("swagger");
-    const version = v2.present ? v2 : document.get("openapi");
-    if (!(v2.present ? /^2(\.0)?$/ : /^3(\.|$)/).test(String(version.value))) {
-      version.expected("OpenAPI version 2.0 or 3");
-    }
-    const table = v2.present
-      ? document.get("definitions")
-      : document.get("components").get("schemas");
-    for (const [key, schema] of table.entries()) {
-      if (!definitions.has(key)) definitions.set(key, schema);
-    }
-  }
-  return definitions;
 }
 
 function isType(schema: Node, name: DefinitionName): boolean {

@@ -33,6 +33,12 @@ export function resourcesIn(operations: Operation[]): Map<string, Resource> {
   return byKind;
 }
 
+/** The `group/plural` that a path belongs to, or an empty string. */
+export function resourceAt(path: string): string {
+  const match = RESOURCE_PATH.exec(path);
+  return match ? `${match[1] ?? ""}/${match[5]}` : "";
+}
+
 function add(sorted: string[], value: string): void {
   if (sorted.includes(value)) return;
   sorted.push(value);

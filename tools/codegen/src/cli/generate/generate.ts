@@ -1,0 +1,59 @@
+import { type FileChange, type PackageOutput, surveyPackage } from "../output/survey.js";
+import { TARGETS } from "../targets.js";
+import { writePackages } from "../write-package.js";
+import type { GenerateOptions } from "./options.js";
+import { planPackages } from "./plan.js";
+
+export interface GeneratedPackage {
+  target: string;
+  name: string;
+  folder: string;
+  /** The files that were written or removed; with `check`, those that would be. */
+  changes: FileChange[];
+}
+
+export interface GenerateResult {
+  /** Each API in the packages. */
+  apis: {
+    /** Its subpath, such as `v1.34`, or an empty string for the package's root. */
+    prefix: string;
+    /** The minor that it describes, or that its CRDs take `ObjectMeta` from. */
+    kubernetes?: string;
+    /** How many kinds it has, counting each version and no lists. */
+    kinds: number;
+  }[];
+  packages: GeneratedPackage[];
+}
+
+/**
+ * Writes one ready package per target, as `kindsmith generate` does. A failure leaves all earlier
+ * output as it was.
+ *
+ * @throws {@link InputError} for a source that cannot be read, or a user's file in the way
+ */
+export async function generate(options: GenerateOptions): Promise<GenerateResult> {
+  const planned = await planPackages(options);
+  const outputs: PackageOutput[] = [];
+  for (const { folder, target, plan } of planned) {
+    options.onProgress?.(`Generating ${plan.name}`);
+    const emitter = await TARGETS[target]();
+    outputs.push({ folder, files: [...(await emitter.code(plan)), ...emitter.packaging(plan)] });
+  }
+  options.onProgress?.(`${options.check ? "Comparing with" : "Writing"} ${options.out}`);
+  const changes = options.check
+    ? outputs.map((output) => surveyPackage(output).changes)
+    : await writePackages(outputs);
+  return {
+    apis: (planned[0]?.plan.editions ?? []).map(({ prefix, api }) => ({
+      prefix,
+      kubernetes: api.kubernetes,
+      kinds: api.kinds.filter((kind) => !kind.listOf).length,
+    })),
+    packages: planned.map(({ folder, target, plan }, index) => ({
+      target,
+      name: plan.name,
+      folder,
+      changes: changes[index] ?? [],
+    })),
+  };
+}

@@ -1,0 +1,78 @@
+import { isBuiltin } from "node:module";
+import { join } from "node:path";
+import type { Config } from "../../config/config.js";
+import type { Edition, PackagePlan } from "../../emit/target.js";
+import { InputError } from "../../input-error.js";
+import { compareMinors } from "../../ir/versions.js";
+import { checkEmbedded, embeddedApi } from "../../sources/embedded.js";
+import { flattenSources, isEmbeddedSource, loadApi } from "../../sources/load.js";
+import { choiceOf } from "../command.js";
+import { MANIFEST, readJsonIn } from "../output/record.js";
+import { TARGETS, type TargetName } from "../targets.js";
+import { toolkit } from "../toolkit.js";
+import type { GenerateOptions } from "./options.js";
+
+export const DEFAULT_NAME = "kubernetes-apis";
+
+const PACKAGE_NAME = /^(@[a-z0-9][a-z0-9._-]*\/)?[a-z0-9][a-z0-9._-]*$/;
+
+export interface PlannedPackage {
+  folder: string;
+  target: TargetName;
+  plan: PackagePlan;
+}
+
+/** The packages that `kindsmith generate` writes for a config file: none if it has no `out`. */
+export async function planConfig(config: Config): Promise<PlannedPackage[]> {
+  return config.out ? planPackages({ ...config, out: config.out }) : [];
+}
+
+/** Reads the sources, and says what each target is to make of them. */
+export async function planPackages(request: GenerateOptions): Promise<PlannedPackage[]> {
+  const { out, name = DEFAULT_NAME, standalone = false, options = {} } = request;
+  const known = Object.keys(TARGETS) as TargetName[];
+  const targets = [...new Set(request.targets ?? ["models"])].map((target) =>
+    choiceOf("target", target, known),
+  );
+  const nameOf = (target: TargetName) =>
+    targets.length === 1 || target === "models" ? name : `${name}-${target}`;
+  for (const each of [name, ...targets.map(nameOf)]) checkName(each);
+  if (request.kubernetes !== undefined) checkEmbedded(request.kubernetes);
+
+  const editions = await loadEditions(request);
+  return targets.map((target) => {
+    const folder = join(out, target);
+    const version = readJsonIn(folder, MANIFEST)?.get("version").text() ?? "0.0.0";
+    const plan = { name: nameOf(target), version, editions, standalone, toolkit, options };
+    return { folder, target, plan };
+  });
+}
+
+async function loadEditions(request: GenerateOptions): Promise<Edition[]> {
+  const sources = flattenSources(request.sources);
+  const minors = [...new Set(sources.filter(isEmbeddedSource))].sort(compareMinors);
+  const editions = minors.map((minor) => ({ prefix: `v${minor}`, api: embeddedApi(minor) }));
+  const others = sources.filter((source) => !isEmbeddedSource(source));
+  if (others.length === 0 && minors.length > 0) {
+    if (request.groups?.length) throw new InputError("groups choose among CRDs, and none is named");
+    return editions;
+  }
+  const api = await loadApi(others, request);
+  if (api.unserved.length > 0 && api.kinds.length === 0) {
+    throw new InputError(
+      "no version of these CRDs has `served: true`, so there is nothing to write",
+    );
+  }
+  return [{ prefix: "", api }, ...editions];
+}
+
+function checkName(name: string): void {
+  const fail = (cause: string) => {
+    throw new InputError(`${JSON.stringify(name)} cannot be the package's name: ${cause}`);
+  };
+  if (!PACKAGE_NAME.test(name)) {
+    fail("use lower-case letters, digits, dots, hyphens and underscores, as in @acme/apis");
+  }
+  if (name.length > 214) fail("npm allows 214 characters");
+  if (isBuiltin(name) || name === "node_modules") fail("Node.js has taken it");
+}

@@ -1,0 +1,45 @@
+import { Node } from "../node.js";
+import type { Observer } from "../observer.js";
+import type { Cluster } from "./connect.js";
+
+const CRDS = "/apis/apiextensions.k8s.io/v1/customresourcedefinitions";
+const PAGE_SIZE = 50;
+const DEFINING = ["group", "names", "scope", "versions"];
+
+/**
+ * Reads the CRDs page by page, in the server's order, which is by name. Each comes without its
+ * status and most metadata, which differ between clusters that have the same API.
+ */
+export async function listCrds(cluster: Cluster, observer: Observer): Promise<Node[]> {
+  const crds: Node[] = [];
+  const tokens = new Set<string>();
+  for (let token: string | undefined = ""; token !== undefined; ) {
+    observer.onProgress?.(`Reading CRDs from ${cluster.server} (${crds.length} so far)`);
+    const query = new URLSearchParams({ limit: String(PAGE_SIZE) });
+    if (token) query.set("continue", token);
+    const page = await cluster.get(`${CRDS}?${query}`);
+    if (page.get("kind").value !== "CustomResourceDefinitionList") {
+      page.fail("the answer is no list of CRDs; is this a Kubernetes API server?");
+    }
+    for (const item of page.get("items").items()) crds.push(definitionOf(item, cluster));
+    tokens.add(token);
+    token = page.get("metadata").get("continue").text();
+    if (token && tokens.has(token)) page.fail("the server sends the same page again and again");
+  }
+  return crds;
+}
+
+function definitionOf(item: Node, { server }: Cluster): Node {
+  const name = item.get("metadata").get("name").string();
+  const spec = item.get("spec");
+  const keys = spec.get("preserveUnknownFields").flag()
+    ? [...DEFINING, "preserveUnknownFields"]
+    : DEFINING;
+  const definition = {
+    apiVersion: "apiextensions.k8s.io/v1",
+    kind: "CustomResourceDefinition",
+    metadata: { name },
+    spec: Object.fromEntries(keys.map((key) => [key, spec.get(key).value])),
+  };
+  return new Node(definition, { file: `${server}${CRDS}/${name}` });
+}

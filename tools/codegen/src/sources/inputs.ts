@@ -1,0 +1,67 @@
+import { InputError } from "../input-error.js";
+import { displayUrl, isUrl } from "./address.js";
+import { parseDocuments } from "./documents.js";
+import { listFiles, readBytes, readStream, STANDARD_INPUT } from "./files.js";
+import { Node } from "./node.js";
+import type { Observer } from "./observer.js";
+import { isOpenApi } from "./openapi/read.js";
+import { isSnapshot } from "./snapshot.js";
+
+/** The documents that describe an API, by their sort. */
+export class Inputs {
+  readonly snapshots: Node[] = [];
+  readonly openApi: Node[] = [];
+  readonly crds: Node[] = [];
+  /** The kinds of the other objects, to say what was there when no API was. */
+  readonly otherKinds = new Set<string>();
+  files = 0;
+
+  get count(): number {
+    return this.snapshots.length + this.openApi.length + this.crds.length;
+  }
+
+  /** Reads a file, a folder, a URL or standard input. */
+  async read(source: string, observer: Observer): Promise<void> {
+    if (source === "-") {
+      if (process.stdin.isTTY) throw new InputError("- reads standard input; pipe YAML into it");
+      this.parse(await readStream(process.stdin, STANDARD_INPUT), STANDARD_INPUT);
+    } else if (isUrl(source)) {
+      observer.onProgress?.(`Downloading ${displayUrl(source)}`);
+      const { download } = await import("./http.js");
+      this.parse(await download(source), displayUrl(source));
+    } else {
+      for (const file of listFiles(source)) {
+        observer.onProgress?.(`Reading ${file}`);
+        this.parse(readBytes(file), file);
+      }
+    }
+  }
+
+  private parse(bytes: Uint8Array, file: string): void {
+    this.files++;
+    // Positions take more memory than the values do, so an error parses the file again.
+    const roots = () => parseDocuments(bytes, file).map(({ node }) => node);
+    let again: Node[] | undefined;
+    roots().forEach(({ value }, index) => {
+      const locate: Node["origin"]["locate"] = (path) => {
+        again ??= roots();
+        return again[index]?.origin.locate?.(path);
+      };
+      this.add(new Node(value, { file, locate }));
+    });
+  }
+
+  private add(node: Node, listed?: string): void {
+    if (Array.isArray(node.value)) for (const item of node.items()) this.add(item);
+    if (!node.isObject) return;
+    // The items of a server's list do not repeat their kind.
+    const kind = node.get("kind").value ?? listed;
+    if (isSnapshot(node)) this.snapshots.push(node);
+    else if (isOpenApi(node)) this.openApi.push(node);
+    else if (kind === "CustomResourceDefinition") this.crds.push(node);
+    else if (typeof kind !== "string") return;
+    else if (kind.endsWith("List") && Array.isArray(node.get("items").value)) {
+      for (const item of node.get("items").items()) this.add(item, kind.slice(0, -4) || undefined);
+    } else this.otherKinds.add(kind);
+  }
+}
