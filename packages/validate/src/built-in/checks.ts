@@ -1,0 +1,137 @@
+// The vocabulary of the rules. A check passes over a field that is absent, unless it says otherwise.
+import type { TypeInfo } from "@kindsmith/runtime/v1";
+import type { Field } from "../field.js";
+import { millisOf } from "../quantity.js";
+import { reportNotAmong } from "../structure.js";
+
+export type Check = (field: Field) => void;
+
+/** Rules by the name of the model class that they apply to. */
+export type Rules = Record<string, (field: Field, info: TypeInfo) => void>;
+
+export const all =
+  (...checks: Check[]): Check =>
+  (field) => {
+    for (const check of checks) check(field);
+  };
+
+/** Checks an object's fields by name, then the object as a whole. */
+export function fields(table: Record<string, Check | Check[]>, ...whole: Check[]): Check {
+  const entries = Object.entries(table).map(
+    ([name, check]) => [name, Array.isArray(check) ? all(...check) : check] as const,
+  );
+  return (field) => {
+    if (!field.present) return;
+    for (const [name, check] of entries) check(field.get(name));
+    for (const check of whole) check(field);
+  };
+}
+
+/** Checks a list's items or a map's values. */
+export function each(...checks: Check[]): Check {
+  const check = all(...checks);
+  return (field) => field.present && field.members().forEach(check);
+}
+
+/** Checks a map's keys as if they were its values. */
+export const eachKey = (check: Check): Check => each((member) => check(keyOf(member)));
+
+export const keyOf = ({ parent, key }: Field) => (parent as Field).child(key as string, key);
+
+/** Must be given, and be neither empty nor zero. */
+export const required: Check = (field) => field.filled || field.missing();
+
+/** Must be given, but may be empty. */
+export const given: Check = (field) => field.present || field.missing();
+
+/** May be left out, but not be empty. */
+export const notEmpty: Check = (field) => field.value === "" && field.fail("must not be empty");
+
+export const forbidden =
+  (reason: string): Check =>
+  (field) =>
+    field.filled && field.fail(`must not be set ${reason}`);
+
+/** Like `forbidden`, for a field in which the server tells zero or false from absence. */
+export const absent =
+  (reason: string): Check =>
+  (field) =>
+    field.present && field.fail(`must not be set ${reason}`);
+
+/** Checks a string that is not empty. */
+export const text =
+  (test: (text: string) => boolean, message: string): Check =>
+  (field) =>
+    field.text && !test(field.text) && field.fail(message);
+
+export const oneOf =
+  (...values: string[]): Check =>
+  (field) =>
+    field.text && !values.includes(field.text) && reportNotAmong(field, values);
+
+export const between =
+  (low: number, high: number): Check =>
+  (field) =>
+    (field.number < low || field.number > high) && field.fail(`must be from ${low} to ${high}`);
+
+export const atLeast =
+  (low: number): Check =>
+  (field) =>
+    field.number < low && field.fail(`must be at least ${low}`);
+
+export const notNegative = atLeast(0);
+export const positive = atLeast(1);
+
+/** For a number whose zero means that it is not set. */
+export const unlessZero =
+  (check: Check): Check =>
+  (field) =>
+    field.filled && check(field);
+
+export const quantityNotNegative: Check = (field) =>
+  (millisOf(field.value) ?? 0) < 0 && field.fail("must not be negative");
+
+export const quantityPositive: Check = (field) =>
+  (millisOf(field.value) ?? 1) <= 0 && field.fail("must be more than zero");
+
+export const atMostItems =
+  (limit: number): Check =>
+  (field) =>
+    field.members().length > limit && field.fail(`must have at most ${limit} items`);
+
+/** Reports each field whose identity an earlier one has. An empty identity is never a repeat. */
+export function distinct(
+  list: Field[],
+  identity: (field: Field) => unknown = (field) => field.value,
+  what = "",
+): void {
+  const seen = new Set<unknown>();
+  for (const field of list) {
+    const id = identity(field);
+    if (id && seen.has(id)) field.fail(`must be unique: ${what || JSON.stringify(id)} is repeated`);
+    seen.add(id);
+  }
+}
+
+/** No two items of a list may have the same value in the given field, or be the same. */
+export const unique =
+  (key?: string): Check =>
+  (list) =>
+    distinct(list.members().map((item) => (key ? item.get(key) : item)));
+
+export const atMostOne =
+  (...keys: string[]): Check =>
+  (field) => {
+    const [first, second] = keys.filter((key) => field.get(key).filled);
+    if (second) field.get(second).fail(`must not be set together with ${first}`);
+  };
+
+export const exactlyOne = (...keys: string[]): Check =>
+  all(atMostOne(...keys), (field) => {
+    if (field.present && !keys.some((key) => field.get(key).filled)) {
+      field.fail(`must have one of ${keys.join(", ")}`, "required");
+    }
+  });
+
+/** An object of which each field is an alternative, such as a source or a handler. */
+export const union = (field: Field, info: TypeInfo) => exactlyOne(...info.fields.keys())(field);

@@ -1,0 +1,41 @@
+import { type Check, each, fields, forbidden, oneOf, type Rules, required } from "../checks.js";
+import { dnsSubdomain, pathSegment } from "../names.js";
+import { labelSelector } from "./selectors.js";
+
+const RBAC = "rbac.authorization.k8s.io";
+
+const policyRule: Check = (rule) => {
+  if (rule.get("nonResourceURLs").filled) {
+    for (const key of ["apiGroups", "resources", "resourceNames"]) {
+      forbidden("together with nonResourceURLs")(rule.get(key));
+    }
+  } else for (const key of ["apiGroups", "resources"]) required(rule.get(key));
+};
+
+const subject: Check = (field) => {
+  const kind = field.get("kind");
+  oneOf("ServiceAccount", "User", "Group")(kind);
+  if (kind.text === "ServiceAccount") {
+    dnsSubdomain(field.get("name"));
+    forbidden("for a ServiceAccount")(field.get("apiGroup"));
+  } else oneOf(RBAC)(field.get("apiGroup"));
+};
+
+const accountHasNamespace: Check = (field) => {
+  if (field.get("kind").text === "ServiceAccount" && !field.get("namespace").filled) {
+    field.get("namespace").missing("for a ServiceAccount in a ClusterRoleBinding");
+  }
+};
+
+export const access: Rules = {
+  V1PolicyRule: policyRule,
+  V1Role: fields({ rules: each(fields({ nonResourceURLs: forbidden("in a Role") })) }),
+  V1AggregationRule: fields({ clusterRoleSelectors: [required, each(labelSelector)] }),
+  V1RoleRef: fields({ apiGroup: oneOf(RBAC), name: pathSegment }),
+  RbacV1Subject: subject,
+  V1RoleBinding: fields({ roleRef: fields({ kind: oneOf("Role", "ClusterRole") }) }),
+  V1ClusterRoleBinding: fields({
+    roleRef: fields({ kind: oneOf("ClusterRole") }),
+    subjects: each(accountHasNamespace),
+  }),
+};

@@ -1,0 +1,98 @@
+import { isDnsSubdomain, isIp } from "../../syntax.js";
+import {
+  atMostItems,
+  type Check,
+  each,
+  exactlyOne,
+  fields,
+  forbidden,
+  notEmpty,
+  oneOf,
+  type Rules,
+  required,
+  text,
+  unlessZero,
+} from "../checks.js";
+import {
+  absolutePath,
+  cidr,
+  dnsLabel,
+  dnsSubdomain,
+  pathSegment,
+  portName,
+  portNumber,
+  portNumberOrName,
+} from "../names.js";
+import { labelSelector } from "./selectors.js";
+
+const host = text(
+  (name) => isDnsSubdomain(name.replace(/^\*\./, "")),
+  'must be a lower-case host name, which may start with "*."',
+);
+
+const ingressPath: Check = (entry) => {
+  const path = entry.get("path");
+  absolutePath(path);
+  if (!/^(Exact|Prefix)$/.test(entry.get("pathType").text)) return;
+  required(path);
+  text(
+    (value) => !/\/\/|\/\.\.?(\/|$)|%2f/i.test(value),
+    'must not contain "//", "/./", "/../" or "%2F"',
+  )(path);
+};
+
+const portRange: Check = (entry) => {
+  const [port, end] = [entry.get("port"), entry.get("endPort")];
+  if (end.present && !(port.number <= end.number)) {
+    end.fail("needs a numeric port that is not above it");
+  }
+};
+
+export const networking: Rules = {
+  V1Ingress: fields({ spec: required }),
+  V1IngressSpec: fields({ ingressClassName: [notEmpty, dnsSubdomain] }, (spec) => {
+    if (!spec.get("rules").filled && !spec.get("defaultBackend").present) {
+      spec.fail("must have rules or a defaultBackend", "required");
+    }
+  }),
+  V1IngressRule: fields({ host: [host, text((name) => !isIp(name), "must not be an IP address")] }),
+  V1IngressTLS: fields({ hosts: each(notEmpty, host), secretName: dnsSubdomain }),
+  V1HTTPIngressPath: ingressPath,
+  V1IngressBackend: fields(
+    { resource: fields({ apiGroup: dnsSubdomain, kind: pathSegment, name: pathSegment }) },
+    exactlyOne("service", "resource"),
+  ),
+  V1IngressServiceBackend: fields({ name: dnsLabel, port: required }),
+  V1ServiceBackendPort: fields(
+    { name: portName, number: unlessZero(portNumber) },
+    exactlyOne("number", "name"),
+  ),
+  V1IngressClass: fields({ spec: required }),
+  V1IngressClassSpec: fields({
+    controller: [
+      required,
+      text(
+        (name) => /^[^/]+\/./.test(name) && isDnsSubdomain(name.split("/")[0] as string),
+        'must be a domain and a path, such as "example.com/ingress"',
+      ),
+    ],
+  }),
+  V1IngressClassParametersReference: fields({ scope: oneOf("Cluster", "Namespace") }),
+  V1NetworkPolicySpec: fields({
+    podSelector: labelSelector,
+    policyTypes: [atMostItems(2), each(notEmpty)],
+  }),
+  V1NetworkPolicyPort: fields(
+    { port: [notEmpty, portNumberOrName], endPort: portNumber, protocol: notEmpty },
+    portRange,
+  ),
+  V1NetworkPolicyPeer: fields(
+    { podSelector: labelSelector, namespaceSelector: labelSelector },
+    (peer) => {
+      if (peer.keys.length === 0) {
+        peer.fail("must have a podSelector, a namespaceSelector or an ipBlock", "required");
+      } else if (peer.keys.length > 1) forbidden("together with a selector")(peer.get("ipBlock"));
+    },
+  ),
+  V1IPBlock: fields({ cidr, except: each(cidr) }),
+};

@@ -1,0 +1,135 @@
+import type { Branch, Checks, Json } from "@kindsmith/runtime/v1";
+import type { PatternEngine } from "../engines.js";
+import { Field, isObject, Report } from "../field.js";
+import { formatPath } from "../problem.js";
+import { hasType, reportNotAmong } from "../structure.js";
+import { fitsFormat } from "./formats.js";
+import { canonical, checkListType } from "./lists.js";
+
+/** Checks OpenAPI's conditions on a value. Each applies to the JSON type that it is made for. */
+export class Constraints {
+  constructor(private readonly re2: PatternEngine | undefined) {}
+
+  check(field: Field, checks: Checks): void {
+    const { value } = field;
+    if (typeof value === "number") checkNumber(field, checks);
+    else if (typeof value === "string") {
+      const bounded = checks.minLength !== undefined || checks.maxLength !== undefined;
+      if (bounded)
+        checkSize(field, [...value].length, "character", checks.minLength, checks.maxLength);
+      if (checks.pattern) this.checkPattern(field, checks.pattern);
+    } else if (Array.isArray(value)) {
+      checkSize(field, value.length, "item", checks.minItems, checks.maxItems);
+      if (checks.uniqueItems) checkListType(field, { type: "array", listType: "set" });
+    } else if (isObject(value)) {
+      checkSize(field, field.keys.length, "field", checks.minProperties, checks.maxProperties);
+    }
+    for (const branch of checks.allOf ?? []) this.checkBranch(field, branch);
+    if (checks.anyOf) this.checkAlternatives(field, checks.anyOf, false);
+    if (checks.oneOf) this.checkAlternatives(field, checks.oneOf, true);
+    if (checks.not && this.faultsOf(field, checks.not)?.length === 0) {
+      const names = checks.not.required?.join(" together with ");
+      field.fail(names ? `must not have ${names}` : "has a form that its schema rules out");
+    }
+  }
+
+  checkEnum(field: Field, values: Json[] | undefined): void {
+    if (!values) return;
+    const { value } = field;
+    // The server finds null in no enum, even in one that lists it.
+    const found =
+      typeof value === "object"
+        ? value !== null && values.map(canonical).includes(canonical(value))
+        : values.includes(value as Json);
+    if (!found)
+      reportNotAmong(
+        field,
+        values.filter((each) => each !== null),
+      );
+  }
+
+  checkFormat(field: Field, format: string | undefined): void {
+    if (format && !fitsFormat(field.value, format)) field.fail(`must have the format ${format}`);
+  }
+
+  private checkPattern(field: Field, pattern: string): void {
+    let reason = "this validator has no RE2 engine";
+    try {
+      if (this.re2?.test(pattern, field.text) === false) field.fail(`must match ${pattern}`);
+      if (this.re2) return;
+    } catch (error) {
+      reason = (error as Error).message;
+    }
+    field.warn(`not checked: the pattern ${pattern} (${reason})`, "not-checked");
+  }
+
+  private checkBranch(field: Field, branch: Branch): void {
+    if (field.value === undefined) return;
+    this.checkEnum(field, branch.enum);
+    if (field.value === null) return;
+    if (branch.type && !hasType(field.value, branch.type)) {
+      field.fail(`must have the type ${branch.type}`);
+    }
+    this.checkFormat(field, branch.format);
+    for (const name of isObject(field.value) ? (branch.required ?? []) : []) {
+      if (field.get(name).value === undefined) field.get(name).missing();
+    }
+    for (const [name, property] of Object.entries(branch.properties ?? {})) {
+      this.checkBranch(field.get(name), property);
+    }
+    if (branch.items && Array.isArray(field.value)) {
+      for (const item of field.members()) this.checkBranch(item, branch.items);
+    }
+    this.check(field, branch);
+  }
+
+  /** Why a value does not fit a branch. Undefined when that cannot be told, which is reported. */
+  private faultsOf(field: Field, branch: Branch): string[] | undefined {
+    const trial = new Field(field.value, new Report());
+    this.checkBranch(trial, branch);
+    const { problems } = trial.report;
+    const errors = problems.filter(({ severity }) => severity === "error");
+    if (errors.length > 0 || problems.length === 0) {
+      return errors.map(({ steps, message }) => `${formatPath(steps) || "it"} ${message}`);
+    }
+    for (const { message } of problems) field.warn(message, "not-checked");
+    return undefined;
+  }
+
+  private checkAlternatives(field: Field, branches: Branch[], exclusive: boolean): void {
+    const faults = branches.map((branch) => this.faultsOf(field, branch));
+    const fitting = branches.filter((_, index) => faults[index]?.length === 0);
+    if (faults.every((each) => each?.length)) {
+      const reasons = new Set(faults.map((each) => each?.[0]));
+      field.fail(`fits none of its alternatives: ${[...reasons].join(", or ")}`);
+    } else if (exclusive && fitting.length > 1) {
+      const names = fitting.flatMap((branch) => branch.required ?? []).join(", ");
+      field.fail(`must fit one alternative, but fits ${fitting.length}${names && `: ${names}`}`);
+    }
+  }
+}
+
+function checkNumber(field: Field, checks: Checks): void {
+  const { number } = field;
+  const { minimum = Number.NaN, maximum = Number.NaN, multipleOf } = checks;
+  if (checks.exclusiveMinimum ? number <= minimum : number < minimum) {
+    field.fail(`must be ${checks.exclusiveMinimum ? "more than" : "at least"} ${minimum}`);
+  }
+  if (checks.exclusiveMaximum ? number >= maximum : number > maximum) {
+    field.fail(`must be ${checks.exclusiveMaximum ? "less than" : "at most"} ${maximum}`);
+  }
+  if (multipleOf) {
+    const times = number / multipleOf;
+    const exact = Number.isInteger(number) && Number.isInteger(multipleOf);
+    const fits = exact
+      ? number % multipleOf === 0
+      : Math.abs(times - Math.round(times)) <= Math.abs(times) * 1e-9;
+    if (!fits) field.fail(`must be a multiple of ${multipleOf}`);
+  }
+}
+
+function checkSize(field: Field, size: number, unit: string, least = 0, most = size): void {
+  const count = (limit: number) => `${limit} ${unit}${limit === 1 ? "" : "s"}`;
+  if (size < least) field.fail(`must have at least ${count(least)}`);
+  if (size > most) field.fail(`must have at most ${count(most)}`);
+}

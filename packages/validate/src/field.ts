@@ -1,0 +1,99 @@
+import { formatPath, type Problem, type ProblemCode, type Step } from "./problem.js";
+
+export function isObject(value: unknown): value is Record<string, unknown> {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+/** Collects the problems of one object. */
+export class Report {
+  readonly problems: Problem[] = [];
+  private readonly seen = new Set<string>();
+  private readonly unreadable = new Set<string>();
+
+  add(steps: Step[], code: ProblemCode, message: string, severity: Problem["severity"]): void {
+    const path = formatPath(steps);
+    const key = `${path} ${message}`;
+    if (this.seen.has(key)) return;
+    // Whatever else seems wrong with a value of the wrong type only follows from that.
+    for (let length = steps.length; this.unreadable.size > 0 && length >= 0; length--) {
+      if (this.unreadable.has(formatPath(steps.slice(0, length)))) return;
+    }
+    this.seen.add(key);
+    if (code === "wrong-type") this.unreadable.add(path);
+    this.problems.push({ path, steps, severity, code, message });
+  }
+}
+
+/** A place in the object under validation. It may hold no value; reading it never throws. */
+export class Field {
+  readonly depth: number;
+
+  constructor(
+    public value: unknown,
+    readonly report: Report,
+    readonly parent?: Field,
+    readonly key?: Step,
+  ) {
+    this.depth = parent ? parent.depth + 1 : 0;
+  }
+
+  get steps(): Step[] {
+    return this.parent ? [...this.parent.steps, this.key as Step] : [];
+  }
+
+  get present(): boolean {
+    return this.value !== undefined && this.value !== null;
+  }
+
+  /** Present and not one of Go's zero values, which the server cannot tell from absence. */
+  get filled(): boolean {
+    return Array.isArray(this.value) ? this.value.length > 0 : Boolean(this.value);
+  }
+
+  /** The string, or an empty one. */
+  get text(): string {
+    return typeof this.value === "string" ? this.value : "";
+  }
+
+  /** The number, or NaN, with which every comparison is false. */
+  get number(): number {
+    return typeof this.value === "number" ? this.value : Number.NaN;
+  }
+
+  get keys(): string[] {
+    return isObject(this.value) ? Object.keys(this.value) : [];
+  }
+
+  child(key: Step, value: unknown): Field {
+    return new Field(value, this.report, this, key);
+  }
+
+  /** The member at a path of keys. */
+  get(key: string, ...rest: string[]): Field {
+    const { value } = this;
+    let found = this.child(
+      key,
+      isObject(value) && Object.hasOwn(value, key) ? value[key] : undefined,
+    );
+    for (const next of rest) found = found.get(next);
+    return found;
+  }
+
+  /** A list's items or a map's values. */
+  members(): Field[] {
+    if (Array.isArray(this.value)) return this.value.map((item, at) => this.child(at, item));
+    return this.keys.map((key) => this.get(key));
+  }
+
+  fail(message: string, code: ProblemCode = "invalid"): undefined {
+    this.report.add(this.steps, code, message, "error");
+  }
+
+  warn(message: string, code: ProblemCode = "invalid"): undefined {
+    this.report.add(this.steps, code, message, "warning");
+  }
+
+  missing(reason?: string): undefined {
+    this.fail(reason ? `is required ${reason}` : "is required", "required");
+  }
+}
