@@ -1,14 +1,15 @@
 // Bundles the command and the library so that they import no sibling workspace, then adds the
 // embedded minors and what standalone packages carry.
 import { execFileSync } from "node:child_process";
-import { rmSync } from "node:fs";
+import { copyFileSync, rmSync } from "node:fs";
 import { build } from "esbuild";
 import { emitDeclarations } from "../../../scripts/declarations.mjs";
 import manifest from "../package.json" with { type: "json" };
+import { writeNotices } from "./notices.mjs";
 import { writeVendor } from "./vendor.mjs";
 
 rmSync("dist", { recursive: true, force: true });
-await build({
+const { metafile } = await build({
   entryPoints: {
     index: "src/index.ts",
     bin: "src/cli/bin.ts",
@@ -26,8 +27,11 @@ await build({
   banner: {
     js: 'import { createRequire as _createRequire } from "node:module"; const require = _createRequire(import.meta.url);',
   },
+  metafile: true,
   logLevel: "warning",
 });
+writeNotices("dist/THIRD-PARTY-NOTICES.txt", metafile);
+copyFileSync("src/config/config.schema.json", "dist/config.schema.json");
 writeVendor("dist/vendor");
 emitDeclarations("dist/types");
 execFileSync(process.execPath, ["dist/build-embedded.js", "../../specs", "dist/embedded"], {

@@ -15,15 +15,18 @@ const BOUNDS = [
 ] as const;
 const FLAGS = ["exclusiveMinimum", "exclusiveMaximum", "uniqueItems"] as const;
 const COMBINATIONS = ["allOf", "anyOf", "oneOf"] as const;
+const RULES = "x-kubernetes-validations";
+const KEYWORDS = new Set<string>([...BOUNDS, ...FLAGS, ...COMBINATIONS, "pattern", "not", RULES]);
 
 /** Reads the keywords of a schema that only constrain a value. */
 export function readChecks(schema: Node): Checks | undefined {
   const raw = schema.object();
+  if (!Object.keys(raw).some((key) => KEYWORDS.has(key))) return undefined;
   const checks: Checks = {};
   if (raw.pattern) checks.pattern = schema.get("pattern").string();
   for (const key of BOUNDS) if (raw[key] != null) checks[key] = schema.get(key).number();
   for (const key of FLAGS) if (raw[key] && schema.get(key).flag()) checks[key] = true;
-  const rules = schema.get("x-kubernetes-validations").items();
+  const rules = schema.get(RULES).items();
   if (rules.length > 0) checks.rules = rules.map(readRule);
   for (const key of COMBINATIONS) {
     const branches = raw[key] ? schema.get(key).items().map(readBranch) : [];
@@ -34,8 +37,8 @@ export function readChecks(schema: Node): Checks | undefined {
 }
 
 export function readEnum(schema: Node): Json[] | undefined {
-  const values = schema.get("enum").items();
-  if (values.length === 0) return undefined;
+  const values = schema.find("enum")?.items();
+  if (!values?.length) return undefined;
   const distinct = new Map(values.map((value) => [JSON.stringify(value.json()), value.json()]));
   return [...distinct.values()];
 }

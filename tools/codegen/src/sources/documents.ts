@@ -6,7 +6,7 @@ import {
 } from "@kindsmith/runtime/yaml";
 import { InputError } from "../input-error.js";
 import { parseJsonDocuments } from "./json.js";
-import { Node } from "./node.js";
+import { Node, TEMPLATE_HINT } from "./node.js";
 import { decodeText } from "./text.js";
 
 export interface ParsedDocument {
@@ -14,10 +14,6 @@ export interface ParsedDocument {
   node: Node;
   readonly duplicates: DuplicateKey[];
 }
-
-/** What to tell someone whose input still holds `{{ … }}`. */
-export const TEMPLATE_HINT =
-  "this looks like an unrendered Helm template; render it with `helm template` first";
 
 /**
  * Reads the documents that hold something from YAML or JSON, in UTF-8 or UTF-16, plain or gzipped.

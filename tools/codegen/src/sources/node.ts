@@ -3,6 +3,10 @@ import type { Json } from "../ir/model.js";
 
 export type Key = string | number;
 
+/** What to tell someone whose input still holds `{{ … }}`. */
+export const TEMPLATE_HINT =
+  "this looks like an unrendered Helm template; render it with `helm template` first";
+
 /** The document that a node belongs to. */
 export interface Origin {
   file: string;
@@ -43,8 +47,22 @@ export class Node {
 
   /** The named member, which is absent when this node is. */
   get(key: string): Node {
-    const object = this.present ? this.object() : {};
-    return new Node(Object.hasOwn(object, key) ? object[key] : undefined, this.origin, this, key);
+    return new Node(this.member(key), this.origin, this, key);
+  }
+
+  /** The named member if it is present. Cheaper than `get` for one that seldom is. */
+  find(key: string): Node | undefined {
+    const value = this.member(key);
+    return value === undefined || value === null
+      ? undefined
+      : new Node(value, this.origin, this, key);
+  }
+
+  private member(key: string): unknown {
+    const { value } = this;
+    if (value === undefined || value === null) return undefined;
+    if (typeof value !== "object" || Array.isArray(value)) this.expected("an object");
+    return Object.hasOwn(value, key) ? (value as Record<string, unknown>)[key] : undefined;
   }
 
   /** The members in order of key; none when this node is absent. */
@@ -104,7 +122,8 @@ export class Node {
   }
 
   expected(what: string): never {
-    this.fail(`expected ${what}, found ${describe(this.value)}`);
+    const template = typeof this.value === "string" && this.value.includes("{{");
+    this.fail(template ? TEMPLATE_HINT : `expected ${what}, found ${describe(this.value)}`);
   }
 }
 

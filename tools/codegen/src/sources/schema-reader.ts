@@ -52,14 +52,14 @@ export class SchemaReader {
     if (++this.depth > MAX_SCHEMA_DEPTH) {
       schema.fail(`the schema is nested more than ${MAX_SCHEMA_DEPTH} levels deep`);
     }
-    const open = preserve || site.unpruned || schema.get(PRESERVE).flag();
+    const open = preserve || site.unpruned || schema.find(PRESERVE)?.flag();
     const shape = this.readStructure(schema, site, !!open);
     this.depth--;
     const values = readEnum(schema);
-    const fallback = schema.get("default");
+    const fallback = site.custom && schema.find("default");
     if (values) shape.enum = values;
-    if (schema.get("nullable").flag()) shape.nullable = true;
-    if (site.custom && fallback.present) shape.default = fallback.json();
+    if (schema.find("nullable")?.flag()) shape.nullable = true;
+    if (fallback) shape.default = fallback.json();
     return shape;
   }
 
@@ -83,9 +83,10 @@ export class SchemaReader {
     if (reference) return this.resolve(reference);
 
     const declared = declaredType(schema);
-    const resource = !!schema.get(EMBEDDED).flag();
+    if (declared !== "object" && declared !== "array") return readScalar(schema, declared);
+    const resource = !!schema.find(EMBEDDED)?.flag();
     const values = schema.get("additionalProperties");
-    const hasFields = schema.get("properties").entries().length > 0;
+    const hasFields = Object.keys(schema.find("properties")?.object() ?? {}).length > 0;
     const closedAndEmpty = site.custom && !preserve && !values.value;
     if (declared === "object" && (hasFields || resource || closedAndEmpty)) {
       const reference: RefShape = { type: "ref", id: "" };
@@ -108,23 +109,16 @@ export class SchemaReader {
             : checks,
       });
     }
-    if (declared === "array") {
-      const items = schema.get("items");
-      const mapKeys = schema.get("x-kubernetes-list-map-keys").strings();
-      return compact({
-        type: "array",
-        // The server hands an array's preserve-unknown-fields down to its items.
-        items: items.present ? this.readShape(items, site, preserve) : ANY,
-        listType: schema.get("x-kubernetes-list-type").choice("atomic", "set", "map"),
-        mapKeys: mapKeys.length > 0 ? mapKeys : undefined,
-        checks,
-      });
-    }
-    const format = schema.get("format").text();
-    if (declared === "string" && format === "date-time" && !schema.get("enum").present) {
-      return compact({ type: "time", checks });
-    }
-    return compact({ type: declared, format: format === declared ? undefined : format, checks });
+    const items = schema.find("items");
+    const mapKeys = schema.get("x-kubernetes-list-map-keys").strings();
+    return compact({
+      type: "array",
+      // The server hands an array's preserve-unknown-fields down to its items.
+      items: items ? this.readShape(items, site, preserve) : ANY,
+      listType: schema.get("x-kubernetes-list-type").choice("atomic", "set", "map"),
+      mapKeys: mapKeys.length > 0 ? mapKeys : undefined,
+      checks,
+    });
   }
 
   private readObject(
@@ -135,7 +129,7 @@ export class SchemaReader {
     const required = new Set(schema.get("required").strings());
     const fields = new Map<string, Field>();
     for (const [name, property] of schema.get("properties").entries()) {
-      const description = property.get("description").text();
+      const description = property.find("description")?.text();
       const field: Field = {
         name,
         shape:
@@ -145,8 +139,8 @@ export class SchemaReader {
         required: required.has(name) || undefined,
         description,
         deprecated: deprecationIn(description),
-        patchStrategy: property.get("x-kubernetes-patch-strategy").text(),
-        patchMergeKey: property.get("x-kubernetes-patch-merge-key").text(),
+        patchStrategy: property.find("x-kubernetes-patch-strategy")?.text(),
+        patchMergeKey: property.find("x-kubernetes-patch-merge-key")?.text(),
       };
       fields.set(name, compact(field));
     }
@@ -162,9 +156,9 @@ export class SchemaReader {
     if (undeclared.length > 0) {
       checks = { ...checks, allOf: [...(checks?.allOf ?? []), { required: undeclared }] };
     }
-    const description = schema.get("description").text();
+    const description = schema.find("description")?.text();
     const open =
-      preserve || schema.get(PRESERVE).flag() || schema.get("additionalProperties").value;
+      preserve || schema.find(PRESERVE)?.flag() || schema.get("additionalProperties").value;
     return compact<TypeDef>({
       id: "",
       module: site.module,
@@ -182,6 +176,17 @@ export class SchemaReader {
   }
 }
 
+function readScalar(schema: Node, type: ScalarType): Shape {
+  const format = schema.find("format")?.text();
+  const isTime =
+    type === "string" && format === "date-time" && !schema.find("enum")?.items().length;
+  const shape: Shape = { type: isTime ? "time" : type };
+  if (format && format !== type && !isTime) shape.format = format;
+  const checks = readChecks(schema);
+  if (checks) shape.checks = checks;
+  return shape;
+}
+
 function identify(type: TypeDef, name: string): TypeDef {
   const { module } = type;
   return Object.assign(type, {
@@ -193,18 +198,16 @@ function identify(type: TypeDef, name: string): TypeDef {
 
 /** OpenAPI v3 wraps a `$ref` in `allOf` to give it a description. */
 function referenceIn(schema: Node): Node | undefined {
-  const [wrapped, other] = schema.get("allOf").items();
-  return [schema, ...(wrapped && !other ? [wrapped] : [])]
-    .map((candidate) => candidate.get("$ref"))
-    .find((reference) => reference.present);
+  const branches = schema.find("allOf")?.items();
+  return schema.find("$ref") ?? (branches?.length === 1 ? branches[0]?.find("$ref") : undefined);
 }
 
 function declaredType(schema: Node): ScalarType | "object" | "array" {
-  if (schema.get("x-kubernetes-int-or-string").flag()) return "int-or-string";
+  if (schema.find("x-kubernetes-int-or-string")?.flag()) return "int-or-string";
   const type = schema
     .get("type")
     .choice("object", "array", "string", "integer", "number", "boolean");
-  if (type !== "object" && schema.get("format").value === "int-or-string") return "int-or-string";
+  if (type !== "object" && schema.find("format")?.value === "int-or-string") return "int-or-string";
   return type ?? (schema.get("properties").present ? "object" : "any");
 }
 
