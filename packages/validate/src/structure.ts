@@ -79,8 +79,10 @@ export function toWire(field: Field, type: Schema["type"]): void {
   if (!(value instanceof Date)) field.value = sent;
   else if (typeof sent !== "string") field.fail("is an invalid Date", "wrong-type");
   else if (type !== "micro-time") field.value = sent;
-  else field.value = value.toISOString().replace("Z", "000Z");
+  else field.value = sent.replace(/(?:\.(\d+))?(?=Z$|[-+]\d\d:\d\d$)/, withSixDigits);
 }
+
+const withSixDigits = (_: string, digits = "") => `.${digits.padEnd(6, "0").slice(0, 6)}`;
 
 /** An object's members under their wire names. Undefined members count as absent. */
 export function membersOf(field: Field, info: TypeInfo, aliases: boolean): Field[] {

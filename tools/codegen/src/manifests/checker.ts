@@ -1,0 +1,151 @@
+import { typeInfo } from "@kindsmith/runtime/v1";
+import type { DuplicateKey } from "@kindsmith/runtime/yaml";
+import { createValidator, type Engines, formatPath, type Problem } from "@kindsmith/validate";
+import { formatPlace, InputError } from "../input-error.js";
+import { parseDocuments, TEMPLATE_HINT } from "../sources/documents.js";
+import type { Key } from "../sources/node.js";
+import type { Catalog, Known } from "./catalog.js";
+import type { ManifestFile } from "./files.js";
+import { explainAbsence } from "./missing-kind.js";
+import { type ManifestObject, objectsIn, textAt } from "./objects.js";
+import { minorsWithField } from "./other-minors.js";
+import type { Finding, Result, Status } from "./result.js";
+
+/** A finding whose place in the file is not yet known. */
+type Remark = Pick<Finding, "severity" | "code" | "message"> & { steps: Key[] };
+
+const error = (steps: Key[], code: string, message: string): Remark => ({
+  steps,
+  severity: "error",
+  code,
+  message,
+});
+
+/** Gives the verdict on the objects in manifest files. */
+export class Checker {
+  private readonly engines: Engines = {};
+  private readonly validate = createValidator(this.engines);
+
+  constructor(
+    private readonly catalog: Catalog,
+    private readonly ignoreUnknownKinds: boolean,
+  ) {}
+
+  async check({ file, read }: ManifestFile): Promise<Result[]> {
+    const results: Result[] = [];
+    try {
+      for (const { node, duplicates } of parseDocuments(read(), file)) {
+        for (const object of objectsIn(node)) {
+          const known = this.catalog.find(object.apiVersion, object.kind);
+          if (known && !this.engines.cel && typeInfo(known.model()).custom)
+            await this.loadEngines();
+          results.push(this.checkObject(object, known, duplicates));
+        }
+      }
+    } catch (cause) {
+      if (!(cause instanceof InputError)) throw cause;
+      results.push(unreadable(file, cause));
+    }
+    return results;
+  }
+
+  /** They take longer to load than a few hundred built-in objects take to check. */
+  private async loadEngines(): Promise<void> {
+    this.engines.cel = (await import("@kindsmith/validate/cel")).cel;
+    this.engines.re2 = (await import("@kindsmith/validate/re2")).re2;
+  }
+
+  private checkObject(
+    object: ManifestObject,
+    known: Known | undefined,
+    duplicates: DuplicateKey[],
+  ): Result {
+    const { node, at, apiVersion, kind } = object;
+    const locate = (steps: Key[]) => node.origin.locate?.([...at, ...steps]) ?? START;
+    const remarks = known ? this.remarksOn(object, known) : this.remarksWithoutSchema(object);
+    const unknown = !known && (remarks[0]?.code ?? "unknown-kind") === "unknown-kind";
+    const problems: Finding[] = remarks.map(({ steps, severity, code, message }) => {
+      const { line, column } = locate(steps);
+      return { path: formatPath(steps), line, column, severity, code, message };
+    });
+    for (const { path, line, column } of known ? duplicates : []) {
+      if (!at.every((step, index) => path[index] === step)) continue;
+      const place = { path: formatPath(path.slice(at.length)), line, column };
+      problems.push({
+        ...place,
+        severity: "error",
+        code: "duplicate-key",
+        message: "duplicate key",
+      });
+    }
+    problems.sort((a, b) => a.line - b.line || a.column - b.column);
+    const refused = problems.some(({ severity }) => severity === "error");
+    const status: Status = unknown ? "unknown-kind" : refused ? "invalid" : "valid";
+    const metadata = (key: string) => textAt(node.value, "metadata", key);
+    return {
+      file: node.origin.file,
+      line: locate([]).line,
+      apiVersion,
+      kind,
+      name: metadata("name") || metadata("generateName"),
+      namespace: metadata("namespace"),
+      status,
+      problems,
+    };
+  }
+
+  private remarksOn({ node }: ManifestObject, known: Known): Remark[] {
+    const { deprecated, resource } = known.kind;
+    const options = { manifest: true, status: !resource?.subresources.includes("status") };
+    const remarks = this.validate(known.model(), node.value, options).map((problem) =>
+      this.withMinors(problem, known),
+    );
+    if (!deprecated) return remarks;
+    const message = /deprecated/i.test(deprecated) ? deprecated : `is deprecated: ${deprecated}`;
+    return [
+      { steps: ["apiVersion"], severity: "warning", code: "deprecated", message },
+      ...remarks,
+    ];
+  }
+
+  private withMinors(problem: Problem, { kind }: Known): Remark {
+    const { types, kubernetes } = this.catalog.builtIn;
+    if (problem.code !== "unknown-field" || !types[kind.type]) return problem;
+    const minors = minorsWithField(kind.type, problem.steps);
+    if (minors.length === 0) return problem;
+    const message = `unknown field in Kubernetes ${kubernetes}; it is in ${minors.join(", ")}`;
+    return { ...problem, message };
+  }
+
+  private remarksWithoutSchema({ node, apiVersion, kind }: ManifestObject): Remark[] {
+    if (!node.isObject) {
+      return [error([], "wrong-type", "must be an object with apiVersion and kind")];
+    }
+    if (!apiVersion && !kind) {
+      const message = "has no apiVersion and no kind, so it is not a Kubernetes object";
+      return this.ignoreUnknownKinds ? [] : [error([], "unknown-kind", message)];
+    }
+    if (!apiVersion || !kind) {
+      const key = kind ? "apiVersion" : "kind";
+      return [error([key], "required", "is required, and must be a string")];
+    }
+    if (`${apiVersion}${kind}`.includes("{{")) return [error(["kind"], "invalid", TEMPLATE_HINT)];
+    const { code, field, message, suspect } = explainAbsence(this.catalog, apiVersion, kind);
+    const remark = error([field], code, message);
+    if (code !== "unknown-kind" || !this.ignoreUnknownKinds) return [remark];
+    return suspect ? [{ ...remark, severity: "warning" }] : [];
+  }
+}
+
+const START = { line: 1, column: 1 };
+
+function unreadable(file: string, { message, place }: InputError): Result {
+  const { line, column } = { ...START, ...place };
+  const cause = place ? message.slice(formatPlace(place).length + 2) : message;
+  // The YAML parser quotes what it takes for a tag, which may be a password that starts with "!".
+  const safe = cause.replace(/^(invalid YAML: [^":]*\btag\b[^":]*?)\s*[":].*/s, "$1");
+  return {
+    ...{ file, line, apiVersion: "", kind: "", name: "", namespace: "", status: "unreadable" },
+    problems: [{ path: "", line, column, severity: "error", code: "unreadable", message: safe }],
+  };
+}

@@ -1,0 +1,70 @@
+import { nearest } from "@kindsmith/validate";
+import { removalOf, versionsOfKind } from "../history/index.js";
+import { apiVersionOf } from "../ir/query.js";
+import { compareMinors, compareVersionPriority } from "../ir/versions.js";
+import { type Catalog, groupOf } from "./catalog.js";
+
+/** Why there is no schema for an object. */
+export interface Absence {
+  /** `unknown-kind` when a cluster may know more; otherwise the server refuses the object. */
+  code: "removed-version" | "unserved-version" | "unknown-kind";
+  field: "apiVersion" | "kind";
+  message: string;
+  /** Whether it looks like a mistake, rather than a CRD that was not given. */
+  suspect: boolean;
+}
+
+export function explainAbsence(catalog: Catalog, apiVersion: string, kind: string): Absence {
+  const minor = catalog.builtIn.kubernetes as string;
+  const name = `${apiVersion} ${kind}`;
+  const absence = (
+    code: Absence["code"],
+    message: string,
+    field: Absence["field"] = "apiVersion",
+  ) => ({ code, field, message, suspect: true }) satisfies Absence;
+
+  const removal = removalOf(apiVersion, kind, minor);
+  if (removal) {
+    const { removedIn, replacement } = removal;
+    const advice = replacement
+      ? `use ${replacement.apiVersion} ${replacement.kind}`
+      : `no API replaces it${kind === "PodSecurityPolicy" ? "; use Pod Security Admission" : ""}`;
+    return absence("removed-version", `${name} was removed in Kubernetes ${removedIn}; ${advice}`);
+  }
+
+  const fault = catalog.faultOfCrd(apiVersion, kind);
+  if (fault) return absence("unknown-kind", `the CRD of ${kind} cannot be used: ${fault}`, "kind");
+
+  const kinds = catalog.kinds
+    .filter((each) => each.resource)
+    .sort((a, b) => compareVersionPriority(a.version, b.version));
+  const versions = kinds.filter((each) => each.kind === kind).map(apiVersionOf);
+  const sibling = versions.find((each) => groupOf(each) === groupOf(apiVersion));
+  const instead = sibling ? `; use ${sibling}` : "";
+  const since = versionsOfKind(apiVersion, kind).find(
+    (each) => each.apiVersion === apiVersion,
+  )?.since;
+  if (since && compareMinors(since, minor) > 0) {
+    const message = `${name} is served from Kubernetes ${since}, not in ${minor}${instead}`;
+    return absence("unserved-version", message);
+  }
+  if (catalog.isUnserved(apiVersion, kind)) {
+    return absence("unserved-version", `${name} is not served by its CRD${instead}`);
+  }
+
+  const neighbours = kinds.filter((each) => apiVersionOf(each) === apiVersion);
+  // Many CRDs share a name with a built-in kind, so a group with a domain must be near to count.
+  const version =
+    sibling ??
+    nearest(apiVersion, versions) ??
+    (neighbours.length > 0 || !apiVersion.includes(".") ? versions[0] : undefined);
+  const unknown = `no schema for ${name}`;
+  if (version) return absence("unknown-kind", `${unknown}; did you mean "${version}"?`);
+  const near = nearest(
+    kind,
+    neighbours.map((each) => each.kind),
+  );
+  if (near) return absence("unknown-kind", `${unknown}; did you mean "${near}"?`, "kind");
+  const advice = `${unknown}; give its CRD with --crd, or pass --ignore-unknown-kinds`;
+  return { ...absence("unknown-kind", advice, "kind"), suspect: false };
+}

@@ -1,0 +1,44 @@
+import type { Finding, Result, Summary } from "../result.js";
+
+/** Turns results into output as they come, so that none has to be kept. */
+export interface Reporter {
+  /** The text for one file's results. */
+  file(file: string, results: Result[]): string;
+  /** The text that ends the output. */
+  end(summary: Summary): string;
+}
+
+/** Text from a manifest must not start a line of its own, nor steer a terminal. */
+export function oneLine(text: string): string {
+  return text.replace(/\s*\n\s*/g, " ").replace(/[\p{Cc}\u2028\u2029]/gu, "\ufffd");
+}
+
+/** As in `Deployment shop/web`. Empty for what is not an object. */
+export function titleOf({ kind, namespace, name }: Result): string {
+  return `${kind} ${namespace && name ? `${namespace}/` : ""}${name}`.trim();
+}
+
+/** As in `Deployment web: spec.replicas: must be at least 0`. */
+export function describe(result: Result, { path, message }: Finding): string {
+  return oneLine([titleOf(result), path, message].filter(Boolean).join(": "));
+}
+
+/** A line in the form that compilers print and editors can follow. */
+export function lineOf(result: Result, problem: Finding): string {
+  const { line, column, severity } = problem;
+  return `${oneLine(result.file)}:${line}:${column}: ${severity}: ${describe(result, problem)}\n`;
+}
+
+export function summaryLine(summary: Summary): string {
+  const { kubernetes, files, valid, invalid, unknownKind, unreadable, warnings } = summary;
+  const count = (number: number, noun: string) => `${number} ${noun}${number === 1 ? "" : "s"}`;
+  const parts = [
+    `${valid} valid`,
+    `${invalid} invalid`,
+    unknownKind > 0 && `${unknownKind} of unknown kind`,
+    unreadable > 0 && count(unreadable, "unreadable file"),
+    warnings > 0 && count(warnings, "warning"),
+  ];
+  const checked = `${count(valid + invalid + unknownKind, "object")} in ${count(files, "file")}`;
+  return `Checked ${checked} against Kubernetes ${kubernetes}: ${parts.filter(Boolean).join(", ")}\n`;
+}
