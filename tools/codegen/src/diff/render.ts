@@ -22,10 +22,13 @@ export function notesAsText({ summary, caveats, sections }: Notes): string {
 export interface MarkdownOptions {
   /** The level of the sections' headings: 2 by default. With 0 they are bold text, as suits a changelog entry. */
   headingLevel?: number;
+  /** Whether they open with the bump and the counts. They do by default. */
+  summary?: boolean;
 }
 
 /** Notes as CommonMark, in which no text from a spec can be markup. */
-export function notesAsMarkdown(notes: Notes, { headingLevel = 2 }: MarkdownOptions = {}): string {
+export function notesAsMarkdown(notes: Notes, options: MarkdownOptions = {}): string {
+  const { headingLevel = 2, summary = true } = options;
   const heading = (text: string, depth: number) =>
     headingLevel > 0
       ? `${"#".repeat(headingLevel + depth)} ${markdownText(text)}`
@@ -40,7 +43,7 @@ export function notesAsMarkdown(notes: Notes, { headingLevel = 2 }: MarkdownOpti
       notes.map(item).join("\n"),
     ]),
   ]);
-  const opening = [notes.summary, ...notes.caveats].map(markdownText);
+  const opening = [...(summary ? [notes.summary] : []), ...notes.caveats].map(markdownText);
   return `${[...opening, ...blocks].join("\n\n")}\n`;
 }
 

@@ -9,6 +9,7 @@ import {
 import { InputError } from "../../input-error.js";
 import { loadApi } from "../../sources/load.js";
 import { type Command, choiceOf, parseArguments } from "../command.js";
+import { withProgress } from "../progress.js";
 
 const FORMATS = {
   text: (diff: ApiDiff) => notesAsText(changeNotes(diff)),
@@ -52,8 +53,11 @@ Examples:
       throw new InputError("only one of OLD and NEW can be standard input");
     }
 
-    const options = { kubernetes: loadConfig()?.kubernetes };
-    const diff = diffApis(await loadApi([old], options), await loadApi([next], options));
+    const kubernetes = loadConfig()?.kubernetes;
+    const diff = await withProgress(async (observer) => {
+      const load = (source: string) => loadApi([source], { kubernetes, ...observer });
+      return diffApis(await load(old), await load(next));
+    });
     process.stdout.write(FORMATS[format](diff));
     return failOn && diff.bump === "major" ? 1 : 0;
   },

@@ -1,0 +1,15 @@
+import { renameSync, rmSync, writeFileSync } from "node:fs";
+import { onFile } from "../../sources/files.js";
+
+/** Writes a file whole or not at all. */
+export function replaceFile(file: string, content: string | Uint8Array): void {
+  const draft = `${file}.${process.pid}.tmp`;
+  try {
+    onFile(file, () => {
+      writeFileSync(draft, content);
+      renameSync(draft, file);
+    });
+  } finally {
+    rmSync(draft, { force: true });
+  }
+}

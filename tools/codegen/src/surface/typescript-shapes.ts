@@ -1,0 +1,239 @@
+import type TS from "typescript";
+import type { DeclarationFile, DeclarationFiles, Export, Meaning } from "./declaration-files.js";
+import type { Graph, Mark, Members } from "./graph.js";
+import { type Located, type ObjectBody, TypeDefinitions } from "./type-definitions.js";
+
+type Declared = Extract<Meaning, { declarations: unknown }>;
+
+/** The type parameters in scope, the outermost first. */
+type Scope = string[];
+
+/** Pulumi's output types, which consumers read and never build. */
+const OUTPUTS = /(?:^|\/)output\.d\.ts$/;
+
+/** openapi-typescript's look-up tables, by how many levels deep they are tables. */
+const TABLES = new Map([
+  ["paths", 1],
+  ["operations", 1],
+  ["components", 2],
+]);
+
+/** Turns declarations into shapes. Comments, names of parameters and aliases leave no trace. */
+export class TypeScriptShapes {
+  private readonly ts: typeof TS;
+  private readonly definitions: TypeDefinitions;
+  private readonly kindNames: Map<number, string>;
+
+  constructor(
+    private readonly graph: Graph,
+    files: DeclarationFiles,
+  ) {
+    this.ts = files.ts;
+    this.definitions = new TypeDefinitions(files);
+    // The numbers, and the markers of their ranges, differ between versions of the compiler.
+    const kinds = Object.entries(this.ts.SyntaxKind).filter(
+      ([name]) => !/^(First|Last|\d)/.test(name),
+    );
+    this.kindNames = new Map(kinds.map(([name, kind]) => [kind as number, name]));
+  }
+
+  exportsOf(file: DeclarationFile): Members {
+    return new Map([...file.exports()].map(([name, get]) => [name, ["+", this.exported(get())]]));
+  }
+
+  private exported({ meaning, typeOnly }: Export): number {
+    return (typeOnly ? undefined : this.value(meaning)) ?? this.named(meaning);
+  }
+
+  /** A name's meaning as a value, with its type as a member. Undefined if it is only a type. */
+  private value(meaning: Meaning): number | undefined {
+    if (!("declarations" in meaning)) return undefined;
+    const { ts, graph, definitions } = this;
+    const { declarations, file } = meaning;
+    const isType = (node: TS.Node) =>
+      ts.isInterfaceDeclaration(node) || ts.isTypeAliasDeclaration(node);
+    const values = declarations.filter((node) => !isType(node));
+    if (values.length === 0) return undefined;
+    return graph.later(declarations, () => {
+      const members: Members = new Map();
+      const own = values.find(ts.isClassDeclaration);
+      if (own || declarations.some(isType)) members.set("prototype", ["+", this.named(meaning)]);
+      if (own) {
+        const scope = namesOf(own.typeParameters);
+        const statics = own.members.filter(
+          (m) => definitions.isStatic(m) || ts.isConstructorDeclaration(m),
+        );
+        this.addMembers(
+          members,
+          statics.map((node) => ({ node, file })),
+          scope,
+          1,
+        );
+        for (const node of definitions.basesOf(own)) {
+          members.set("extends", ["+", this.type({ node, file }, scope)]);
+        }
+      }
+      values.forEach((node, index) => {
+        if (node !== own) members.set(`(${index})`, ["+", this.member({ node, file }, [])]);
+      });
+      return graph.add("value", members);
+    });
+  }
+
+  /** A name's meaning as a type or a module. */
+  private named(meaning: Meaning): number {
+    const { graph } = this;
+    if ("external" in meaning) return graph.add(meaning.external.replace(/^globalThis\./, ""));
+    if ("module" in meaning) {
+      return graph.later(meaning.module, () => graph.add("module", this.exportsOf(meaning.module)));
+    }
+    return graph.later(meaning.declarations[0], () => this.declared(meaning));
+  }
+
+  private declared(meaning: Declared): number {
+    const { declarations, file } = meaning;
+    const [first] = declarations as [TS.InterfaceDeclaration];
+    const alias = declarations.find(this.ts.isTypeAliasDeclaration);
+    const { typeParameters } = alias ?? first;
+    const scope = namesOf(typeParameters);
+    const depth = TABLES.get(first.name?.text) ?? 0;
+    const body = alias ? undefined : this.definitions.bodyOfDeclared(meaning);
+    let shape: number;
+    if (alias) shape = this.type({ node: alias.type, file }, scope, depth);
+    else if (body) shape = this.object(body, scope, depth);
+    else shape = this.value(meaning) as number;
+    if (!typeParameters) return shape;
+    const members: Members = new Map([["0", ["!", shape]]]);
+    this.addTypeParameters(members, typeParameters, file, scope);
+    return this.graph.add("generic", members);
+  }
+
+  /** @param tables how many levels of object types are read and never built */
+  private type(type: Located, outer: Scope, tables = 0): number {
+    const { ts, graph, definitions } = this;
+    const { node, file } = type;
+    const scope = [...outer, ...this.boundIn(node)];
+    const part = (child: TS.Node) => this.type({ node: child, file }, scope, tables);
+
+    if (ts.isParenthesizedTypeNode(node)) return part(node.type);
+    if (ts.isUnionTypeNode(node)) return graph.set("union", node.types.map(part));
+    if (ts.isIntersectionTypeNode(node)) return graph.set("intersection", node.types.map(part));
+    if (ts.isTypeLiteralNode(node)) {
+      return this.object(definitions.bodyOf(type) as ObjectBody, scope, tables);
+    }
+    if (ts.isFunctionLike(node)) return this.signature(node, file, scope);
+    if (ts.isTypeQueryNode(node)) {
+      const meaning = definitions.meaningOf(node.exprName, file);
+      return graph.list("typeof", [this.exported({ meaning, typeOnly: false })]);
+    }
+    if (ts.isTypePredicateNode(node)) return graph.list("is", node.type ? [part(node.type)] : []);
+    const variable = ts.isTypeReferenceNode(node) ? node.typeName : node;
+    if (ts.isIdentifier(variable) && scope.includes(variable.text)) {
+      return graph.add(`T${scope.lastIndexOf(variable.text)}`);
+    }
+    const picked = definitions.picked(type);
+    if (picked) return graph.later(picked.node, () => this.type(picked, []));
+    const meaning = definitions.referenced(type);
+    if (meaning) {
+      const args = (node as TS.TypeReferenceNode).typeArguments?.map(part);
+      return args ? graph.list("apply", [this.named(meaning), ...args]) : this.named(meaning);
+    }
+    if (ts.isLiteralTypeNode(node)) return part(node.literal);
+
+    const parts: number[] = [];
+    ts.forEachChild(node, (child) => void parts.push(part(child)));
+    const { text, operator } = node as { text?: string; operator?: number };
+    const form = [this.kindNames.get(node.kind), text ?? this.kindNames.get(operator ?? -1)];
+    return graph.list(form.join(" ").trim(), parts);
+  }
+
+  /** The type parameters that a mapped or conditional type brings in. */
+  private boundIn(node: TS.Node): Scope {
+    const { ts } = this;
+    if (ts.isMappedTypeNode(node)) return [node.typeParameter.name.text];
+    if (!ts.isConditionalTypeNode(node)) return [];
+    const inferred: Scope = [];
+    const visit = (child: TS.Node): void => {
+      if (ts.isInferTypeNode(child)) inferred.push(child.typeParameter.name.text);
+      ts.forEachChild(child, visit);
+    };
+    visit(node.extendsType);
+    return inferred;
+  }
+
+  private object({ members, bases }: ObjectBody, scope: Scope, tables: number): number {
+    const result: Members = new Map();
+    this.addMembers(result, members, scope, tables);
+    bases.forEach((base, index) => {
+      result.set(`extends ${index}`, ["!", this.type(base, scope)]);
+    });
+    return this.graph.add("object", result);
+  }
+
+  private addMembers(into: Members, members: ObjectBody["members"], scope: Scope, tables: number) {
+    const { ts, definitions } = this;
+    for (const member of members) {
+      const { node, file } = member;
+      const { questionToken, type } = node as TS.PropertySignature;
+      const hidden = definitions.hasModifier(node, ts.SyntaxKind.PrivateKeyword);
+      if (hidden || (questionToken && type?.kind === ts.SyntaxKind.NeverKeyword)) continue;
+      const provided =
+        tables > 0 ||
+        OUTPUTS.test(file.path) ||
+        ts.isIndexSignatureDeclaration(node) ||
+        ts.isAccessor(node) ||
+        ts.isMethodDeclaration(node) ||
+        (ts.isPropertyDeclaration(node) &&
+          definitions.hasModifier(node, ts.SyntaxKind.ReadonlyKeyword));
+      const mark: Mark = questionToken ? "?" : provided ? "+" : "!";
+      let name = definitions.nameOf(node) ?? `(${this.kindNames.get(node.kind)})`;
+      // Overloads, and an accessor's two halves, share a name.
+      while (into.has(name)) name += "'";
+      into.set(name, [mark, this.member(member, scope, Math.max(tables - 1, 0))]);
+    }
+  }
+
+  private member({ node, file }: Located, scope: Scope, tables = 0): number {
+    if (this.ts.isFunctionLike(node)) return this.signature(node, file, scope);
+    const { type, initializer } = node as TS.PropertyDeclaration;
+    const given = this.ts.isEnumDeclaration(node) ? node : (type ?? initializer);
+    return given ? this.type({ node: given, file }, scope, tables) : this.graph.add("AnyKeyword");
+  }
+
+  private signature(node: TS.SignatureDeclaration, file: DeclarationFile, outer: Scope): number {
+    const scope = [...outer, ...namesOf(node.typeParameters)];
+    const members: Members = new Map();
+    node.parameters.forEach((parameter, index) => {
+      const mark = parameter.questionToken || parameter.dotDotDotToken ? "?" : "!";
+      const name = `${parameter.dotDotDotToken ? "rest " : ""}argument ${index + 1}`;
+      members.set(name, [mark, this.member({ node: parameter, file }, scope)]);
+    });
+    if (node.type) members.set("result", ["!", this.type({ node: node.type, file }, scope)]);
+    this.addTypeParameters(members, node.typeParameters ?? [], file, scope);
+    return this.graph.add(
+      this.ts.isConstructorTypeNode(node) ? "constructor" : "function",
+      members,
+    );
+  }
+
+  private addTypeParameters(
+    into: Members,
+    parameters: readonly TS.TypeParameterDeclaration[],
+    file: DeclarationFile,
+    scope: Scope,
+  ): void {
+    parameters.forEach(({ constraint, default: fallback }, index) => {
+      const parts = [constraint, fallback].map((node) =>
+        node ? this.type({ node, file }, scope) : this.graph.add("UnknownKeyword"),
+      );
+      into.set(`type argument ${index + 1}`, [
+        fallback ? "?" : "!",
+        this.graph.list("bound", parts),
+      ]);
+    });
+  }
+}
+
+function namesOf(parameters: readonly TS.TypeParameterDeclaration[] = []): Scope {
+  return parameters.map(({ name }) => name.text);
+}
