@@ -1,0 +1,63 @@
+import { createRequire } from "node:module";
+import { join } from "node:path";
+import { type Kind, typeOf } from "@kindsmith/codegen";
+import type { Problem } from "@kindsmith/validate";
+import type { Example } from "../../shared/pages";
+import type { Edition, PackageDocs } from "../site";
+import { codeBlock, highlight } from "../text/html";
+import { chooseManifest, type Manifest } from "./manifests";
+import { modelSnippet, pulumiSnippet, yamlSnippet } from "./snippets";
+
+export interface ExampleSource {
+  manifest: Manifest;
+  problems: string[];
+  yaml: string;
+  model: string;
+  /** Absent for a kind that has no Pulumi resource. */
+  pulumi?: string;
+}
+
+/** A kind's example, checked by the edition's own package. A kind that none can create has none. */
+export function exampleSource(
+  edition: Edition,
+  kind: Kind,
+  written: Manifest[],
+): ExampleSource | undefined {
+  const creatable = kind.resource?.verbs.includes("create");
+  if (!creatable && !written.some((each) => each.kind === kind.kind)) return undefined;
+  const { module, name, className } = typeOf(edition.api, kind.type);
+  const { models, pulumi } = edition;
+  const load = createRequire(join(models.root, "package.json"));
+  const model = load(`${models.specifier}/${module}`)[className];
+  const { validate } = load(`${models.name}/validate`);
+  const { manifest, problems } = chooseManifest(edition.api, kind, written, (candidate) =>
+    (validate(model, candidate) as Problem[])
+      .filter(({ severity }) => severity === "error")
+      .map(({ path, message }) => (path ? `${path}: ${message}` : message)),
+  );
+  const from = (owner: PackageDocs) => `${owner.specifier}/${module}`;
+  return {
+    manifest,
+    problems,
+    yaml: yamlSnippet(manifest),
+    model: modelSnippet(manifest, { name: className, from: from(models) }),
+    // Pulumi manages objects that the server keeps, which reviews and bindings are not.
+    pulumi:
+      creatable && kind.resource?.verbs.includes("delete")
+        ? pulumiSnippet(manifest, { name, from: from(pulumi) })
+        : undefined,
+  };
+}
+
+export function renderExample({ yaml, model, pulumi, problems }: ExampleSource): Example {
+  const tab = (label: string, text: string | undefined, language: string) =>
+    text ? [{ label, code: codeBlock(highlight(text, language)) }] : [];
+  return {
+    tabs: [
+      ...tab("YAML", yaml, "yaml"),
+      ...tab("Model", model, "ts"),
+      ...tab("Pulumi", pulumi, "ts"),
+    ],
+    problems,
+  };
+}

@@ -1,0 +1,215 @@
+import {
+  Application,
+  type Comment,
+  type CommentDisplayPart,
+  DeclarationReflection,
+  makeRecursiveVisitor,
+  type ProjectReflection,
+  ReferenceReflection,
+  type Reflection,
+  ReflectionKind,
+  type ReflectionSymbolId,
+  type SignatureReflection,
+  type SomeType,
+  type TypeParameterReflection,
+} from "typedoc";
+import ts from "typescript";
+import type { Code, Documented, ReflectedModule, ReflectionJob, SymbolId } from "./reflected";
+
+const KEYWORDS = new Map([
+  [ReflectionKind.Class, "class"],
+  [ReflectionKind.Interface, "interface"],
+  [ReflectionKind.TypeAlias, "type"],
+  [ReflectionKind.Function, "function"],
+  [ReflectionKind.Variable, "const"],
+  [ReflectionKind.Enum, "enum"],
+]);
+
+/** Runs TypeDoc on a job's declaration files. */
+export async function reflect(job: ReflectionJob): Promise<ReflectedModule[]> {
+  const app = await Application.bootstrap(
+    {
+      excludeExternals: true,
+      excludePrivate: true,
+      excludeProtected: true,
+      excludeInternal: true,
+      disableSources: true,
+      alwaysCreateEntryPointModule: true,
+      readme: "none",
+      sort: ["source-order"],
+      // Descriptions are full of braces and backticks, about which TypeDoc would only warn.
+      logLevel: "Error",
+    },
+    [],
+  );
+  const program = ts.createProgram(job.files, {
+    strict: true,
+    target: ts.ScriptTarget.ES2022,
+    module: ts.ModuleKind.NodeNext,
+    lib: ["lib.es2023.d.ts"],
+    types: [],
+  });
+  const entries = job.files.map((file, index) => {
+    const sourceFile = program.getSourceFile(file);
+    if (!sourceFile) throw new Error(`TypeDoc cannot read ${file}`);
+    return { displayName: String(index), program, sourceFile };
+  });
+  const project = app.converter.convert(entries);
+  const reader = new ProjectReader(project, job.scope);
+  return (project.children ?? []).map((module) =>
+    reader.module(module, job.files[Number(module.name)] as string),
+  );
+}
+
+class ProjectReader {
+  constructor(
+    private readonly project: ProjectReflection,
+    private readonly scope: ReflectionJob["scope"],
+  ) {}
+
+  module(module: DeclarationReflection, file: string): ReflectedModule {
+    const children = module.children ?? [];
+    return {
+      file,
+      id: this.idOf(module),
+      description: textOf(module.comment?.summary),
+      symbols: children
+        .filter((child) => !child.kindOf([ReflectionKind.Reference, ReflectionKind.Namespace]))
+        .map((child) => ({
+          ...this.documented(child, `${KEYWORDS.get(child.kind) ?? ""} `),
+          id: this.idOf(child),
+          members: (child.children ?? [])
+            .filter((member) => !member.inheritedFrom)
+            .map((member) => this.documented(member, member.flags.isStatic ? "static " : "")),
+        })),
+      reexports: this.reexports(module),
+    };
+  }
+
+  /** A namespace that is no module of its own shows as the dotted names of what it holds. */
+  private reexports(holder: DeclarationReflection, prefix = ""): ReflectedModule["reexports"] {
+    return (holder.children ?? []).flatMap((child) => {
+      const name = prefix + child.name;
+      if (child instanceof ReferenceReflection) {
+        return [{ name, id: this.idOf(child.tryGetTargetReflectionDeep()) }];
+      }
+      return child.kindOf(ReflectionKind.Namespace) ? this.reexports(child, `${name}.`) : [];
+    });
+  }
+
+  private documented(item: DeclarationReflection, prefix: string): Documented {
+    const signatures = item.signatures ?? [];
+    const comment: Comment | undefined = item.comment ?? signatures[0]?.comment;
+    const name = isIdentifier(item.name) ? item.name : JSON.stringify(item.name);
+    const declarations =
+      signatures.length > 0
+        ? signatures.map((each) => [prefix + name, ...this.signature(each)])
+        : [[prefix + (item.flags.isReadonly ? "readonly " : "") + name, ...this.heritage(item)]];
+    const parameters = (signatures[0]?.parameters ?? [])
+      .filter((parameter) => parameter.comment)
+      .map((parameter) => `- \`${parameter.name}\`: ${textOf(parameter.comment?.summary)}`);
+    const tags = (comment?.blockTags ?? [])
+      .filter(({ tag }) => tag !== "@deprecated")
+      .map(({ tag, content }) => `**${labelOf(tag)}**\n${textOf(content)}`);
+    const deprecated = comment?.getTag("@deprecated");
+    return {
+      name: item.name,
+      declarations,
+      description: [textOf(comment?.summary), parameters.join("\n"), ...tags].join("\n\n").trim(),
+      deprecated: deprecated && textOf(deprecated.content),
+    };
+  }
+
+  /** All that follows the name of something that is no function. */
+  private heritage(item: DeclarationReflection): Code {
+    const type = item.type ?? item.getSignature?.type;
+    const separator = item.kindOf(ReflectionKind.TypeAlias) ? " = " : ": ";
+    const bases = (item.extendedTypes ?? []).map((base) => this.type(base));
+    return [
+      ...this.typeParameters(item.typeParameters),
+      ...(item.flags.isOptional ? ["?"] : []),
+      ...(bases.length > 0 ? [" extends ", ...joined(bases)] : []),
+      ...(type ? [separator, ...this.type(type)] : []),
+    ];
+  }
+
+  private signature(signature: SignatureReflection): Code {
+    const parameters = (signature.parameters ?? []).map(({ name, flags, type }) => [
+      `${flags.isRest ? "..." : ""}${name.replace("__namedParameters", "options")}`,
+      flags.isOptional ? "?: " : ": ",
+      ...this.type(type),
+    ]);
+    const constructs = signature.kindOf(ReflectionKind.ConstructorSignature);
+    return [
+      ...this.typeParameters(signature.typeParameters),
+      "(",
+      ...joined(parameters),
+      ")",
+      ...(constructs ? [] : [": ", ...this.type(signature.type)]),
+    ];
+  }
+
+  private typeParameters(parameters: TypeParameterReflection[] = []): Code {
+    const each = parameters.map(({ name, type }) =>
+      type ? [name, " extends ", ...this.type(type)] : [name],
+    );
+    return each.length > 0 ? ["<", ...joined(each), ">"] : [];
+  }
+
+  /** TypeDoc's own spelling of a type, with the names that it refers to marked. */
+  private type(type: SomeType | undefined): Code {
+    if (!type) return ["unknown"];
+    const ids = new Map<string, SymbolId>();
+    const visitor = makeRecursiveVisitor({
+      reference: (reference) => {
+        if (reference.refersToTypeParameter) return;
+        const { reflection, symbolId, name } = reference;
+        ids.set(reflection?.name ?? name, reflection ? this.idOf(reflection) : this.key(symbolId));
+      },
+      reflection: ({ declaration }) => visitInside(declaration),
+    });
+    const visitInside = (reflection: Reflection) => {
+      (reflection as { type?: SomeType }).type?.visit(visitor);
+      reflection.traverse(visitInside);
+    };
+    type.visit(visitor);
+    return type
+      .toString()
+      .split(/("(?:[^"\\]|\\.)*"|[\w$.]+)/)
+      .filter(Boolean)
+      .map((name) => {
+        const id = ids.get(name);
+        return id ? { name, id } : name;
+      });
+  }
+
+  private idOf(reflection: Reflection | undefined): SymbolId {
+    return reflection instanceof DeclarationReflection
+      ? this.key(this.project.getSymbolIdFromReflection(reflection))
+      : "";
+  }
+
+  private key(id: ReflectionSymbolId | undefined): SymbolId {
+    if (!id) return "";
+    const prefix = this.scope?.packages.includes(id.packageName) ? this.scope.prefix : "";
+    return `${prefix}${id.packageName}/${id.packagePath}#${id.qualifiedName}`;
+  }
+}
+
+function isIdentifier(name: string): boolean {
+  return /^[A-Za-z_$][\w$]*$/.test(name);
+}
+
+function joined(parts: Code[]): Code {
+  return parts.flatMap((part, index) => (index > 0 ? [", ", ...part] : part));
+}
+
+function labelOf(tag: string): string {
+  return tag === "@defaultValue" ? "Default" : tag.charAt(1).toUpperCase() + tag.slice(2);
+}
+
+function textOf(parts: readonly CommentDisplayPart[] = []): string {
+  return parts
+    .map((part) => (part.kind === "inline-tag" ? `\`${part.text}\`` : part.text))
+    .join("");
+}

@@ -1,0 +1,36 @@
+/** What the site keeps of TypeDoc's reflections: plain data that a worker hands back. */
+
+/** Names a declaration across TypeDoc runs: its package, its file and its name there. */
+export type SymbolId = string;
+
+/** Source text, in which a name may lead to its declaration. */
+export type Code = (string | { name: string; id: SymbolId })[];
+
+export interface Documented {
+  name: string;
+  /** One for each overload. */
+  declarations: Code[];
+  description: string;
+  deprecated?: string;
+}
+
+export interface ReflectedSymbol extends Documented {
+  id: SymbolId;
+  members: Documented[];
+}
+
+export interface ReflectedModule {
+  file: string;
+  id: SymbolId;
+  description: string;
+  symbols: ReflectedSymbol[];
+  /** What it exports of other modules. */
+  reexports: { name: string; id: SymbolId }[];
+}
+
+export interface ReflectionJob {
+  /** Declaration files, one for each module. */
+  files: string[];
+  /** Keeps apart the ids of packages whose names recur, as a project's do in each release. */
+  scope?: { prefix: string; packages: string[] };
+}

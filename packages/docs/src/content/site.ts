@@ -1,0 +1,66 @@
+import type { Api } from "@kindsmith/codegen";
+import type {
+  ArticlePage,
+  ChangesPage,
+  HomePage,
+  KindPage,
+  LinkGroup,
+  OverviewPage,
+  PageBase,
+} from "../shared/pages";
+
+/** A built package, or the part of one that holds an edition. */
+export interface PackageDocs {
+  /** What its modules' import paths start with: `@kindsmith/models/v1.34`. */
+  specifier: string;
+  /** The package's name and its root folder. */
+  name: string;
+  root: string;
+  /** The folder of the edition's modules. */
+  folder: string;
+  href: string;
+}
+
+/** One version of one API. */
+export interface Edition {
+  version: string;
+  /** Such as `Kubernetes 1.34`. */
+  title: string;
+  href: string;
+  api: Api;
+  models: PackageDocs;
+  pulumi: PackageDocs;
+}
+
+/** An API through its versions. */
+export interface Series {
+  name: string;
+  title: string;
+  /** Oldest first. */
+  editions: Edition[];
+}
+
+interface PageSorts {
+  article: ArticlePage;
+  changes: ChangesPage;
+  compare: PageBase;
+  home: HomePage;
+  kind: KindPage;
+  overview: OverviewPage;
+}
+
+/** Receives the site's content as it is made. */
+export interface SiteWriter {
+  /** Pages that are given the same `sidebar` array share one download of it. */
+  page<S extends keyof PageSorts>(
+    sort: S,
+    href: string,
+    data: PageSorts[S],
+    sidebar: LinkGroup[],
+  ): void;
+  file(href: string, content: string | Uint8Array): void;
+}
+
+export function kindHref(edition: Edition, typeId: string): string {
+  return `${edition.href}${typeId}/`;
+}

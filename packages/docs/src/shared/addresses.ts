@@ -1,0 +1,42 @@
+/** The addresses that both the build and the browser work out. */
+
+/** The anchor of a field: its path with dots, and any dot inside a name escaped. */
+export function anchorOf(path: readonly string[]): string {
+  return path.map((name) => encodeURIComponent(name).replaceAll(".", "%2E")).join(".");
+}
+
+/** The field path in a URL's fragment. Anchors that are no field's have a colon, and give none. */
+export function pathOf(hash: string): string[] {
+  const anchor = hash.replace(/^#/, "");
+  if (!anchor || anchor.includes(":")) return [];
+  return anchor.split(".").map(decoded);
+}
+
+/** Undoes percent-encoding, and leaves malformed text as it is. */
+export function decoded(text: string): string {
+  try {
+    return decodeURIComponent(text);
+  } catch {
+    return text;
+  }
+}
+
+/** A version as one safe segment of a path. */
+export function segmentOf(version: string): string {
+  return version.replace(/[^\w.-]|^\.|\.$/g, "-");
+}
+
+export function searchIndexHref(editionHref: string): string {
+  return `${editionHref}search.json`;
+}
+
+export function comparisonHref(toEditionHref: string, fromVersion: string): string {
+  return `${toEditionHref}since/${segmentOf(fromVersion)}.json`;
+}
+
+export const KUBERNETES = "kubernetes";
+
+export function compareHref(base: string, api: string, from: string, to: string): string {
+  const query = new URLSearchParams({ ...(api === KUBERNETES ? {} : { api }), from, to });
+  return `${base}compare/?${query}`;
+}

@@ -1,0 +1,43 @@
+import type { Html, Link } from "../shared/pages";
+
+interface MarkupProps {
+  html: Html;
+  as?: "div" | "span" | "li" | "p";
+  className?: string;
+}
+
+/** Markup that the build made. */
+export function Markup({ html, as: Tag = "div", className }: MarkupProps) {
+  // biome-ignore lint/security/noDangerouslySetInnerHtml: the build escapes all text in it
+  return <Tag className={className} dangerouslySetInnerHTML={{ __html: html }} />;
+}
+
+export function LinkList(props: { links: Link[]; current?: string; className?: string }) {
+  return (
+    <ul className={props.className}>
+      {props.links.map(({ label, href }) => (
+        <li key={href}>
+          <a href={href} aria-current={href === props.current ? "page" : undefined}>
+            {label}
+          </a>
+        </li>
+      ))}
+    </ul>
+  );
+}
+
+const ICONS = {
+  chevron: "m9 6 6 6-6 6",
+  link: "M10 14a4 4 0 0 0 6 0l3-3a4 4 0 0 0-6-6l-1 1m2 4a4 4 0 0 0-6 0l-3 3a4 4 0 0 0 6 6l1-1",
+  menu: "M4 7h16M4 12h16M4 17h16",
+  moon: "M20 14a8 8 0 1 1-10-10 7 7 0 0 0 10 10z",
+  search: "m20 20-4.5-4.5M17 11a6 6 0 1 1-12 0 6 6 0 0 1 12 0z",
+};
+
+export function Icon({ name }: { name: keyof typeof ICONS }) {
+  return (
+    <svg className={`icon icon-${name}`} viewBox="0 0 24 24" aria-hidden="true">
+      <path d={ICONS[name]} />
+    </svg>
+  );
+}

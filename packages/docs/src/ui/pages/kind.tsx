@@ -1,0 +1,80 @@
+import type { KindPage } from "../../shared/pages";
+import { ExampleTabs } from "../example";
+import { LinkList, Markup } from "../markup";
+import { Shell } from "../shell";
+import { type RouteProps, usePage } from "../site";
+import { Constraints } from "../tree/field-row";
+import { FieldTree } from "../tree/field-tree";
+
+function toneOf(badge: string): string {
+  return /^(added|removed)/.exec(badge)?.[0] ?? (/^(alpha|beta)$/.test(badge) ? "changed" : "");
+}
+
+export default function Kind(props: RouteProps) {
+  const { page, sidebar } = usePage<KindPage>(props);
+  const { kind, apiVersion, version, nodes, example, otherVersions } = page;
+  // The sidebar lists each kind once, under its preferred version.
+  const group = apiVersion.includes("/") ? apiVersion.split("/")[0] : "core";
+  const listed = sidebar.find(({ title }) => title === group)?.links;
+  const current = listed?.find(({ label }) => label === kind)?.href;
+  return (
+    <Shell page={page} sidebar={sidebar} current={current}>
+      <div className="kind">
+        <div className="kind-head">
+          <h1>{kind}</h1>
+          <p className="badges">
+            <code>{apiVersion}</code>
+            {page.badges.map((badge) => (
+              <span key={badge} className={`badge ${toneOf(badge)}`}>
+                {badge}
+              </span>
+            ))}
+          </p>
+          {page.deprecated && (
+            <p className="notice">
+              <strong>Deprecated.</strong> {page.deprecated}
+            </p>
+          )}
+          <Markup className="prose" html={page.description} />
+          <Constraints facts={nodes[0]?.facts} rules={nodes[0]?.rules} />
+        </div>
+        <section className="kind-fields" aria-label="Fields">
+          <FieldTree nodes={nodes} subject={`${apiVersion} ${kind} in ${version}`} />
+        </section>
+        <section className="kind-side" aria-label="Example and links">
+          {example && <ExampleTabs example={example} />}
+          <dl className="about">
+            {otherVersions.length > 0 && (
+              <div>
+                <dt>Other versions</dt>
+                <dd>
+                  <ul>
+                    {otherVersions.map(({ label, href, note }) => (
+                      <li key={href}>
+                        <a href={href}>{label}</a> {note && <small>{note}</small>}
+                      </li>
+                    ))}
+                  </ul>
+                </dd>
+              </div>
+            )}
+            {page.symbols.map(({ title, links }) => (
+              <div key={title}>
+                <dt>{title}</dt>
+                <dd>
+                  <LinkList links={links} />
+                </dd>
+              </div>
+            ))}
+            {page.facts.map(([label, value]) => (
+              <div key={label}>
+                <dt>{label}</dt>
+                <dd>{value}</dd>
+              </div>
+            ))}
+          </dl>
+        </section>
+      </div>
+    </Shell>
+  );
+}

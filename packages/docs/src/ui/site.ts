@@ -1,0 +1,59 @@
+import useDocusaurusContext from "@docusaurus/useDocusaurusContext";
+import { useEffect, useMemo, useState } from "react";
+import type { ApiInfo, EditionInfo, LinkGroup, SiteInfo } from "../shared/pages";
+
+/** What Docusaurus hands to a page's component: its data, as JSON. */
+export interface RouteProps {
+  page: string;
+  sidebar: string;
+}
+
+export function usePage<Page>({ page, sidebar }: RouteProps) {
+  return {
+    page: useMemo(() => JSON.parse(page) as Page, [page]),
+    sidebar: useMemo(() => JSON.parse(sidebar) as LinkGroup[], [sidebar]),
+  };
+}
+
+export function useSite(): SiteInfo {
+  return useDocusaurusContext().siteConfig.customFields?.site as SiteInfo;
+}
+
+export interface Chosen {
+  api: ApiInfo;
+  edition: EditionInfo;
+}
+
+/** The page's edition. On other pages, the last one that the reader was in, or else the newest. */
+export function useEdition(own: string | undefined): Chosen {
+  const { apis } = useSite();
+  const [last, setLast] = useState<string>();
+  useEffect(() => {
+    if (own) remember("edition", own);
+    else setLast(recall("edition"));
+  }, [own]);
+  for (const api of apis) {
+    const edition = api.editions.find(({ href }) => href === (own ?? last));
+    if (edition) return { api, edition };
+  }
+  const api = apis[0] as ApiInfo;
+  return { api, edition: api.editions.at(-1) as EditionInfo };
+}
+
+type Preference = "edition" | "example" | "theme";
+
+export function remember(name: Preference, value: string): void {
+  try {
+    localStorage.setItem(`kindsmith.${name}`, value);
+  } catch {
+    // The browser may forbid storage. The choice then lasts for this page.
+  }
+}
+
+export function recall(name: Preference): string | undefined {
+  try {
+    return localStorage.getItem(`kindsmith.${name}`) ?? undefined;
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,180 @@
+import { anchorOf } from "../../shared/addresses";
+import type { AbsentField, Html, TreeField, TreeNode } from "../../shared/pages";
+import { Icon, Markup } from "../markup";
+
+/** What all the rows of a tree share. Fields are named by their anchors. */
+export interface TreeView {
+  nodes: TreeNode[];
+  /** The page that has the fields' anchors, if it is not this one. */
+  href: string;
+  open: ReadonlySet<string>;
+  toggle(anchor: string): void;
+  /** While a filter is on: the fields that match it, and those that hold them. */
+  filter?: { matching: ReadonlySet<string>; holding: ReadonlySet<string> };
+  target?: string;
+}
+
+interface Place {
+  view: TreeView;
+  path: string[];
+}
+
+export function Fields({ view, path, node }: Place & { node: TreeNode }) {
+  const { filter } = view;
+  const narrowed = filter && !view.open.has(anchorOf(path));
+  const shown = ({ name }: { name: string }) => {
+    const anchor = anchorOf([...path, name]);
+    return !narrowed || filter.matching.has(anchor) || filter.holding.has(anchor);
+  };
+  const gone = ({ name, change }: AbsentField) =>
+    change === "removed" ? shown({ name }) : view.target === anchorOf([...path, name]);
+  return (
+    <ul className="fields">
+      {node.fields.filter(shown).map((field) => (
+        <FieldRow key={field.name} view={view} path={[...path, field.name]} field={field} />
+      ))}
+      {node.absent?.filter(gone).map((field) => (
+        <AbsentRow key={field.name} view={view} path={[...path, field.name]} field={field} />
+      ))}
+    </ul>
+  );
+}
+
+function FieldRow({ view, path, field }: Place & { field: TreeField }) {
+  const anchor = anchorOf(path);
+  const node = view.nodes[field.node ?? -1];
+  const open = view.open.has(anchor);
+  const onTheWay = view.filter?.holding.has(anchor) ?? false;
+  return (
+    <li id={anchor} className={rowClass(view, anchor, node ? "branch" : "leaf")}>
+      <div className="row">
+        <button type="button" aria-expanded={open} onClick={() => view.toggle(anchor)}>
+          <Icon name="chevron" />
+          <span className="name">{field.name}</span>
+          <span className="type">{field.type}</span>
+          {field.required && <span className="badge required">required</span>}
+          {field.deprecated && <span className="badge removed">deprecated</span>}
+          {field.history?.map(({ version, change }) => (
+            <span key={version} className={`badge ${change}`}>
+              {change} in {version}
+            </span>
+          ))}
+          {!open && !onTheWay && <Markup as="span" className="summary" html={summaryOf(field)} />}
+        </button>
+        <a href={`${view.href}#${anchor}`} aria-label={`Link to ${path.join(".")}`}>
+          <Icon name="link" />
+        </a>
+      </div>
+      {(open || onTheWay) && (
+        <div className="inside">
+          {open && <Details field={field} node={node} />}
+          {node && <Fields view={view} path={path} node={node} />}
+        </div>
+      )}
+    </li>
+  );
+}
+
+function rowClass(view: TreeView, anchor: string, sort: string): string {
+  const marks = [view.target === anchor && "target", view.filter?.matching.has(anchor) && "match"];
+  return [sort, ...marks].filter(Boolean).join(" ");
+}
+
+/** The start of a description without its tags. It is still escaped, so it is still markup. */
+function summaryOf({ description = "", values }: TreeField): Html {
+  const text = (description.split("</p>")[0] ?? "").replace(/<[^>]*>/g, "");
+  if (!text && values) return `${values.length} allowed values`;
+  return text.length > 160 ? `${text.slice(0, 160).replace(/\s+\S*$/, "")}…` : text;
+}
+
+function Details({ field, node }: { field: TreeField; node?: TreeNode }) {
+  return (
+    <div className="details">
+      {field.description && <Markup className="prose" html={field.description} />}
+      <Constraints
+        values={field.values}
+        facts={[...(field.facts ?? []), ...(node?.facts ?? [])]}
+        rules={[...(field.rules ?? []), ...(node?.rules ?? [])]}
+        history={field.history}
+        symbol={node?.symbol}
+      />
+    </div>
+  );
+}
+
+type ConstraintsProps = Pick<TreeField, "values" | "facts" | "rules" | "history"> &
+  Pick<TreeNode, "symbol">;
+
+export function Constraints({ values, facts = [], rules = [], history, symbol }: ConstraintsProps) {
+  const changes = history?.filter(({ change }) => change === "changed") ?? [];
+  if (!values && !symbol && facts.length + rules.length + changes.length === 0) return null;
+  return (
+    <dl className="facts">
+      {values && (
+        <div className="wide">
+          <dt>Values</dt>
+          {[...new Set(values)].map((value) => (
+            <dd key={value}>
+              <code>{value}</code>
+            </dd>
+          ))}
+        </div>
+      )}
+      {facts.map(([label, value]) => (
+        <div key={label + value}>
+          <dt>{label}</dt>
+          <dd>
+            <code>{value}</code>
+          </dd>
+        </div>
+      ))}
+      {symbol && (
+        <div>
+          <dt>Class</dt>
+          <dd>
+            <a href={symbol.href}>{symbol.label}</a>
+          </dd>
+        </div>
+      )}
+      {changes.map(({ version, text }) => (
+        <div key={version} className="wide">
+          <dt>In {version}</dt>
+          <dd>{text}</dd>
+        </div>
+      ))}
+      {rules.map(({ rule, message }) => (
+        <div key={rule + message} className="wide rule">
+          <dt>Rule</dt>
+          <dd>
+            {message} <code>{rule}</code>
+          </dd>
+        </div>
+      ))}
+    </dl>
+  );
+}
+
+function AbsentRow({ view, path, field }: Place & { field: AbsentField }) {
+  const anchor = anchorOf(path);
+  const { change, version, successors, seenIn } = field;
+  return (
+    <li id={anchor} className={rowClass(view, anchor, "absent")}>
+      <div className="row">
+        <p role={view.target === anchor ? "status" : undefined}>
+          <s className="name">{field.name}</s>{" "}
+          <span className={`badge ${change}`}>
+            {change} in {version}
+          </span>{" "}
+          Does not exist in this version. {successors.length > 0 && `New beside it in ${version}: `}
+          {successors.map((name, index) => (
+            <span key={name}>
+              <a href={`${view.href}#${anchorOf([...path.slice(0, -1), name])}`}>{name}</a>
+              {index < successors.length - 1 ? ", " : ". "}
+            </span>
+          ))}
+          <a href={`${seenIn.href}#${anchor}`}>See it in {seenIn.label}</a>.
+        </p>
+      </div>
+    </li>
+  );
+}

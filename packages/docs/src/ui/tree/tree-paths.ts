@@ -1,0 +1,56 @@
+import { anchorOf } from "../../shared/addresses";
+import type { AbsentField, TreeNode } from "../../shared/pages";
+
+export interface Located {
+  /** As much of the path as exists. */
+  found: string[];
+  /** What other versions know of the next name on the path. */
+  absent?: AbsentField;
+}
+
+export function locate(nodes: TreeNode[], path: string[]): Located {
+  const found: string[] = [];
+  let node = nodes[0];
+  for (const name of path) {
+    const field = node?.fields.find((each) => each.name === name);
+    if (!field) return { found, absent: node?.absent?.find((each) => each.name === name) };
+    found.push(name);
+    node = nodes[field.node ?? -1];
+  }
+  return { found };
+}
+
+/** The anchors of a field and of all that hold it. */
+export function anchorsAlong(path: string[]): string[] {
+  return path.map((_, index) => anchorOf(path.slice(0, index + 1)));
+}
+
+const MAX_VISITED = 20_000;
+
+/**
+ * Every field's path, the shallowest first, up to a limit. It does not enter a type again inside
+ * itself.
+ */
+export function allPaths(nodes: TreeNode[]): { path: string[]; branch: boolean }[] {
+  const paths: { path: string[]; branch: boolean }[] = [];
+  const queue = [{ path: [] as string[], trail: [0] }];
+  for (const { path, trail } of queue) {
+    for (const { name, node } of nodes[trail.at(-1) as number]?.fields ?? []) {
+      const branch = node !== undefined && !trail.includes(node);
+      if (paths.push({ path: [...path, name], branch }) >= MAX_VISITED) return paths;
+      if (branch) queue.push({ path: [...path, name], trail: [...trail, node] });
+    }
+  }
+  return paths;
+}
+
+/** Whether a path ends in a name that holds the query's last word, after its other words. */
+export function matches(path: string[], query: string): boolean {
+  const words = query
+    .toLowerCase()
+    .split(/[\s.]+/)
+    .filter(Boolean);
+  const whole = path.join(".").toLowerCase();
+  const name = (path.at(-1) ?? "").toLowerCase();
+  return name.includes(words.at(-1) ?? "") && words.every((word) => whole.includes(word));
+}
