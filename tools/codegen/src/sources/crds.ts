@@ -5,6 +5,7 @@ import { compact } from "../ir/compact.js";
 import type { Api, Kind, TypeDef, UnservedKind } from "../ir/model.js";
 import {
   apiVersionOf,
+  kindsByType,
   LIST_META,
   moduleOf,
   OBJECT_META,
@@ -41,15 +42,16 @@ export function readCrds(crds: Node[], base: Api): Api {
 export function addCrds(api: Api, crds: Node[], fallback = () => embeddedApi(newestMinor())): Api {
   if (crds.length === 0) return assembleApi({ ...api, types: Object.values(api.types) });
   const custom = readCrds(crds, api.types[OBJECT_META] && api.types[LIST_META] ? api : fallback());
-  for (const { id, module, name, borrowed } of Object.values(custom.types)) {
-    if (borrowed || !api.types[id]) continue;
+  const own = Object.values(custom.types).filter((type) => !(type.borrowed && api.types[type.id]));
+  const inUse = reachableFrom(api, kindsByType(api).keys());
+  for (const { module, name } of own.filter(({ id }) => inUse.has(id))) {
     const crd = crds.find((each) => module.startsWith(`${each.get("spec").get("group").value}/`));
     crd?.fail(`a CRD of this group defines ${name}, which is already a type of ${module}`);
   }
   return assembleApi({
     ...api,
     kubernetes: api.kubernetes ?? custom.kubernetes,
-    types: Object.values({ ...custom.types, ...api.types }),
+    types: [...Object.values(api.types), ...own],
     kinds: [...api.kinds, ...custom.kinds],
     unserved: custom.unserved,
   });

@@ -38,7 +38,7 @@ export function surveyPackage({ folder, files, sweep }: PackageOutput): Survey {
   tree.mustRead(RECORD_FILE);
   const record = readRecord(folder);
   const isOurs = (path: string, text: string) =>
-    hasNotice(text) || record.files.get(path) === checksumOf(text);
+    path === RECORD_FILE || hasNotice(text) || record.files.get(path) === checksumOf(text);
 
   const survey: Survey = { folder, wanted: new Map(), changes: [], conflicts: [] };
   for (const { path, content } of [...files, recordFile(files)]) {
