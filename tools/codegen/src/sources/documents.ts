@@ -9,6 +9,8 @@ import { parseJsonDocuments } from "./json.js";
 import { Node, TEMPLATE_HINT } from "./node.js";
 import { decodeText } from "./text.js";
 
+export { TEMPLATE_HINT };
+
 export interface ParsedDocument {
   /** The root. Its `origin.locate` gives the line and column of any path. */
   node: Node;
