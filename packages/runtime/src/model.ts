@@ -1,6 +1,7 @@
 import { addAlias, guardMicroTime } from "./client-node/accessors.js";
 import { attributeTypes } from "./client-node/attribute-types.js";
 import { convert, ENCODE } from "./codec/codec.js";
+import { type Step, stepFor } from "./codec/step.js";
 import { copyFields } from "./codec/walk.js";
 import type { AttributeType, KindInfo, ModelClass, Schema, TypeOptions } from "./schema.js";
 import { type ResolvedType, resolvedType, TYPE, toSchema, typeOfInstance } from "./type-info.js";
@@ -60,17 +61,19 @@ function resolve(
   prototype: object,
 ): ResolvedType {
   const fields = new Map<string, Schema>();
+  const steps = new Map<string, Step>();
   let aliases: Map<string, string> | undefined;
   for (const [key, value] of Object.entries(given)) {
     const schema = toSchema(value);
     fields.set(key, schema);
+    steps.set(key, stepFor(schema));
     if (schema.type === "micro-time") guardMicroTime(prototype, key);
     if (schema.alias) {
       aliases = (aliases ?? new Map()).set(schema.alias, key);
       addAlias(prototype, key, schema.alias);
     }
   }
-  return { name, fields, prototype, aliases, ...options };
+  return { name, fields, steps, prototype, aliases, ...options };
 }
 
 function kindStatics(info: KindInfo, Class: typeof Model): object {

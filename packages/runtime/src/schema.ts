@@ -70,6 +70,8 @@ export interface Schema {
   /** Given for custom resources only. */
   listType?: "atomic" | "set" | "map";
   mapKeys?: string[];
+  /** Only the server reads this object, so the codec passes it on without copying it. */
+  opaque?: boolean;
   /** The name that `@kubernetes/client-node` has for this field, where it differs. */
   alias?: string;
 }

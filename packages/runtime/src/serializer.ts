@@ -1,6 +1,7 @@
 import { convert, type DecodeOptions, decodeMode, ENCODE, type JsonObject } from "./codec/codec.js";
 import { within, wrongShape } from "./codec/error.js";
-import { ANY, type Mode, walk } from "./codec/walk.js";
+import { ANY, stepFor } from "./codec/step.js";
+import { type Mode, walk } from "./codec/walk.js";
 import type { KindInfo, ModelClass, Schema } from "./schema.js";
 import { resolvedType, TYPE, typeOfInstance } from "./type-info.js";
 
@@ -67,7 +68,7 @@ export function createSerializer(...modules: object[]): Serializer {
     if (type === "Date") return { type: "time" };
     if (type === "V1MicroTime") return { type: "micro-time" };
     const model = known().names.get(type);
-    return model ? { type: "object", model } : ANY;
+    return model ? { type: "object", model } : { type: "any" };
   };
 
   const byName = (data: unknown, name: string, mode: Mode): unknown => {
@@ -82,9 +83,9 @@ export function createSerializer(...modules: object[]): Serializer {
       });
     }
     // A name does not say the group, so what the object says of itself comes first.
-    const namesKind = schema === ANY || (schema.model as KindClass | undefined)?.kind;
+    const namesKind = schema.type === "any" || (schema.model as KindClass | undefined)?.kind;
     if (namesKind && isObject(data) && data.apiVersion && data.kind) return byKind(data, mode);
-    return walk(data, schema, mode, 0);
+    return walk(data, stepFor(schema), mode, 0);
   };
 
   return {

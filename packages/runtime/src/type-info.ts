@@ -1,3 +1,4 @@
+import type { Step } from "./codec/step.js";
 import type { ModelClass, Schema, TypeInfo } from "./schema.js";
 
 /** A registered symbol, so that classes from another copy of the runtime are recognized. */
@@ -5,6 +6,7 @@ export const TYPE: unique symbol = Symbol.for("kindsmith.type.v1");
 
 export interface ResolvedType extends TypeInfo {
   prototype: object;
+  steps: ReadonlyMap<string, Step>;
   /** Wire names by client-node's names, for the few types that it renames fields of. */
   aliases: ReadonlyMap<string, string> | undefined;
 }

@@ -1,51 +1,42 @@
 import { CodecError, wrongShape } from "./error.js";
 
-const RFC_3339 = /^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?(Z|[+-]\d\d:\d\d)$/i;
+const RFC_3339 =
+  /^\d{4}-(?:0[1-9]|1[0-2])-(?:0[1-9]|[12]\d|3[01])T(?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d(?:\.\d+)?(?:Z|[+-](?:[01]\d|2[0-3]):[0-5]\d)$/i;
 
 /**
  * A `Date` that keeps the server's text, microseconds included. Until it is changed,
  * `toISOString` and `toJSON` give that text, so it survives any serializer.
  */
 export class Time extends Date {
-  readonly #text: string;
-  readonly #time: number;
-  readonly #micro: boolean;
+  readonly #text: string | undefined;
+  readonly #micro: boolean | undefined;
 
-  constructor(text: string, micro: boolean) {
-    super(text);
+  /** Date libraries copy a date with `new date.constructor(milliseconds)`, so the rest is optional. */
+  constructor(time: number, text?: string, micro?: boolean) {
+    super(time);
     this.#text = text;
-    this.#time = this.getTime();
     this.#micro = micro;
   }
 
   override toISOString(): string {
-    // Date libraries copy a date with `new date.constructor(milliseconds)`, which gives no text.
-    if (this.getTime() === this.#time && typeof this.#text === "string") return this.#text;
+    if (this.#text && millisecondsOf(this.#text) === this.getTime()) return this.#text;
     return this.#micro ? withMicroseconds(super.toISOString()) : super.toISOString();
   }
 }
 
 /** The text that the server wants for a time: for a MicroTime, exactly six fractional digits. */
 export function timeText(value: unknown, micro: boolean): string {
-  let text = value;
-  if (value instanceof Date) {
-    if (Number.isNaN(value.getTime()))
-      throw new CodecError("expected a time, found an invalid Date");
-    text = value.toISOString();
-  }
-  if (typeof text !== "string") throw wrongShape("a time", value);
-  if (!RFC_3339.test(text)) throw notATime();
+  let text: string;
+  if (typeof value === "string") text = value;
+  else if (!(value instanceof Date)) throw wrongShape("a time", value);
+  else text = Number.isNaN(value.getTime()) ? "" : value.toISOString();
+  if (!RFC_3339.test(text)) throw new CodecError("expected a time such as 2024-05-01T12:00:00Z");
   return micro ? withMicroseconds(text) : text;
 }
 
 export function toTime(value: unknown, micro: boolean): Time {
-  const time = new Time(timeText(value, micro), micro);
-  if (Number.isNaN(time.getTime())) throw notATime();
-  return time;
-}
-
-function notATime(): CodecError {
-  return new CodecError("expected a time such as 2024-05-01T12:00:00Z");
+  const text = timeText(value, micro);
+  return new Time(millisecondsOf(text), text, micro);
 }
 
 function withMicroseconds(text: string): string {
@@ -53,4 +44,11 @@ function withMicroseconds(text: string): string {
     /(?:\.(\d+))?(Z|[+-]\d\d:\d\d)$/i,
     (_, digits = "", zone) => `.${digits.padEnd(6, "0").slice(0, 6)}${zone}`,
   );
+}
+
+/** Nearly all times are whole seconds in UTC, which this reads several times faster than `Date`. */
+function millisecondsOf(text: string): number {
+  if (text.length !== 20 || text < "1") return Date.parse(text.toUpperCase());
+  const pair = (at: number) => text.charCodeAt(at) * 10 + text.charCodeAt(at + 1) - 11 * 48;
+  return Date.UTC(pair(0) * 100 + pair(2), pair(5) - 1, pair(8), pair(11), pair(14), pair(17));
 }

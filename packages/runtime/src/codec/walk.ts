@@ -1,7 +1,8 @@
 import { setOwn } from "../own.js";
-import type { ModelClass, Schema } from "../schema.js";
+import type { ModelClass } from "../schema.js";
 import { type ResolvedType, resolvedType, typeOfInstance } from "../type-info.js";
 import { CodecError, within, wrongShape } from "./error.js";
+import { ANY, type Step } from "./step.js";
 import { timeText, toTime } from "./time.js";
 
 /** What one walk makes of a value. */
@@ -17,25 +18,27 @@ export interface Mode {
 type Members = Record<string, unknown>;
 
 const MAX_DEPTH = 500;
-export const ANY: Schema = { type: "any" };
 
 /** Copies a value, checking its shape. Null passes anywhere: in a patch it deletes. */
-export function walk(value: unknown, schema: Schema, mode: Mode, depth: number): unknown {
+export function walk(value: unknown, step: Step, mode: Mode, depth: number): unknown {
   if (value === null || value === undefined) return value;
-  switch (schema.type) {
+  switch (step.type) {
     case "string":
       if (typeof value === "string") return value;
       throw wrongShape("a string", value);
     case "object": {
-      const type = resolvedType(schema.model as ModelClass);
+      step.resolved ??= resolvedType(step.model as ModelClass);
+      const type = step.resolved;
       if (mode.construct && Object.getPrototypeOf(value) === type.prototype) return value;
       return copyFields(value, type, mode.encode ? {} : Object.create(type.prototype), mode, depth);
     }
     case "array":
       if (!Array.isArray(value)) throw wrongShape("an array", value);
-      return copyItems(value, schema.items as Schema, mode, depth);
+      return copyItems(value, step.items as Step, mode, depth);
     case "map":
-      return copyEntries(value, schema.items as Schema, mode, depth);
+      return copyEntries(value, step.items as Step, mode, depth);
+    case "opaque":
+      return members(value, depth);
     case "boolean":
       if (typeof value === "boolean") return value;
       throw wrongShape("a boolean", value);
@@ -52,7 +55,7 @@ export function walk(value: unknown, schema: Schema, mode: Mode, depth: number):
       return mode.construct ? String(exact(value as number, mode)) : exact(value as number, mode);
     case "time":
     case "micro-time":
-      return (mode.encode ? timeText : toTime)(value, schema.type !== "time");
+      return (mode.encode ? timeText : toTime)(value, step.type !== "time");
     default:
       return copyAny(value, mode, depth);
   }
@@ -71,14 +74,19 @@ export function copyFields(
   try {
     for (key in source) {
       let name = key;
-      let schema = type.fields.get(key);
-      if (schema === undefined) {
+      let step = type.steps.get(key);
+      if (step === undefined) {
         name = type.aliases?.get(key) ?? key;
         if (name !== key && source[name] !== undefined) continue;
-        schema = type.fields.get(name) ?? ANY;
+        step = type.steps.get(name) ?? ANY;
       }
       const member = source[key];
-      if (member !== undefined) setOwn(target, name, walk(member, schema, mode, depth + 1));
+      if (member === undefined) continue;
+      const copy =
+        typeof member === "string" && step.type === "string"
+          ? member
+          : walk(member, step, mode, depth + 1);
+      setOwn(target, name, copy);
     }
   } catch (error) {
     throw within(error, key as string);
@@ -87,7 +95,7 @@ export function copyFields(
   return target;
 }
 
-function copyEntries(value: unknown, schema: Schema, mode: Mode, depth: number): Members {
+function copyEntries(value: unknown, step: Step, mode: Mode, depth: number): Members {
   const source = members(value, depth);
   const target: Members = {};
   let key: string | undefined;
@@ -96,7 +104,7 @@ function copyEntries(value: unknown, schema: Schema, mode: Mode, depth: number):
       const member = source[key];
       if (member === undefined) continue;
       const directive = key === "$patch" || key === "$retainKeys";
-      setOwn(target, key, walk(member, directive ? ANY : schema, mode, depth + 1));
+      setOwn(target, key, walk(member, directive ? ANY : step, mode, depth + 1));
     }
   } catch (error) {
     throw within(error, key as string);
@@ -105,7 +113,7 @@ function copyEntries(value: unknown, schema: Schema, mode: Mode, depth: number):
   return target;
 }
 
-function copyItems(source: unknown[], schema: Schema, mode: Mode, depth: number): unknown[] {
+function copyItems(source: unknown[], step: Step, mode: Mode, depth: number): unknown[] {
   if (depth > MAX_DEPTH) throw tooDeep();
   const target = source.slice();
   let index = 0;
@@ -113,8 +121,8 @@ function copyItems(source: unknown[], schema: Schema, mode: Mode, depth: number)
     for (; index < target.length; index++) {
       const item = target[index] ?? null;
       const directive =
-        schema.type !== "object" && typeof item === "object" && item && "$patch" in item;
-      target[index] = walk(item, directive ? ANY : schema, mode, depth + 1);
+        step.type !== "object" && typeof item === "object" && item && "$patch" in item;
+      target[index] = walk(item, directive ? ANY : step, mode, depth + 1);
     }
   } catch (error) {
     throw within(error, index);

@@ -21,7 +21,13 @@ export function refinementsOf(shape: Shape, owner: TypeDef): Partial<Schema> {
 }
 
 export function fieldRefinementsOf(field: Field, owner: TypeDef): Partial<Schema> {
-  return compact({ required: field.required, alias: clientNodeAlias(owner, field) });
+  // Field sets hold no values, only keys, and are a third of a typical pod.
+  const opaque = owner.id === "meta/v1/ManagedFieldsEntry" && field.name === "fieldsV1";
+  return compact({
+    required: field.required,
+    opaque: opaque || undefined,
+    alias: clientNodeAlias(owner, field),
+  });
 }
 
 export function optionsOf(type: TypeDef, kind: Kind | undefined): TypeOptions {
