@@ -3,9 +3,11 @@
  *
  * @module
  */
-import { parseEvents, YAMLException } from "js-yaml";
+import { DUMP_SCHEMA, defineScalarTag, dump, NOT_RESOLVED, parseEvents, YAMLException } from "js-yaml";
+import { createSerializer } from "./v1.js";
 import { Composer, MAX_YAML_DEPTH, type YamlDocument } from "./yaml/composer.js";
 import { YamlError } from "./yaml/positions.js";
+import { resolvePlain } from "./yaml/scalars.js";
 
 export type { DuplicateKey, PathStep, YamlDocument } from "./yaml/composer.js";
 export { type Position, YamlError } from "./yaml/positions.js";
@@ -24,4 +26,36 @@ export function parseYamlDocuments(text: string): YamlDocument[] {
     const { line = 0, column = 0 } = error.mark ?? {};
     throw new YamlError(error.reason, { line: line + 1, column: column + 1 });
   }
+}
+
+/**
+ * Reads the objects in a manifest as kubectl does: by YAML 1.1's rules, without the empty
+ * documents, and with the items of a `kind: List` in its place.
+ *
+ * @throws {@link YamlError} when the text is not YAML, or is past the limits on nesting and aliases
+ */
+export function parseYaml(text: string): unknown[] {
+  return parseYamlDocuments(text).flatMap(({ value }) => unlisted(value));
+}
+
+function unlisted(value: unknown): unknown[] {
+  const { kind, items } = (value ?? {}) as { kind?: unknown; items?: unknown };
+  return kind === "List" && Array.isArray(items) ? items.flatMap(unlisted) : [value];
+}
+
+/**
+ * Writes model instances or plain objects, one document each, in kubectl's layout. A string that
+ * kubectl would take for anything else, such as `no` or `0644`, is quoted.
+ */
+export function stringifyYaml(objects: object | Iterable<object>): string {
+  const needsQuotes = defineScalarTag("!kubectl", {
+    implicit: true,
+    resolve: (text) => (resolvePlain(text) === text ? NOT_RESOLVED : null),
+    identify: () => false,
+  });
+  const schema = DUMP_SCHEMA.withTags(needsQuotes);
+  const options = { schema, sortKeys: true, seqNoIndent: true, lineWidth: -1, noRefs: true };
+  const { encode } = createSerializer();
+  const all = Symbol.iterator in objects ? [...objects] : [objects];
+  return all.map((object) => dump(encode(object), options)).join("---\n");
 }

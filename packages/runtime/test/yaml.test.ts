@@ -1,0 +1,90 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { parseYaml, parseYamlDocuments, stringifyYaml } from "../src/yaml.js";
+
+test.each([
+  ["yes", true],
+  ["N", false],
+  ["off", false],
+  ["oFF", "oFF"],
+  ["0644", 420],
+  ["0o17", 15],
+  ["089", 89],
+  ["-0x1F", -31],
+  ["1_000", 1000],
+  ["1e3", 1000],
+  ["2024-01-01", "2024-01-01"],
+  ["12:30:45", "12:30:45"],
+  ["=", "="],
+  ["~", null],
+  ["", null],
+  ["'no'", "no"],
+  ["!!str 5", "5"],
+  ["!!binary aMOp", "hé"],
+])("the scalar %s", (text, value) => {
+  expect(parseYaml(`a: ${text}`)).toEqual([{ a: value }]);
+});
+
+test("a BOM, CRLF, empty documents and lists give the plain objects", () => {
+  const text = "\ufeff---\r\n# none\r\n---\r\nkind: List\r\nitems:\r\n- kind: A\r\n---\r\nkind: B\r\ntext: |\r\n  x\r\n---\r\n";
+  expect(parseYaml(text)).toEqual([{ kind: "A" }, { kind: "B", text: "x\n" }]);
+});
+
+test("aliases and merge keys give separate copies", () => {
+  const [value] = parseYaml("a: &a {x: [1], z: 1}\nb: {<<: *a, z: 2}\nc: *a");
+  expect(value).toEqual({ a: { x: [1], z: 1 }, b: { x: [1], z: 2 }, c: { x: [1], z: 1 } });
+  expect(value.c.x).not.toBe(value.a.x);
+});
+
+test("values and duplicate keys have positions", () => {
+  const [, document] = parseYamlDocuments('a: 1\n---\nlist:\n- x: 1\n- x: 2\n  "z": 3\n  x: 4\n');
+  expect(document.locate(["list", 1, "z"])).toEqual({ line: 6, column: 3 });
+  expect(document.locate(["list", 0, "missing"])).toEqual({ line: 4, column: 3 });
+  expect(document.duplicates).toEqual([{ path: ["list", 1, "x"], line: 7, column: 3 }]);
+});
+
+const laughs = Array.from({ length: 12 }, (_, n) => `a${n + 1}: &a${n + 1} [${`*a${n},`.repeat(9)}]`);
+
+test.each([
+  ["broken text", "a: 1\n b: [", /line 2/],
+  ["an unknown alias", "a: 1\nb: *x", /line 2, column 4: unknown alias/],
+  ["an alias bomb", `a0: &a0 x\n${laughs.join("\n")}`, /aliases expand to more than/],
+  ["an alias inside itself", "a: &a [*a]", /nested more than/],
+  ["deep nesting", "[".repeat(100_000), /depth|nest/i],
+  ["infinity", "a: .inf", /no infinity/],
+  ["a mapping as a key", "a: {{ b }}", /a key must be/],
+])("%s is refused", (_, text, message) => {
+  expect(() => parseYaml(text)).toThrow(message);
+});
+
+test("objects are written in kubectl's layout", () => {
+  const objects = [{ kind: "A", data: { on: "no", mode: "0644" }, list: [{ at: new Date(0) }] }, { kind: "B" }];
+  expect(stringifyYaml(objects)).toBe(
+    "data:\n  mode: '0644'\n  'on': 'no'\nkind: A\nlist:\n- at: '1970-01-01T00:00:00.000Z'\n---\nkind: B\n",
+  );
+});
+
+test("what is written is read back the same", () => {
+  const text = fc.oneof(
+    fc.stringMatching(/^[-+]?[0-9._xXoObBeE]{1,6}$/),
+    fc.string({ unit: fc.constantFrom(..."ab \n\t:#-'\"<~\u0085\u2028é") }),
+    fc.constantFrom("__proto__", "<<", "y", "Null", "---"),
+  );
+  const { value } = fc.letrec((tie) => ({
+    value: fc.oneof(
+      { maxDepth: 3 },
+      text,
+      fc.integer(),
+      fc.double({ min: 1e-9, max: 1e9, noNaN: true }),
+      fc.constantFrom(true, false, null),
+      fc.array(tie("value")),
+      fc.dictionary(text, tie("value")),
+    ),
+  }));
+  fc.assert(
+    fc.property(fc.array(fc.record({ value }), { maxLength: 3 }), (objects) => {
+      expect(parseYaml(stringifyYaml(objects))).toEqual(objects);
+    }),
+    { seed: 1, numRuns: 500 },
+  );
+});
