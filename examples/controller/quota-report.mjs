@@ -6,7 +6,13 @@ import { decode } from "@kindsmith/models";
 import { lossless } from "@kindsmith/models/client-node";
 import { Quantity } from "@kindsmith/models/quantity";
 import * as models from "@kindsmith/models/v1.34";
-import { AppsV1Api, KubeConfig, KubernetesObjectApi, makeInformer, PatchStrategy } from "@kubernetes/client-node";
+import {
+  AppsV1Api,
+  KubeConfig,
+  KubernetesObjectApi,
+  makeInformer,
+  PatchStrategy,
+} from "@kubernetes/client-node";
 
 const namespace = process.argv[2] ?? "default";
 const config = new KubeConfig();
@@ -24,7 +30,9 @@ const informer = makeInformer(config, `/apis/apps/v1/namespaces/${namespace}/dep
  */
 function requested({ spec }, resource) {
   const containers = spec?.template.spec?.containers ?? [];
-  const perPod = Quantity.sum(containers.map((container) => container.resources?.requests?.[resource]));
+  const perPod = Quantity.sum(
+    containers.map((container) => container.resources?.requests?.[resource]),
+  );
   return perPod.multiply(spec?.replicas ?? 1);
 }
 
@@ -32,12 +40,20 @@ async function reconcile() {
   // Watch events arrive as plain JSON, and listed objects as instances; decode takes both.
   const deployments = informer.list().map((object) => decode(models.V1Deployment, object));
   /** @param {string} resource */
-  const total = (resource) => String(Quantity.sum(deployments.map((each) => requested(each, resource))));
+  const total = (resource) =>
+    String(Quantity.sum(deployments.map((each) => requested(each, resource))));
   const report = new models.V1ConfigMap({
     metadata: { name: "quota-report", namespace },
     data: { deployments: String(deployments.length), cpu: total("cpu"), memory: total("memory") },
   });
-  await objects.patch(report, undefined, undefined, "quota-report", true, PatchStrategy.ServerSideApply);
+  await objects.patch(
+    report,
+    undefined,
+    undefined,
+    "quota-report",
+    true,
+    PatchStrategy.ServerSideApply,
+  );
   console.log(JSON.stringify(report.data));
 }
 

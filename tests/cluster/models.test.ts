@@ -21,17 +21,27 @@ const MICRO = "2024-05-01T12:00:05.123456Z";
 const labels = { app: "web" };
 const deploymentSpec = (container = {}) => ({
   selector: { matchLabels: labels },
-  template: { metadata: { labels }, spec: { containers: [{ name: "web", image: "web", ...container }] } },
+  template: {
+    metadata: { labels },
+    spec: { containers: [{ name: "web", image: "web", ...container }] },
+  },
 });
 
 /** Each gives the class, client-node's API and method suffix, and the fields for a given name. */
 const KINDS = [
-  [models.V1Deployment, client.AppsV1Api, "NamespacedDeployment", () => ({ spec: deploymentSpec() })],
+  [
+    models.V1Deployment,
+    client.AppsV1Api,
+    "NamespacedDeployment",
+    () => ({ spec: deploymentSpec() }),
+  ],
   [
     models.V1NetworkPolicy,
     client.NetworkingV1Api,
     "NamespacedNetworkPolicy",
-    () => ({ spec: { podSelector: {}, ingress: [{ from: [{ ipBlock: { cidr: "10.0.0.0/8" } }] }] } }),
+    () => ({
+      spec: { podSelector: {}, ingress: [{ from: [{ ipBlock: { cidr: "10.0.0.0/8" } }] }] },
+    }),
   ],
   [
     models.V1LimitRange,
@@ -39,7 +49,12 @@ const KINDS = [
     "NamespacedLimitRange",
     () => ({ spec: { limits: [{ type: "Container", default: { cpu: "500m" } }] } }),
   ],
-  [models.V1Lease, client.CoordinationV1Api, "NamespacedLease", () => ({ spec: { renewTime: MICRO } })],
+  [
+    models.V1Lease,
+    client.CoordinationV1Api,
+    "NamespacedLease",
+    () => ({ spec: { renewTime: MICRO } }),
+  ],
   [
     models.EventsV1Event,
     client.EventsV1Api,
@@ -61,7 +76,11 @@ const KINDS = [
     "CustomResourceDefinition",
     (group) => {
       const port = { "x-kubernetes-int-or-string": true, default: 80, enum: [80, "http"] };
-      const ports = { type: "array", "x-kubernetes-list-type": "atomic", items: { "x-kubernetes-int-or-string": true } };
+      const ports = {
+        type: "array",
+        "x-kubernetes-list-type": "atomic",
+        items: { "x-kubernetes-int-or-string": true },
+      };
       const openAPIV3Schema = {
         type: "object",
         "x-kubernetes-preserve-unknown-fields": true,
@@ -69,7 +88,9 @@ const KINDS = [
         properties: { port, ports },
       };
       const versions = [{ name: "v1", served: true, storage: true, schema: { openAPIV3Schema } }];
-      return { spec: { group, scope: "Cluster", names: { kind: "Thing", plural: "things" }, versions } };
+      return {
+        spec: { group, scope: "Cluster", names: { kind: "Thing", plural: "things" }, versions },
+      };
     },
   ],
 ];
@@ -84,7 +105,13 @@ function typedCalls(api, suffix) {
   return {
     create: (body) => api[`create${suffix}`]({ namespace, body, fieldValidation: "Strict" }),
     read: ({ metadata: { name } }) => api[`read${suffix}`]({ namespace, name }),
-    replace: (body) => api[`replace${suffix}`]({ namespace, name: body.metadata.name, body, fieldValidation: "Strict" }),
+    replace: (body) =>
+      api[`replace${suffix}`]({
+        namespace,
+        name: body.metadata.name,
+        body,
+        fieldValidation: "Strict",
+      }),
     patch: (body) =>
       api[`patch${suffix}`](
         { namespace, name: body.metadata.name, body, fieldValidation: "Strict" },
@@ -96,7 +123,10 @@ function typedCalls(api, suffix) {
 describe.each([
   ["typed", (Api, suffix) => typedCalls(config.makeApiClient(Api), suffix)],
   ["generic", () => client.KubernetesObjectApi.makeApiClient(config)],
-  ["typed-lossless", (Api, suffix) => typedCalls(lossless(config.makeApiClient(Api), models), suffix)],
+  [
+    "typed-lossless",
+    (Api, suffix) => typedCalls(lossless(config.makeApiClient(Api), models), suffix),
+  ],
   ["generic-lossless", () => lossless(client.KubernetesObjectApi.makeApiClient(config), models)],
 ])("through the %s client", (way, connect) => {
   test.each(KINDS.map((row) => [row[0].kind, ...row]))(
@@ -111,16 +141,25 @@ describe.each([
 
       // The server updates a new CRD's status, which makes a replace conflict for a moment.
       await expect
-        .poll(async () => {
-          const read = decode(Kind, await api.read(object));
-          read.metadata.labels = { step: "replaced" };
-          return decode(Kind, await api.replace(read)).metadata.labels;
-        }, { timeout: 20_000 })
+        .poll(
+          async () => {
+            const read = decode(Kind, await api.read(object));
+            read.metadata.labels = { step: "replaced" };
+            return decode(Kind, await api.replace(read)).metadata.labels;
+          },
+          { timeout: 20_000 },
+        )
         .toEqual({ step: "replaced" });
-      expect(await held(Kind, name)).toMatchObject({ ...fields, metadata: { labels: { step: "replaced" } } });
+      expect(await held(Kind, name)).toMatchObject({
+        ...fields,
+        metadata: { labels: { step: "replaced" } },
+      });
 
       await api.patch(new Kind({ metadata: { name, labels: { step: "patched" } }, ...fields }));
-      expect(await held(Kind, name)).toMatchObject({ ...fields, metadata: { labels: { step: "patched" } } });
+      expect(await held(Kind, name)).toMatchObject({
+        ...fields,
+        metadata: { labels: { step: "patched" } },
+      });
     },
   );
 });
@@ -129,9 +168,15 @@ describe("the adapter", () => {
   test("keeps a field that the models do not know", async () => {
     const spec = deploymentSpec();
     spec.template.spec.hostnameOverride = "newer";
-    await server.request("POST", "/apis/apps/v1/namespaces/default/deployments", { metadata: { name: "newer" }, spec });
+    await server.request("POST", "/apis/apps/v1/namespaces/default/deployments", {
+      metadata: { name: "newer" },
+      spec,
+    });
     const apps = lossless(config.makeApiClient(client.AppsV1Api), oldModels);
-    const { data: body, httpStatusCode } = await apps.readNamespacedDeploymentWithHttpInfo({ namespace, name: "newer" });
+    const { data: body, httpStatusCode } = await apps.readNamespacedDeploymentWithHttpInfo({
+      namespace,
+      name: "newer",
+    });
     expect([body.constructor, httpStatusCode]).toEqual([oldModels.V1Deployment, 200]);
     body.spec.replicas = 3;
     await apps.replaceNamespacedDeployment({ namespace, name: "newer", body });
@@ -141,58 +186,111 @@ describe("the adapter", () => {
   test("sends what client-node loses or gets wrong in plain literals", async () => {
     const from = [{ podSelector: {} }];
     const networking = lossless(config.makeApiClient(client.NetworkingV1Api), models);
-    const body = { metadata: { name: "plain" }, spec: { ingress: [{ from }, { _from: from }], future: undefined } };
+    const body = {
+      metadata: { name: "plain" },
+      spec: { ingress: [{ from }, { _from: from }], future: undefined },
+    };
     await networking.createNamespacedNetworkPolicy({ namespace, body });
-    expect((await held(models.V1NetworkPolicy, "plain")).spec.ingress).toEqual([{ from }, { from }]);
+    expect((await held(models.V1NetworkPolicy, "plain")).spec.ingress).toEqual([
+      { from },
+      { from },
+    ]);
 
     const leases = config.makeApiClient(client.CoordinationV1Api);
-    const lease = { namespace, body: { metadata: { name: "plain" }, spec: { renewTime: new Date(0) } } };
+    const lease = {
+      namespace,
+      body: { metadata: { name: "plain" }, spec: { renewTime: new Date(0) } },
+    };
     await expect(leases.createNamespacedLease(lease)).rejects.toMatchObject({ code: 400 });
     await lossless(leases, models).createNamespacedLease(lease);
     const patch = [{ op: "add", path: "/spec/holderIdentity", value: "me" }];
-    const patched = await lossless(leases, models).patchNamespacedLease({ namespace, name: "plain", body: patch });
-    expect(encode(patched).spec).toEqual({ holderIdentity: "me", renewTime: "1970-01-01T00:00:00.000000Z" });
+    const patched = await lossless(leases, models).patchNamespacedLease({
+      namespace,
+      name: "plain",
+      body: patch,
+    });
+    expect(encode(patched).spec).toEqual({
+      holderIdentity: "me",
+      renewTime: "1970-01-01T00:00:00.000000Z",
+    });
   });
 
   test("leaves errors, subresources and deletes working", async () => {
     const apps = lossless(config.makeApiClient(client.AppsV1Api), models);
     const where = { namespace, name: "scaled" };
     await expect(apps.readNamespacedDeployment(where)).rejects.toMatchObject({ code: 404 });
-    await apps.createNamespacedDeployment({ namespace, body: { metadata: where, spec: deploymentSpec() } });
-    const scale = await apps.replaceNamespacedDeploymentScale({ ...where, body: { metadata: where, spec: { replicas: 2 } } });
+    await apps.createNamespacedDeployment({
+      namespace,
+      body: { metadata: where, spec: deploymentSpec() },
+    });
+    const scale = await apps.replaceNamespacedDeploymentScale({
+      ...where,
+      body: { metadata: where, spec: { replicas: 2 } },
+    });
     expect([scale.constructor, scale.spec.replicas]).toEqual([models.V1Scale, 2]);
-    const status = await apps.deleteNamespacedDeployment({ ...where, body: { propagationPolicy: "Background" } });
+    const status = await apps.deleteNamespacedDeployment({
+      ...where,
+      body: { propagationPolicy: "Background" },
+    });
     expect(status.status).toBe("Success");
   });
 });
 
 test("quantities have the server's value and canonical text", async () => {
-  const texts = fc.sample(fc.stringMatching(/^[1-9]\d{0,3}(\.\d{1,3})?([kMGT]|[KMGT]i|e\d)?$/), { seed: 1, numRuns: 300 });
+  const texts = fc.sample(fc.stringMatching(/^[1-9]\d{0,3}(\.\d{1,3})?([kMGT]|[KMGT]i|e\d)?$/), {
+    seed: 1,
+    numRuns: 300,
+  });
   // A device's capacity is one of the few quantities that the server does not round.
   const devices = texts.map((value, n) => ({ name: `d${n}`, capacity: { size: { value } } }));
+  let rewritten = 0;
   for (let start = 0; start < devices.length; start += 100) {
-    const spec = { driver: "example.com", allNodes: true, pool: { name: "p", resourceSliceCount: 1 }, devices: devices.slice(start, start + 100) };
-    const { json, text } = await server.request("POST", "/apis/resource.k8s.io/v1/resourceslices?dryRun=All", { metadata: { name: "q" }, spec });
+    const spec = {
+      driver: "example.com",
+      allNodes: true,
+      pool: { name: "p", resourceSliceCount: 1 },
+      devices: devices.slice(start, start + 100),
+    };
+    const { json, text } = await server.request(
+      "POST",
+      "/apis/resource.k8s.io/v1/resourceslices?dryRun=All",
+      { metadata: { name: "q" }, spec },
+    );
     expect(json.kind, text).toBe("ResourceSlice");
     json.spec.devices.forEach(({ capacity }, n) => {
       const given = texts[start + n];
       // The server echoes some texts that are not canonical.
-      if (capacity.size.value !== given) expect(String(Quantity.parse(given)), given).toBe(capacity.size.value);
+      if (capacity.size.value === given) return;
+      expect(String(Quantity.parse(given)), given).toBe(capacity.size.value);
+      rewritten++;
     });
   }
+  expect(rewritten).toBeGreaterThan(50);
 });
 
 test("YAML is read as kubectl reads it, and kubectl reads ours", async () => {
   const scalars = [
     ...fc.sample(fc.stringMatching(/^[-+]?[0-9._xXoObBeE]{1,6}$/), { seed: 1, numRuns: 2000 }),
-    ..."y n Yes NO oN off null ~ = 2024-01-01 2024-01-01T00:00:00Z 12:30:45 0644 1_000 .5 1e400".split(" "),
+    ..."y n Yes NO oN off null ~ = 2024-01-01 2024-01-01T00:00:00Z 12:30:45 0644 1_000 .5 1e400".split(
+      " ",
+    ),
   ];
   const head = "apiVersion: example.com/v1\nkind: Thing\nmetadata: {name: a, labels: {a: b}}\n";
-  const merges = "base: &b {p: 1, q: 1}\nmerged: {p: 2, <<: *b, q: 3}\nmany: {<<: [{p: 5}, *b]}\nyes: key\n";
+  const merges =
+    "base: &b {p: 1, q: 1}\nmerged: {p: 2, <<: *b, q: 3}\nmany: {<<: [{p: 5}, *b]}\nyes: key\n";
   const text = `${head}${merges}values:\n${scalars.map((scalar) => `- ${scalar}\n`).join("")}`;
   const kubectl = async (input) =>
-    JSON.parse((await server.kubectl(["label", "--local", "--overwrite", "-f", "-", "a=b", "-o", "json"], { input })).stdout);
-  const labelled = (object) => ({ ...object, values: object.values.map((value, n) => [scalars[n], value + 0 === 0 ? 0 : value]) });
+    JSON.parse(
+      (
+        await server.kubectl(["label", "--local", "--overwrite", "-f", "-", "a=b", "-o", "json"], {
+          input,
+        })
+      ).stdout,
+    );
+  const labelled = (object) => ({
+    ...object,
+    values: object.values.map((value, n) => [scalars[n], value + 0 === 0 ? 0 : value]),
+  });
   expect(labelled(parseYaml(text)[0])).toEqual(labelled(await kubectl(text)));
   const object = { ...parseYaml(head)[0], values: scalars };
   expect(await kubectl(stringifyYaml(object))).toEqual(object);
@@ -202,15 +300,26 @@ test("the example controller follows the Deployments of a namespace", async () =
   await server.request("POST", "/api/v1/namespaces", { metadata: { name: "team" } });
   const deployments = "/apis/apps/v1/namespaces/team/deployments";
   const deploy = (name, replicas, requests) =>
-    server.request("POST", deployments, { metadata: { name }, spec: { ...deploymentSpec({ resources: { requests } }), replicas } });
+    server.request("POST", deployments, {
+      metadata: { name },
+      spec: { ...deploymentSpec({ resources: { requests } }), replicas },
+    });
   await deploy("listed", 3, { cpu: "100m", memory: "512Mi" });
-  const controller = spawn(process.execPath, [join(root, "examples/controller/quota-report.mjs"), "team"], {
-    env: { ...process.env, KUBECONFIG: server.kubeconfig },
-    stdio: ["ignore", "ignore", "inherit"],
-  });
+  const controller = spawn(
+    process.execPath,
+    [join(root, "examples/controller/quota-report.mjs"), "team"],
+    {
+      env: { ...process.env, KUBECONFIG: server.kubeconfig },
+      stdio: ["ignore", "ignore", "inherit"],
+    },
+  );
   onTestFinished(() => controller.kill());
   const report = () =>
-    expect.poll(async () => (await server.request("GET", "/api/v1/namespaces/team/configmaps/quota-report")).json.data, { timeout: 60_000 });
+    expect.poll(
+      async () =>
+        (await server.request("GET", "/api/v1/namespaces/team/configmaps/quota-report")).json.data,
+      { timeout: 60_000 },
+    );
 
   await report().toEqual({ deployments: "1", cpu: "300m", memory: "1536Mi" });
   await deploy("watched", 1, { cpu: "0.7", memory: "0.5Gi" });

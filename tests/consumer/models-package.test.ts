@@ -6,7 +6,16 @@ import { bundle } from "../support/bundle.js";
 import { root, scratch } from "../support/paths.js";
 import { mustRun, typeErrors } from "../support/run.js";
 
-const SUBPATHS = [".", "v1.34", "v1.30/apps/v1", "v1.34/networking.k8s.io/v1", "validate", "quantity", "yaml", "client-node"];
+const SUBPATHS = [
+  ".",
+  "v1.34",
+  "v1.30/apps/v1",
+  "v1.34/networking.k8s.io/v1",
+  "validate",
+  "quantity",
+  "yaml",
+  "client-node",
+];
 
 const program = (from) => `
   import { encode } from "@kindsmith/models";
@@ -21,7 +30,9 @@ test.each(["@kindsmith/models/v1.34/apps/v1", "@kindsmith/models/v1.34"])(
     expect(Buffer.byteLength(code)).toBeLessThan(25_000);
     const context = {};
     runInNewContext(code, context, { contextCodeGeneration: { strings: false } });
-    expect(context.result).toBe('{"apiVersion":"apps/v1","kind":"Deployment","metadata":{"name":"web"}}');
+    expect(context.result).toBe(
+      '{"apiVersion":"apps/v1","kind":"Deployment","metadata":{"name":"web"}}',
+    );
   },
 );
 
@@ -44,7 +55,9 @@ test("CommonJS gets the same exports as ESM, and each understands the other's ob
       console.log(encode(new V1Lease({ spec: { renewTime: "2024-05-01T12:00:00.123456Z" } })).spec.renewTime);
     })();`;
   const flags = ["--no-experimental-require-module", "-e", script];
-  expect((await mustRun(process.execPath, flags, { cwd: root })).stdout).toBe("2024-05-01T12:00:00.123456Z\n");
+  expect((await mustRun(process.execPath, flags, { cwd: root })).stdout).toBe(
+    "2024-05-01T12:00:00.123456Z\n",
+  );
 });
 
 test.each([
@@ -56,7 +69,7 @@ test.each([
     import { V1Container } from "@kindsmith/models/v1.34/core/v1";
     // @ts-expect-error
     new V1Container({ name: "a", imagePullPolicy: "Allways" });`;
-  const flags = ["--module", module, "--moduleResolution", resolution, "--types", ""];
+  const flags = ["--module", module, "--moduleResolution", resolution];
   expect(await typeErrors(scratch({ [file]: source }), [file], flags)).toBe("");
 });
 
@@ -67,8 +80,12 @@ test.each([
   const cwd = join(root, "packages", name);
   const tool = (bin, ...args) => mustRun(join(root, "node_modules/.bin", bin), args, { cwd });
   const folder = scratch();
-  const { stdout } = await mustRun("npm", ["pack", "--silent", "--pack-destination", folder], { cwd });
+  const { stdout } = await mustRun("npm", ["pack", "--silent", "--pack-destination", folder], {
+    cwd,
+  });
   const tarball = join(folder, stdout.trim());
   expect((await tool("publint", "run", tarball, "--strict")).stdout).toContain("All good");
-  expect((await tool("attw", tarball, "--no-definitely-typed", ...entrypoints)).stdout).toContain("No problems found");
+  expect((await tool("attw", tarball, "--no-definitely-typed", ...entrypoints)).stdout).toContain(
+    "No problems found",
+  );
 });

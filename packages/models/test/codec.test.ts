@@ -6,7 +6,8 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { root } from "../../../tests/support/paths.js";
 
-const { V1Deployment, V1Lease, V1NetworkPolicy, V1Pod, V1PodList, ObjectSerializer, decodeObject } = k8s;
+const { V1Deployment, V1Lease, V1NetworkPolicy, V1Pod, V1PodList, ObjectSerializer, decodeObject } =
+  k8s;
 const podText = JSON.stringify(JSON.parse(readFileSync(`${root}/tests/fixtures/pod.json`, "utf8")));
 
 function deepFreeze(value) {
@@ -42,10 +43,21 @@ describe("constructors", () => {
 
 test("kinds know what they are", () => {
   expect(V1Deployment.name).toBe("V1Deployment");
-  expect({ ...V1Deployment }).toMatchObject({ group: "apps", version: "v1", plural: "deployments", scope: "Namespaced" });
+  expect({ ...V1Deployment }).toMatchObject({
+    group: "apps",
+    version: "v1",
+    plural: "deployments",
+    scope: "Namespaced",
+  });
   expect({ ...k8s.V1Node }).toMatchObject({ group: "", apiVersion: "v1", scope: "Cluster" });
   const ours = { apiVersion: "apps/v1", kind: "Deployment" };
-  const others = [{ ...ours, apiVersion: "example.com/v1" }, { kind: "Deployment" }, null, "x", V1Deployment];
+  const others = [
+    { ...ours, apiVersion: "example.com/v1" },
+    { kind: "Deployment" },
+    null,
+    "x",
+    V1Deployment,
+  ];
   expect([ours, ...others].filter(V1Deployment.is)).toEqual([ours]);
   expect(V1Pod.is(decode(V1PodList, { items: [{}] }).items[0])).toBe(true);
 });
@@ -61,10 +73,22 @@ describe("round trips", () => {
   });
 
   test.each([
-    ["unknown fields", '{"future":{"a":[1,null]},"spec":{"containers":[{"name":"a","future":1.5}]}}'],
-    ["nulls", '{"metadata":{"creationTimestamp":null,"labels":{"a":null}},"spec":{"containers":[null]}}'],
-    ["patch directives", '{"metadata":{"labels":{"$patch":"replace"},"finalizers":[{"$patch":"replace"}]},"spec":{"$setElementOrder/containers":[{"name":"a"}],"containers":[{"$patch":"delete","name":"a"}]}}'],
-    ["awkward keys", '{"__proto__":{"a":1},"constructor":1,"toJSON":2,"metadata":{"labels":{"__proto__":"x"}}}'],
+    [
+      "unknown fields",
+      '{"future":{"a":[1,null]},"spec":{"containers":[{"name":"a","future":1.5}]}}',
+    ],
+    [
+      "nulls",
+      '{"metadata":{"creationTimestamp":null,"labels":{"a":null}},"spec":{"containers":[null]}}',
+    ],
+    [
+      "patch directives",
+      '{"metadata":{"labels":{"$patch":"replace"},"finalizers":[{"$patch":"replace"}]},"spec":{"$setElementOrder/containers":[{"name":"a"}],"containers":[{"$patch":"delete","name":"a"}]}}',
+    ],
+    [
+      "awkward keys",
+      '{"__proto__":{"a":1},"constructor":1,"toJSON":2,"metadata":{"labels":{"__proto__":"x"}}}',
+    ],
     ["odd times", '{"metadata":{"creationTimestamp":"2024-05-01T12:00:00.123456789+02:00"}}'],
     ["a quantity as a number", '{"spec":{"overhead":{"cpu":1}}}'],
   ])("%s", (_, text) => {
@@ -74,9 +98,15 @@ describe("round trips", () => {
   });
 
   test("random objects of every kind", () => {
-    const time = fc.date({ min: new Date("0001-01-01"), max: new Date("9999-01-01"), noInvalidDate: true });
+    const time = fc.date({
+      min: new Date("0001-01-01"),
+      max: new Date("9999-01-01"),
+      noInvalidDate: true,
+    });
     const key = fc.constantFrom("__proto__", "constructor", "toJSON", "x-future", "0", "");
-    const json = fc.jsonValue({ maxDepth: 2 }).filter((value) => !/\d{16}|-0\b/.test(JSON.stringify(value)));
+    const json = fc
+      .jsonValue({ maxDepth: 2 })
+      .filter((value) => !/\d{16}|-0\b/.test(JSON.stringify(value)));
     const scalars = {
       string: fc.string(),
       boolean: fc.boolean(),
@@ -90,7 +120,8 @@ describe("round trips", () => {
     };
     const make = (pick, schema, depth) => {
       if (depth > 7 || pick(fc.nat, 20) === 0) return null;
-      const some = () => Array.from({ length: pick(fc.nat, 2) }, () => make(pick, schema.items, depth + 1));
+      const some = () =>
+        Array.from({ length: pick(fc.nat, 2) }, () => make(pick, schema.items, depth + 1));
       if (schema.type === "array") return some();
       if (schema.type === "map") return Object.fromEntries(some().map((v) => [pick(() => key), v]));
       return schema.model ? object(pick, schema.model, depth) : pick(() => scalars[schema.type]);
@@ -104,7 +135,11 @@ describe("round trips", () => {
     for (const Kind of ObjectSerializer.kinds()) {
       fc.assert(
         fc.property(fc.gen(), (pick) => {
-          const text = JSON.stringify({ ...object(pick, Kind, 0), apiVersion: Kind.apiVersion, kind: Kind.kind });
+          const text = JSON.stringify({
+            ...object(pick, Kind, 0),
+            apiVersion: Kind.apiVersion,
+            kind: Kind.kind,
+          });
           const decoded = decodeObject(deepFreeze(JSON.parse(text)));
           expect(decoded).toBeInstanceOf(Kind);
           expect(JSON.stringify(encode(Kind, decoded))).toBe(text);
@@ -127,7 +162,11 @@ describe("times", () => {
   });
 
   test("a time is the instant that its text names", () => {
-    const instant = fc.date({ min: new Date("0001-01-01"), max: new Date("9999-01-01"), noInvalidDate: true });
+    const instant = fc.date({
+      min: new Date("0001-01-01"),
+      max: new Date("9999-01-01"),
+      noInvalidDate: true,
+    });
     fc.assert(
       fc.property(instant, fc.boolean(), (date, whole) => {
         const text = whole ? date.toISOString().replace(/\.\d+/, "") : date.toISOString();
@@ -151,18 +190,39 @@ describe("errors", () => {
   circular.spec.again = circular;
 
   test.each([
-    [{ spec: { containers: [{ name: 5 }] } }, "spec.containers[0].name: expected a string, found number"],
+    [
+      { spec: { containers: [{ name: 5 }] } },
+      "spec.containers[0].name: expected a string, found number",
+    ],
     [{ spec: { containers: {} } }, "spec.containers: expected an array, found object"],
     [{ spec: [] }, "spec: expected an object, found array"],
-    [{ metadata: { labels: { "a.b/c": true } } }, 'metadata.labels["a.b/c"]: expected a string, found boolean'],
-    [{ metadata: { labels: new Map([["a", "b"]]) } }, "metadata.labels: expected an object, found Map"],
-    [{ metadata: { creationTimestamp: "2024-05-01" } }, "metadata.creationTimestamp: expected a time"],
-    [{ metadata: { creationTimestamp: new Date("x") } }, "metadata.creationTimestamp: expected a time"],
+    [
+      { metadata: { labels: { "a.b/c": true } } },
+      'metadata.labels["a.b/c"]: expected a string, found boolean',
+    ],
+    [
+      { metadata: { labels: new Map([["a", "b"]]) } },
+      "metadata.labels: expected an object, found Map",
+    ],
+    [
+      { metadata: { creationTimestamp: "2024-05-01" } },
+      "metadata.creationTimestamp: expected a time",
+    ],
+    [
+      { metadata: { creationTimestamp: new Date("x") } },
+      "metadata.creationTimestamp: expected a time",
+    ],
     [{ spec: { priority: 1.5 } }, "spec.priority: expected an integer"],
-    [{ spec: { activeDeadlineSeconds: 2 ** 53 } }, "spec.activeDeadlineSeconds: this integer is past 2^53"],
+    [
+      { spec: { activeDeadlineSeconds: 2 ** 53 } },
+      "spec.activeDeadlineSeconds: this integer is past 2^53",
+    ],
     [{ future: [2 ** 60] }, "future[0]: this integer is past 2^53"],
     [{ future: Number.NaN }, "future: expected a JSON value"],
-    [{ apiVersion: "example.com/v1", kind: "Pod" }, 'apiVersion: expected "v1", found "example.com/v1"'],
+    [
+      { apiVersion: "example.com/v1", kind: "Pod" },
+      'apiVersion: expected "v1", found "example.com/v1"',
+    ],
     [null, "expected an object, found null"],
     [circular, "circular"],
   ])("case %#", (value, message) => {
@@ -173,7 +233,11 @@ describe("errors", () => {
   });
 
   test("a large integer can be read on request, but never written", () => {
-    const pod = decode(V1Pod, { spec: { activeDeadlineSeconds: 2 ** 62 } }, { allowLargeIntegers: true });
+    const pod = decode(
+      V1Pod,
+      { spec: { activeDeadlineSeconds: 2 ** 62 } },
+      { allowLargeIntegers: true },
+    );
     expect(() => JSON.stringify(pod)).toThrow("past 2^53");
   });
 });
@@ -182,19 +246,28 @@ describe("decoding by kind", () => {
   const custom = { apiVersion: "example.com/v1", kind: "Deployment", spec: { replicas: "many" } };
 
   test("a custom kind with a built-in's name stays plain", () => {
-    for (const result of [decodeObject(custom), ObjectSerializer.deserialize(custom, "V1Deployment")]) {
+    for (const result of [
+      decodeObject(custom),
+      ObjectSerializer.deserialize(custom, "V1Deployment"),
+    ]) {
       expect(result).toStrictEqual(custom);
     }
     expect(ObjectSerializer.serialize(custom, "V1Deployment")).toStrictEqual(custom);
   });
 
   test("and gets its own class from a serializer that has one", () => {
-    const Custom = model("V1Deployment", () => ({ kind: string }), { kind: { apiVersion: custom.apiVersion, kind: custom.kind } });
+    const Custom = model("V1Deployment", () => ({ kind: string }), {
+      kind: { apiVersion: custom.apiVersion, kind: custom.kind },
+    });
     expect(createSerializer(k8s, { V1Deployment: Custom }).decode(custom)).toBeInstanceOf(Custom);
   });
 
   test("each item of a mixed list gets its class", () => {
-    const list = { apiVersion: "v1", kind: "List", items: [{ apiVersion: "v1", kind: "Pod" }, custom] };
+    const list = {
+      apiVersion: "v1",
+      kind: "List",
+      items: [{ apiVersion: "v1", kind: "Pod" }, custom],
+    };
     expect(decodeObject(list).items.map((item) => item.constructor)).toEqual([V1Pod, Object]);
     expect(ObjectSerializer.encode(decodeObject(list))).toStrictEqual(list);
     const broken = { ...list, items: [custom, { apiVersion: "v1", kind: "Pod", spec: 1 }] };
@@ -204,6 +277,8 @@ describe("decoding by kind", () => {
   test("client-node's type names work", () => {
     const [policy] = ObjectSerializer.deserialize([{ spec: {} }], "Array<V1NetworkPolicy>");
     expect(policy).toBeInstanceOf(V1NetworkPolicy);
-    expect(ObjectSerializer.serialize({ a: new Date(0) }, "{ [key: string]: V1MicroTime; }")).toEqual({ a: "1970-01-01T00:00:00.000000Z" });
+    expect(
+      ObjectSerializer.serialize({ a: new Date(0) }, "{ [key: string]: V1MicroTime; }"),
+    ).toEqual({ a: "1970-01-01T00:00:00.000000Z" });
   });
 });

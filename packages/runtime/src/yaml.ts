@@ -3,7 +3,14 @@
  *
  * @module
  */
-import { DUMP_SCHEMA, defineScalarTag, dump, NOT_RESOLVED, parseEvents, YAMLException } from "js-yaml";
+import {
+  DUMP_SCHEMA,
+  defineScalarTag,
+  dump,
+  NOT_RESOLVED,
+  parseEvents,
+  YAMLException,
+} from "js-yaml";
 import { createSerializer } from "./v1.js";
 import { Composer, MAX_YAML_DEPTH, type YamlDocument } from "./yaml/composer.js";
 import { YamlError } from "./yaml/positions.js";

@@ -22,10 +22,13 @@ test.each([
   expect(String(Quantity.parse(input))).toBe(text);
 });
 
-test.each(["", "1gb", "1K", "1 Gi", "1.2.3", "1e", "0x10", "1Mi1", Number.NaN])("%j is refused", (input) => {
-  expect(() => Quantity.parse(input)).toThrow(SyntaxError);
-  expect(Quantity.isValid(input)).toBe(false);
-});
+test.each(["", "1gb", "1K", "1 Gi", "1.2.3", "1e", "0x10", "1Mi1", Number.NaN])(
+  "%j is refused",
+  (input) => {
+    expect(() => Quantity.parse(input)).toThrow(SyntaxError);
+    expect(Quantity.isValid(input)).toBe(false);
+  },
+);
 
 test("a huge exponent is refused at once", () => {
   expect(() => Quantity.parse("1e999999999")).toThrow(RangeError);

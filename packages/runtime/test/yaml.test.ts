@@ -26,7 +26,8 @@ test.each([
 });
 
 test("a BOM, CRLF, empty documents and lists give the plain objects", () => {
-  const text = "\ufeff---\r\n# none\r\n---\r\nkind: List\r\nitems:\r\n- kind: A\r\n---\r\nkind: B\r\ntext: |\r\n  x\r\n---\r\n";
+  const text =
+    "\ufeff---\r\n# none\r\n---\r\nkind: List\r\nitems:\r\n- kind: A\r\n---\r\nkind: B\r\ntext: |\r\n  x\r\n---\r\n";
   expect(parseYaml(text)).toEqual([{ kind: "A" }, { kind: "B", text: "x\n" }]);
 });
 
@@ -43,7 +44,10 @@ test("values and duplicate keys have positions", () => {
   expect(document.duplicates).toEqual([{ path: ["list", 1, "x"], line: 7, column: 3 }]);
 });
 
-const laughs = Array.from({ length: 12 }, (_, n) => `a${n + 1}: &a${n + 1} [${`*a${n},`.repeat(9)}]`);
+const laughs = Array.from(
+  { length: 12 },
+  (_, n) => `a${n + 1}: &a${n + 1} [${`*a${n},`.repeat(9)}]`,
+);
 
 test.each([
   ["broken text", "a: 1\n b: [", /line 2/],
@@ -58,7 +62,10 @@ test.each([
 });
 
 test("objects are written in kubectl's layout", () => {
-  const objects = [{ kind: "A", data: { on: "no", mode: "0644" }, list: [{ at: new Date(0) }] }, { kind: "B" }];
+  const objects = [
+    { kind: "A", data: { on: "no", mode: "0644" }, list: [{ at: new Date(0) }] },
+    { kind: "B" },
+  ];
   expect(stringifyYaml(objects)).toBe(
     "data:\n  mode: '0644'\n  'on': 'no'\nkind: A\nlist:\n- at: '1970-01-01T00:00:00.000Z'\n---\nkind: B\n",
   );

@@ -17,7 +17,12 @@ export function clientNodeAlias(type: TypeDef, { name }: Field): string | undefi
  * Fields that client-node's types require and that some embedded minor's spec does not, though
  * its server always sends them. An instance that could lack one would not pass to its calls.
  */
-const REQUIRED = new Set(["core/v1/HostIP.ip", "core/v1/PodIP.ip", "admissionregistration.k8s.io/v1/ValidatingAdmissionPolicyList.items", "admissionregistration.k8s.io/v1/ValidatingAdmissionPolicyBindingList.items"]);
+const REQUIRED = new Set([
+  "core/v1/HostIP.ip",
+  "core/v1/PodIP.ip",
+  "admissionregistration.k8s.io/v1/ValidatingAdmissionPolicyList.items",
+  "admissionregistration.k8s.io/v1/ValidatingAdmissionPolicyBindingList.items",
+]);
 
 export function requiredByClientNode(type: TypeDef, field: Field): boolean {
   return !field.required && REQUIRED.has(`${type.id}.${field.name}`);

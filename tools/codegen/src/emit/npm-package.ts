@@ -22,7 +22,9 @@ export function entryPoints(esm: boolean): object {
       "./package.json": "./package.json",
       "./*": conditions("*"),
     },
-    typesVersions: { "*": { "dist/*": ["dist/*"], "*": ["dist/*.d.ts"] } },
+    typesVersions: {
+      "*": { "package.json": ["package.json"], "dist/*": ["dist/*"], "*": ["dist/*.d.ts"] },
+    },
     files: ["dist"],
   };
 }
