@@ -12,12 +12,11 @@ import {
   YAMLException,
 } from "js-yaml";
 import { createSerializer } from "./v1.js";
-import { Composer, MAX_YAML_DEPTH, type YamlDocument } from "./yaml/composer.js";
-import { YamlError } from "./yaml/positions.js";
+import { Composer, MAX_YAML_DEPTH } from "./yaml/composer.js";
+import { type YamlDocument, YamlError } from "./yaml/document.js";
 import { resolvePlain } from "./yaml/scalars.js";
 
-export type { DuplicateKey, PathStep, YamlDocument } from "./yaml/composer.js";
-export { type Position, YamlError } from "./yaml/positions.js";
+export * from "./yaml/document.js";
 
 /**
  * Reads every document that holds something, with the means to say where its values stand.

@@ -1,21 +1,14 @@
 import { EVENT_ID, type Event, getScalarValue, SCALAR_STYLE, type ScalarEvent } from "js-yaml";
 import { setOwn } from "../own.js";
-import { offsetOf, type Position, positionsIn, YamlError } from "./positions.js";
+import {
+  type DuplicateKey,
+  type PathStep,
+  type Position,
+  type YamlDocument,
+  YamlError,
+} from "./document.js";
+import { offsetOf, positionsIn } from "./positions.js";
 import { resolvePlain } from "./scalars.js";
-
-export type PathStep = string | number;
-
-/** A key that stands twice in one mapping. The last value counts. */
-export interface DuplicateKey extends Position {
-  path: PathStep[];
-}
-
-export interface YamlDocument {
-  value: unknown;
-  /** Where a value's key or list item starts; for a path that is not there, its nearest parent's. */
-  locate(path: readonly PathStep[]): Position;
-  duplicates: DuplicateKey[];
-}
 
 /** How deep values may nest. */
 export const MAX_YAML_DEPTH = 500;

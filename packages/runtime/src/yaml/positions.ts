@@ -1,27 +1,5 @@
 import { EVENT_ID, type Event, SCALAR_STYLE } from "js-yaml";
-
-/** A place in a text. Both count from 1. */
-export interface Position {
-  line: number;
-  column: number;
-}
-
-/** Text that is not YAML that kubectl could read. */
-export class YamlError extends Error {
-  override readonly name = "YamlError";
-  readonly line: number;
-  readonly column: number;
-
-  /** @param reason the cause, without the place */
-  constructor(
-    readonly reason: string,
-    { line, column }: Position,
-  ) {
-    super(`line ${line}, column ${column}: ${reason}`);
-    this.line = line;
-    this.column = column;
-  }
-}
+import type { Position } from "./document.js";
 
 /** Turns offsets into positions. The lines are counted once, at the first question. */
 export function positionsIn(text: string): (offset: number) => Position {
