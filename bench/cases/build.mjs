@@ -1,0 +1,58 @@
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import { readdirSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { root, sample } from "../measure.mjs";
+
+/** The resident memory of a process and all that it started, in megabytes. */
+function treeMegabytes(pid) {
+  const table = execFileSync("ps", ["-A", "-o", "pid=,ppid=,rss="], { encoding: "utf8" });
+  const processes = table
+    .trim()
+    .split("\n")
+    .map((line) => line.trim().split(/\s+/).map(Number));
+  const total = (id) =>
+    processes.reduce(
+      (sum, [own, parent, rss]) => sum + (own === id ? rss : parent === id ? total(own) : 0),
+      0,
+    );
+  return total(pid) / 1024;
+}
+
+export async function* rows() {
+  for (const folder of [
+    "tools/codegen",
+    ...readdirSync(join(root, "packages")).map((name) => `packages/${name}`),
+  ]) {
+    for (const built of ["dist", ".cache"])
+      rmSync(join(root, folder, built), { recursive: true, force: true });
+  }
+  const start = performance.now();
+  const build = spawn("npm", ["run", "build", "--", "--force"], { cwd: root, stdio: "ignore" });
+  let peak = 0;
+  const watch = setInterval(() => {
+    peak = Math.max(peak, treeMegabytes(build.pid));
+  }, 500);
+  const [status] = await once(build, "exit");
+  clearInterval(watch);
+  if (status !== 0) throw new Error("the build failed");
+  yield {
+    work: "Cold build of everything, site included",
+    unit: "s",
+    ours: [(performance.now() - start) / 1000],
+    limit: 300,
+  };
+  yield { work: "Its peak memory, all processes together", unit: "MB", ours: [peak], limit: 4000 };
+
+  const again = () => {
+    const before = performance.now();
+    execFileSync("npm", ["run", "build"], { cwd: root, stdio: "ignore" });
+    return (performance.now() - before) / 1000;
+  };
+  yield {
+    work: "The build when nothing changed",
+    unit: "s",
+    ...sample(5, { ours: again }),
+    limit: 3,
+  };
+}

@@ -1,0 +1,50 @@
+// codec-sample.mjs ours|theirs
+// Times one library's codec on a list of 5,000 pods. Each runs in a process of its own, so that
+// neither pays for the other's garbage.
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { root, sample } from "./measure.mjs";
+
+const libraries = {
+  async ours() {
+    const { decode, encode } = await import("@kindsmith/models");
+    const { V1PodList } = await import("@kindsmith/models/v1.34/core/v1");
+    return { decode: (json) => decode(V1PodList, json), encode: (list) => encode(V1PodList, list) };
+  },
+  async theirs() {
+    const { ObjectSerializer } = await import("@kubernetes/client-node");
+    return {
+      decode: (json) => ObjectSerializer.deserialize(json, "V1PodList"),
+      encode: (list) => ObjectSerializer.serialize(list, "V1PodList"),
+    };
+  },
+};
+
+const { decode, encode } = await libraries[process.argv[2]]();
+const pod = JSON.parse(readFileSync(join(root, "tests/fixtures/pod.json"), "utf8"));
+const items = Array.from({ length: 5000 }, (_, n) => ({
+  ...pod,
+  metadata: { ...pod.metadata, name: `pod-${n}` },
+}));
+const json = JSON.parse(JSON.stringify({ apiVersion: "v1", kind: "PodList", metadata: {}, items }));
+const list = decode(json);
+
+// Both have done all of the work: times are dates, and the last pod comes back whole.
+assert(list.items[4999].status.conditions[0].lastTransitionTime instanceof Date);
+assert.deepEqual(
+  JSON.parse(JSON.stringify(encode(list).items[4999]).replaceAll(".000Z", "Z")),
+  json.items[4999],
+);
+
+const timed = (work) => () => {
+  globalThis.gc();
+  const start = performance.now();
+  work();
+  return performance.now() - start;
+};
+console.log(
+  JSON.stringify(
+    sample(5, { decode: timed(() => decode(json)), encode: timed(() => encode(list)) }),
+  ),
+);
