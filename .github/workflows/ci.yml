@@ -1,0 +1,34 @@
+name: CI
+
+on:
+  pull_request:
+  # The release workflow calls this for every push to main.
+  workflow_call:
+
+permissions:
+  contents: read
+
+jobs:
+  # The corpus suite is not here: its files are not part of the repository.
+  check:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 40
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          persist-credentials: false
+      - uses: ./.github/actions/setup
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.11"
+      # For kube-apiserver, etcd and actionlint.
+      - uses: mamba-org/setup-micromamba@v2
+      - run: npm run lint
+      - run: bash scripts/release/actionlint.sh
+      - run: npm run build
+      - run: npm run typecheck
+      - run: npm run release:check
+      - run: npm test
+      - run: npm run test:cluster
+      - run: npm run test:install
+      - run: npm run test:browser

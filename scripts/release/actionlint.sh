@@ -1,0 +1,14 @@
+#!/usr/bin/env bash
+# Checks the GitHub workflows. Installs actionlint from conda-forge, once, unless it is on the PATH.
+set -euo pipefail
+cd "$(dirname "$0")/../.."
+
+if ! command -v actionlint >/dev/null; then
+  cache=${XDG_CACHE_HOME:-$HOME/.cache}/kindsmith
+  if [[ ! -x $cache/actionlint/bin/actionlint ]]; then
+    micromamba create -q -y -r "$cache/mamba" -p "$cache/actionlint" \
+      --override-channels -c conda-forge actionlint=1.7 >&2
+  fi
+  PATH=$cache/actionlint/bin:$PATH
+fi
+actionlint .github/workflows/*.yml

@@ -1,0 +1,27 @@
+import ts from "typescript";
+import { TARGETS } from "../../tools/codegen/src/cli/targets.js";
+import { toolkit } from "../../tools/codegen/src/cli/toolkit.js";
+import { readSurface } from "../../tools/codegen/src/surface/read-surface.js";
+
+/** The surface of a package that is given as contents by path. */
+export function surfaceOf(files) {
+  const paths = Object.keys(files).sort();
+  const view = { paths, has: (path) => path in files, text: (path) => files[path] };
+  return readSurface(JSON.parse(files["package.json"]), view, () => ts);
+}
+
+/** The package that a target makes of an API, as contents by path. */
+export async function packageOf(target, api) {
+  const emitter = await TARGETS[target]();
+  const editions = [{ prefix: "", api }];
+  const plan = {
+    name: "acme",
+    version: "1.0.0",
+    editions,
+    standalone: false,
+    toolkit,
+    options: {},
+  };
+  const files = [...(await emitter.code(plan)), ...emitter.packaging(plan)];
+  return Object.fromEntries(files.map(({ path, content }) => [path, content]));
+}
