@@ -49,7 +49,7 @@ export function miniatureSnapshot(minor, edit = () => {}) {
     path.startsWith("/apis/coordination.k8s.io/v1/"),
   );
   const referencesIn = (value) => JSON.stringify(value).match(/(?<=#\/definitions\/)[^"]+/g) ?? [];
-  const names = new Set(referencesIn(paths));
+  const names = new Set(referencesIn([paths, document.parameters]));
   for (const name of names)
     for (const next of referencesIn(document.definitions[name])) names.add(next);
   document.paths = Object.fromEntries(paths);

@@ -30,11 +30,10 @@ export function widget(spec, { kind = "Widget", versions = [{}], ...rest } = {})
   };
 }
 
-let base;
+const base = embeddedApi("1.34");
 
 /** The API of CRDs that are given as values. */
 export function apiOf(...crds) {
-  base ??= embeddedApi("1.34");
   const nodes = crds.map((crd) => new Node(JSON.parse(JSON.stringify(crd)), { file: "crd" }));
   return readCrds(nodes, base);
 }

@@ -64,7 +64,7 @@ describe.concurrent("in a user's repository", () => {
       stdout: "@acme/apis: unchanged.\n@acme/apis-python: unchanged.\n",
       stderr: "",
     });
-    expect(released.read("packages/models/CHANGELOG.md")).toMatch(/## 0\.1\.0[^]*First release/);
+    expect(released.read("packages/models/CHANGELOG.md")).toMatch(/## 0\.1\.0.*First release/s);
   });
 
   test("a new field is minor, twice the same, and withdrawn when it is undone", async () => {
@@ -119,7 +119,7 @@ describe.concurrent("in a user's repository", () => {
     repository.write({ "packages/models/package.json": `${json(manifest, null, 2)}\n` });
     await repository.edit();
     await repository.changeset();
-    expect(repository.read(OWN)).toMatch(/major\n[^]*- Removed `@acme\/apis\/yaml`\./);
+    expect(repository.read(OWN)).toMatch(/major\n.*- Removed `@acme\/apis\/yaml`\./s);
 
     repository.write({ ".changeset/kindsmith.json": json({ version: 1, allowMajor: false }) });
     expect(await repository.changeset("--check")).toMatchObject({
