@@ -1,14 +1,16 @@
 import { identicalTypes } from "../../ir/identical-types.js";
 import type { Api, Field, Shape, TypeDef, TypeId } from "../../ir/model.js";
-import { compareText, referencesOf, requiredOnInput, typeOf } from "../../ir/query.js";
+import { compareText, referencesOf, typeOf } from "../../ir/query.js";
 import { plainText } from "../../print/text.js";
 import { boundsOf, combinationsOf, unlessNull } from "./conditions.js";
 import { allOf, isEmpty, type JsonSchema } from "./json-schema.js";
+import { requiredFields } from "./required-fields.js";
 import { type Form, scalarForms } from "./scalars.js";
 
 /** Writes an API's types as JSON Schema definitions that accept what the server accepts. */
 export class Definitions {
   private readonly aliases: Map<TypeId, TypeId>;
+  private readonly requiredIn: (type: TypeDef) => Field[];
   private readonly written = new Map<TypeId, JsonSchema>();
 
   /** @param strict whether a key that a type does not declare is refused */
@@ -17,6 +19,7 @@ export class Definitions {
     private readonly strict: boolean,
   ) {
     this.aliases = identicalTypes(api);
+    this.requiredIn = requiredFields(api);
   }
 
   reference(id: TypeId): JsonSchema {
@@ -37,7 +40,10 @@ export class Definitions {
     const known = this.written.get(id);
     if (known) return known;
     const type = typeOf(this.api, id);
-    const required = type.fields.filter((field) => this.isRequired(type, field));
+    const required = this.requiredIn(type);
+    // The server counts keys after it has filled in defaults.
+    const { minProperties, maxProperties } = type.checks ?? {};
+    const defaults = type.fields.some((field) => field.shape.default !== undefined);
     const schema: JsonSchema = {
       ...annotations(type),
       type: ["object", "null"],
@@ -49,15 +55,12 @@ export class Definitions {
       ),
       required: required.length > 0 ? required.map((field) => field.name) : undefined,
       additionalProperties: this.strict && !type.open ? false : undefined,
-      ...boundsOf(type.checks).object,
+      minProperties: defaults ? undefined : minProperties,
+      maxProperties,
       ...unlessNull(combinationsOf(this.api, type.checks, { type: "ref", id })),
     };
     this.written.set(id, schema);
     return schema;
-  }
-
-  private isRequired(_type: TypeDef, field: Field): boolean {
-    return requiredOnInput(field);
   }
 
   /** @param omissible whether the server takes a null here for a value that was left out */

@@ -1,0 +1,109 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { caseNames, cases, scratch, writeFiles } from "../../../tests/support/paths.js";
+import { typeErrors } from "../../../tests/support/run.js";
+import {
+  crdFolder,
+  crdOf,
+  documentsIn,
+  filesUnder,
+  generateTarget,
+  samplesIn,
+} from "../../../tests/support/targets.js";
+
+/** The cases whose invalid object has a wrong type; the others break a condition on a value. */
+const WRONG_TYPE = [
+  "awkward-enums",
+  "embedded-resource",
+  "int-or-string",
+  "nullable-fields",
+  "preserve-unknown-fields",
+  "punctuated-property-names",
+  "reserved-word-properties",
+  "same-kind-hyphenated-groups",
+  "schemaless-root",
+  "versions-unserved-deprecated",
+];
+
+test("the cases' valid objects compile, and those of a wrong type do not", async () => {
+  const folder = await generateTarget(
+    "rest",
+    caseNames.map((name) => join(cases, name, "crd.yaml")),
+  );
+  const check = (object) =>
+    `(${JSON.stringify(object)}) satisfies import("./dist/${object.apiVersion}.js").components["schemas"]["${object.kind}"];`;
+  const objects = (names, file) => names.flatMap((name) => documentsIn(join(cases, name, file)));
+  const lines = [
+    ...objects(caseNames, "valid.yaml").map(check),
+    ...objects(WRONG_TYPE, "invalid.yaml").map((each) => `// @ts-expect-error\n${check(each)}`),
+  ];
+  writeFiles(folder, { "use.ts": lines.join("\n") });
+  expect(await typeErrors(folder, ["use.ts", ...filesUnder(folder, ".d.ts")])).toBe("");
+});
+
+test("paths follow a CRD's scope, plural and subresources", async () => {
+  const number = { type: "integer" };
+  const scale = { specReplicasPath: ".spec.size", statusReplicasPath: ".status.size" };
+  const spec = {
+    type: "object",
+    required: ["size", "colour"],
+    properties: {
+      size: number,
+      colour: { type: "string", default: "red", description: "Not @deprecated. */ {@link x}" },
+      grid: { type: "array", items: { type: "array", nullable: true, items: number } },
+      byName: { type: "object", nullable: true, additionalProperties: number },
+      free: { type: "object", "x-kubernetes-preserve-unknown-fields": true },
+    },
+  };
+  const crds = crdFolder(
+    crdOf("Widget", spec, { version: { subresources: { status: {}, scale } } }),
+    crdOf("WidgetStatus", spec, { names: { kind: "WidgetStatus", plural: "reports" } }),
+    crdOf("Zone", spec, { scope: "Cluster" }),
+  );
+  const project = scratch();
+  const folder = await generateTarget("rest", [crds, "--name", "@acme/apis"], project);
+  writeFiles(project, {
+    "use.ts": `
+      import createClient from "openapi-fetch";
+      import type { components, paths } from "./rest/dist/example.com/v1.js";
+      type Same<A, B> = [A, B] extends [B, A] ? true : false;
+      type Spec = components["schemas"]["WidgetSpec"];
+      type In = "/apis/example.com/v1/namespaces/{namespace}";
+      true satisfies Same<
+        keyof paths,
+        | \`/apis/example.com/v1/\${"widgets" | "reports" | "zones" | "zones/{name}"}\`
+        | \`\${In}/\${"widgets" | "reports"}\${"" | "/{name}"}\`
+        | \`\${In}/widgets/{name}/\${"status" | "scale"}\`
+      >;
+      true satisfies Same<
+        keyof paths["/apis/example.com/v1/zones/{name}"]["patch"]["requestBody"]["content"],
+        \`application/\${"apply-patch+yaml" | "json-patch+json" | "merge-patch+json"}\`
+      >;
+      true satisfies Same<Spec["grid"], (number[] | null)[] | undefined>;
+      true satisfies Same<Spec["byName"], Record<string, number> | null | undefined>;
+      ({ size: 1, free: { any: [1] } }) satisfies Spec;
+      const client = createClient<paths>();
+      const identity = { apiVersion: "example.com/v1", kind: "Zone" } as const;
+      client.POST("/apis/example.com/v1/zones", { body: { ...identity, spec: { size: 1 } } });
+      // @ts-expect-error the server cannot decode it without apiVersion and kind
+      client.POST("/apis/example.com/v1/zones", { body: { spec: { size: 1 } } });
+      // @ts-expect-error size is required
+      client.POST("/apis/example.com/v1/zones", { body: { ...identity, spec: {} } });
+      client
+        .GET("/apis/example.com/v1/namespaces/{namespace}/widgets/{name}/scale", {
+          params: { path: { namespace: "a", name: "b" } },
+        })
+        .then(({ data, error }): number | undefined => data?.status?.replicas ?? error?.code);`,
+    "manual.ts": samplesIn("docs/rest.md", "ts").at(-1),
+  });
+  writeFiles(project, {
+    "tsconfig.json": JSON.stringify({
+      compilerOptions: { paths: { "@acme/apis/*": ["./rest/dist/*.d.ts"] } },
+      files: ["use.ts", "manual.ts"],
+    }),
+  });
+  expect(await typeErrors(project, [], ["--project", "."])).toBe("");
+  const text = readFileSync(join(folder, "dist/example.com/v1.d.ts"), "utf8");
+  expect(text.split("Not \\@deprecated. *\\/ {\\@link x}")).toHaveLength(2);
+});
