@@ -79,3 +79,61 @@ export function samplesIn(page, language) {
   const blocks = text.matchAll(new RegExp(`^\`\`\`${language}\\b.*\\n([^]*?)^\`\`\``, "gm"));
   return [...blocks].map((match) => match[1]);
 }
+
+/** A JSON value as a Python expression on one line. */
+export function pythonValue(value) {
+  if (Array.isArray(value)) return `[${value.map(pythonValue).join(", ")}]`;
+  if (value === null || typeof value === "boolean") {
+    return { null: "None", true: "True", false: "False" }[value];
+  }
+  if (typeof value !== "object") return JSON.stringify(value);
+  const members = Object.entries(value).map(([k, v]) => `${JSON.stringify(k)}: ${pythonValue(v)}`);
+  return `{${members.join(", ")}}`;
+}
+
+/** Imports every module of the package that is its argument, and resolves every annotation. */
+export const IMPORT_ALL = `
+import importlib, pkgutil, sys, typing
+types = 0
+for found in pkgutil.walk_packages(importlib.import_module(sys.argv[1]).__path__, sys.argv[1] + "."):
+    for name, value in vars(importlib.import_module(found.name)).items():
+        if typing.is_typeddict(value) and not name.startswith("_"):
+            assert set(typing.get_type_hints(value)) == value.__required_keys__ | value.__optional_keys__
+            types += 1
+print(types)
+`;
+
+/** The cases whose invalid object has a wrong type; the others break a condition on a value. */
+export const WRONG_TYPE = [
+  "awkward-enums",
+  "embedded-resource",
+  "int-or-string",
+  "nullable-fields",
+  "preserve-unknown-fields",
+  "punctuated-property-names",
+  "reserved-word-properties",
+  "same-kind-hyphenated-groups",
+  "schemaless-root",
+  "versions-unserved-deprecated",
+];
+
+/** An object without the nulls that the server drops, which static types do not allow. */
+export function withoutDroppedNulls(api, object) {
+  const clean = (shape, value) => {
+    if (value === null || typeof value !== "object") return value;
+    if (Array.isArray(value)) return value.map((item) => clean(shape?.items, item));
+    const fields = shape?.type === "ref" ? api.types[shape.id].fields : [];
+    const members = Object.entries(value).flatMap(([key, member]) => {
+      const inner = fields.find((field) => field.name === key)?.shape ?? shape?.values;
+      return member === null && inner && !inner.nullable ? [] : [[key, clean(inner, member)]];
+    });
+    return Object.fromEntries(members);
+  };
+  return clean({ type: "ref", id: `${object.apiVersion}/${object.kind}` }, object);
+}
+
+/** A statement that compiles, in a generated REST package's folder, if the object has its type. */
+export function restTypeCheck(api, object) {
+  const schemas = `import("./dist/${object.apiVersion}.js").components["schemas"]`;
+  return `(${JSON.stringify(withoutDroppedNulls(api, object))}) satisfies ${schemas}["${object.kind}"];\n`;
+}

@@ -20,16 +20,14 @@ const SETTINGS = {
   kubernetesCRDStore: { enable: false },
 };
 
-let server;
-let connection;
+const server = spawn(process.execPath, [program, "--stdio"]);
+const connection = protocol.createProtocolConnection(
+  new protocol.StreamMessageReader(server.stdout),
+  new protocol.StreamMessageWriter(server.stdin),
+);
 const waiting = new Map();
 
 beforeAll(async () => {
-  server = spawn(process.execPath, [program, "--stdio"]);
-  connection = protocol.createProtocolConnection(
-    new protocol.StreamMessageReader(server.stdout),
-    new protocol.StreamMessageWriter(server.stdin),
-  );
   const configured = new Promise((resolve) => {
     connection.onRequest("workspace/configuration", ({ items }) => {
       resolve();

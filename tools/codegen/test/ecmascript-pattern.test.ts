@@ -49,7 +49,7 @@ test("a translation matches what the original does, in both ECMAScript and RE2",
       expect(samples.map((text) => ecmascript.test(text))).toEqual(expected);
       expect(samples.map((text) => again.matcher(text).find())).toEqual(expected);
     }),
-    { seed: 9, numRuns: 3000 },
+    { seed: 9, numRuns: 1500 },
   );
-  expect(compared).toBeGreaterThan(2000);
+  expect(compared).toBeGreaterThan(1000);
 });

@@ -1,6 +1,6 @@
 import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
-import { beforeAll, describe, expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { caseNames, cases, scratch } from "../../../tests/support/paths.js";
 import { kindsmith } from "../../../tests/support/run.js";
 import {
@@ -11,14 +11,11 @@ import {
   generateTarget,
 } from "../../../tests/support/targets.js";
 
-describe("the cases", () => {
-  let accepts;
-  beforeAll(async () => {
-    const crds = caseNames.map((name) => join(cases, name, "crd.yaml"));
-    const folder = await generateTarget("json-schema", crds);
-    // Without this, Ajv takes Object.prototype's `constructor` for the field of that name.
-    accepts = compileSchema(join(folder, "dist/all.json"), { ownProperties: true });
-  });
+describe("the cases", async () => {
+  const crds = caseNames.map((name) => join(cases, name, "crd.yaml"));
+  const folder = await generateTarget("json-schema", crds);
+  // Without this, Ajv takes Object.prototype's `constructor` for the field of that name.
+  const accepts = compileSchema(join(folder, "dist/all.json"), { ownProperties: true });
 
   test.each(caseNames)("%s", (name) => {
     const verdicts = (file) => new Set(documentsIn(join(cases, name, file)).map((d) => accepts(d)));

@@ -57,6 +57,7 @@ class Translator {
   }
 
   private token(): string {
+    if (this.take(/\(\?<?[=!]/y)) throw new Untranslatable();
     const group = this.take(/\((?:\?P?<\w+>|\?([imsU]*)(?:-([imsU]+))?([:)]))?/y);
     if (group) {
       const [text, on = "", off = "", end] = group;

@@ -5,7 +5,8 @@ const EXPRESSION = "x-typescript";
 
 /** A schema that is printed as the given TypeScript type, such as one from another module. */
 export function typeExpression(expression: string, nullable?: boolean): SchemaObject {
-  return { type: "object", nullable, [EXPRESSION]: expression } as SchemaObject;
+  const schema = { type: "object", [EXPRESSION]: expression };
+  return (nullable ? { anyOf: [schema, { type: "null" }] } : schema) as SchemaObject;
 }
 
 /**

@@ -79,10 +79,11 @@ function translate(api: Api, branch: Branch, shape: Shape | undefined): Translat
   const itemShape = shape?.type === "array" ? shape.items : undefined;
   const items = branch.items && translate(api, branch.items, itemShape);
 
+  const known = jsonTypeOf(shape);
   const bounds = boundsOf(branch);
   const byType: Record<string, JsonSchema> = {
     string: bounds.string as JsonSchema,
-    number: bounds.number as JsonSchema,
+    [known === "integer" ? known : "number"]: bounds.number as JsonSchema,
     array: { ...bounds.array, items: items?.schema },
     object: {
       ...bounds.object,
@@ -91,13 +92,13 @@ function translate(api: Api, branch: Branch, shape: Shape | undefined): Translat
     },
   };
   const typed = Object.entries(byType)
-    .filter(([, keywords]) => !isEmpty(keywords))
+    .filter(([type, keywords]) => !isEmpty(keywords) && (known ?? type) === type)
     .map(([type, keywords]): JsonSchema => {
       // Strict validators want a type beside the keywords that apply to it.
       const schema = { type, ...keywords };
-      return jsonTypeOf(shape) === type ? schema : { anyOf: [schema, { not: { type } }] };
+      return known ? schema : { anyOf: [schema, { not: { type } }] };
     });
-  const type = branch.type && branch.type !== jsonTypeOf(shape) ? { type: branch.type } : {};
+  const type = branch.type && branch.type !== known ? { type: branch.type } : {};
   return {
     schema: allOf([type, { enum: branch.enum }, ...typed, ...parts.map((part) => part.schema)]),
     exact: exact && parts.every(isExact) && (items?.exact ?? true),
@@ -120,7 +121,9 @@ function jsonTypeOf(shape: Shape | undefined): string | undefined {
     array: "array",
     string: "string",
     time: "string",
+    integer: "integer",
     number: "number",
+    boolean: "boolean",
   };
   return types[shape.type];
 }

@@ -1,5 +1,5 @@
 import type { Api, Field, Json, ScalarType, Shape, TypeDef, TypeId } from "../../ir/model.js";
-import { leafOf, referencesOf, requiredOnInput, typeOf } from "../../ir/query.js";
+import { leafOf, reachableFrom, referencesOf, requiredOnInput, typeOf } from "../../ir/query.js";
 import {
   docstring,
   isPythonName,
@@ -72,25 +72,36 @@ class TypedDictModule {
     const used = new Set([...annotations.values()].flatMap(namesIn));
     const quoted = type.fields.filter(({ name }) => !isPythonName(name) || used.has(name));
     const name = pythonName(type.name);
-    const bases = type.open ? [this.open()] : [];
-    if (quoted.length > 0) {
-      const base = this.file.unique(`_${name}Keys`);
-      const keys = quoted.map((f) => `    ${pythonString(f.name)}: ${annotations.get(f)},\n`);
-      this.file.add(`${base} = ${this.file.typing("TypedDict")}("${base}", {\n${keys.join("")}})`);
-      bases.push(base);
-    }
-    const body = [
-      docstring([
-        ...documentation(type),
-        ...quoted.map((field) => [`\`${field.name}\`:`, ...documentation(field)].join(" ")),
-      ]),
-      ...type.fields
+    const call = (as: string, fields: Field[]) => {
+      const keys = fields.map((f) => `    ${pythonString(f.name)}: ${annotations.get(f)},\n`);
+      return `${as} = ${this.file.typing("TypedDict")}("${as}", {\n${keys.join("")}})`;
+    };
+
+    // Checkers cannot follow a class whose base leads back to it, so such a type is one call.
+    if (!type.open && quoted.some((field) => this.leadsBack(field))) {
+      this.file.add(`${call(name, type.fields)}\n${typeDocstring(type, type.fields)}`.trimEnd());
+    } else {
+      const bases = type.open ? [this.open()] : [];
+      if (quoted.length > 0) {
+        const base = this.file.unique(`_${name}Keys`);
+        this.file.add(call(base, quoted));
+        bases.push(base);
+      }
+      const members = type.fields
         .filter((field) => !quoted.includes(field))
-        .flatMap((f) => [`${f.name}: ${annotations.get(f)}`, docstring(documentation(f))]),
-    ];
-    const head = `class ${name}(${bases.join(", ") || this.file.typing("TypedDict")}):`;
-    this.file.add(`${head}\n${indent(body.filter(Boolean).join("\n") || "pass", 4)}`);
+        .flatMap((f) => [`${f.name}: ${annotations.get(f)}`, docstring(documentation(f))]);
+      const body = [typeDocstring(type, quoted), ...members].filter(Boolean).join("\n");
+      const head = `class ${name}(${bases.join(", ") || this.file.typing("TypedDict")}):`;
+      this.file.add(`${head}\n${indent(body || "pass", 4)}`);
+    }
     this.defined.add(id);
+  }
+
+  /** Whether a field holds a type that is still being written, or one that leads to such a type. */
+  private leadsBack({ shape }: Field): boolean {
+    const leaf = leafOf(shape);
+    const reached = reachableFrom(this.layout.api, leaf.type === "ref" ? [leaf.id] : []);
+    return [...reached].some((id) => this.visited.has(id) && !this.defined.has(id));
   }
 
   private annotation(field: Field): string {
@@ -153,6 +164,12 @@ function literal(value: Json): string | undefined {
 /** The names that an annotation looks up, which leaves out the values of a `Literal`. */
 function namesIn(annotation: string): string[] {
   return annotation.replace(/(?<=Literal_*)\[.*/s, " None").match(/(?<![.\w])\w+/g) ?? [];
+}
+
+/** A type's docstring, which also describes the keys that cannot have their own. */
+function typeDocstring(type: TypeDef, keys: Field[]): string {
+  const described = keys.map((field) => [`\`${field.name}\`:`, ...documentation(field)].join(" "));
+  return docstring([...documentation(type), ...described]);
 }
 
 function documentation(subject: TypeDef | Field): string[] {

@@ -20,23 +20,25 @@ export type JsonPatch = (
   | { op: "copy" | "move"; from: string; path: string }
 )[];
 /** The body of \`application/merge-patch+json\`. Null removes a key, and a list is replaced whole. */
-export type MergePatch<T> = T extends unknown[]
+export type MergePatch<T> = Merged<T> & NoList;
+type Merged<T> = T extends unknown[]
   ? T
   : T extends object
-    ? { [K in keyof T]?: MergePatch<T[K]> | null }
+    ? { [K in keyof T]?: Merged<T[K]> | null }
     : T;
 /** The body of \`application/strategic-merge-patch+json\`, which merges lists by their keys. */
-export type StrategicMergePatch<T> = T extends (infer Item)[]
-  ? StrategicMergePatch<Item>[]
+export type StrategicMergePatch<T> = Strategic<T> & NoList;
+type Strategic<T> = T extends (infer Item)[]
+  ? Strategic<Item>[]
   : T extends object
     ? string extends keyof T
-      ? { [K in keyof T]?: StrategicMergePatch<T[K]> | null }
-      : { [K in keyof T]?: StrategicMergePatch<T[K]> | null } & Directives<T>
+      ? { [K in keyof T]?: Strategic<T[K]> | null }
+      : { [K in keyof T]?: Strategic<T[K]> | null } & Directives<T>
     : T;
 type Directives<T> = { $patch?: "delete" | "merge" | "replace"; $retainKeys?: string[] } & {
   [K in keyof T & string as NonNullable<T[K]> extends unknown[]
     ? \`$setElementOrder/\${K}\` | \`$deleteFromPrimitiveList/\${K}\`
-    : never]?: StrategicMergePatch<T[K]>;
+    : never]?: Strategic<T[K]>;
 };
 /** The body of \`application/apply-patch+yaml\`: the fields that one manager owns. JSON will do. */
 export type ApplyPatch<T> = Owned<T> & Required<Pick<T, keyof T & ("apiVersion" | "kind")>>;
@@ -53,6 +55,8 @@ export type WatchEvent<T, Status> =
       object: { metadata: { resourceVersion: string; annotations?: { [key: string]: string } } };
     }
   | { type: "ERROR"; object: Status };
+/** Without this, openapi-fetch takes a wrong JSON patch for an object that has none of its fields. */
+type NoList = { [Symbol.iterator]?: never };
 export {};`);
   return file;
 }

@@ -1,0 +1,112 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { dirname, join } from "node:path";
+import { afterAll, beforeAll, expect, test } from "vitest";
+import { embeddedApi } from "../../tools/codegen/dist/index.js";
+import { OPTIONAL_ON_SERVER } from "../../tools/codegen/src/emit/json-schema/required-fields.js";
+import { useApiServer } from "../support/apiserver.js";
+import { root, scratch, writeFiles } from "../support/paths.js";
+import { mustRun, typeErrors } from "../support/run.js";
+import { compileSchema, crdFolder, crdOf, generateTarget, samplesIn } from "../support/targets.js";
+import { CLIENT } from "./targets/rest-client.js";
+import { SPARSE_OBJECTS } from "./targets/sparse-objects.js";
+
+const server = useApiServer("1.34");
+const proxy = {};
+
+beforeAll(async () => {
+  const kubectl = join(dirname(server.kubeconfig), "kubectl");
+  proxy.process = spawn(kubectl, ["--kubeconfig", server.kubeconfig, "proxy", "--port=0"]);
+  const [line] = await once(proxy.process.stdout, "data");
+  proxy.url = `http://${/127\.0\.0\.1:\d+/.exec(line)[0]}`;
+});
+afterAll(() => proxy.process?.kill());
+
+test("openapi-fetch creates, lists, patches, watches and deletes both kinds of resource", async () => {
+  const size = { type: "object", properties: { size: { type: "integer" } } };
+  const scale = { specReplicasPath: ".spec.size", statusReplicasPath: ".status.size" };
+  const schema = { openAPIV3Schema: { type: "object", properties: { spec: size, status: size } } };
+  const crds = [
+    crdOf("Widget", size, { version: { schema, subresources: { status: {}, scale } } }),
+    crdOf("Zone", size, { scope: "Cluster" }),
+  ];
+  await server.addCrds(crds);
+  const project = scratch();
+  await generateTarget("rest", [crdFolder(...crds)], project);
+  const [write, watch] = samplesIn("docs/rest.md", "ts");
+  const programs = { client: CLIENT, write, watch };
+  for (const [name, text] of Object.entries(programs)) {
+    writeFiles(project, { [`${name}.mts`]: text.replace("http://127.0.0.1:8001", proxy.url) });
+  }
+  const files = Object.keys(programs).map((name) => `${name}.mts`);
+  expect(await typeErrors(project, files, ["--noEmit", "false"])).toBe("");
+  const output = async (name) =>
+    (await mustRun(process.execPath, [`${name}.mjs`, proxy.url], { cwd: project })).stdout;
+
+  expect(JSON.parse(await output("client"))).toEqual({
+    deployment: {
+      created: 1,
+      again: "AlreadyExists",
+      listed: ["web"],
+      merged: 2,
+      stepped: 3,
+      strategic: [{ name: "web", image: "httpd" }],
+      applied: 5,
+      watched: ["ADDED", "web"],
+      deleted: "Status",
+      gone: 404,
+    },
+    widget: {
+      created: 1,
+      listed: [["one"], ["one"]],
+      merged: 2,
+      status: 7,
+      scaled: [4, 7],
+      watched: ["ADDED", 4],
+      deleted: "Widget",
+      gone: 404,
+    },
+    zone: { applied: 9, deleted: "ZoneList" },
+  });
+  expect(await output("watch")).toContain("ADDED default\n");
+  await output("write");
+  const settings = await server.request("GET", "/api/v1/namespaces/default/configmaps/settings");
+  expect(settings.json.data).toEqual({ size: "large" });
+});
+
+test("the server accepts each field's absence that the JSON Schemas allow", async () => {
+  const api = embeddedApi("1.34");
+  const accepts = compileSchema(join(root, "packages/json-schema/dist/v1.34/all.json"));
+  const absent = new Set();
+  const walk = (shape, value) => {
+    if (shape.type === "array") for (const item of value) walk(shape.items, item);
+    if (shape.type === "map") for (const item of Object.values(value)) walk(shape.values, item);
+    if (shape.type !== "ref") return;
+    const { module, name, fields } = api.types[shape.id];
+    for (const field of fields) {
+      if (field.name in value) walk(field.shape, value[field.name]);
+      else if (field.required) absent.add(`${dirname(module)} ${name}.${field.name}`);
+    }
+  };
+
+  await server.request("POST", "/api/v1/namespaces/default/serviceaccounts", {
+    metadata: { name: "sparse" },
+  });
+  for (const [apiVersion, kind, fields, subresource] of SPARSE_OBJECTS) {
+    const object = { apiVersion, kind, metadata: { name: "sparse" }, ...fields };
+    const module = apiVersion === "v1" ? "core/v1" : apiVersion;
+    const { type, resource } = api.kinds.find((each) => each.type === `${module}/${kind}`);
+    const scope = resource?.scope === "Namespaced" ? "/namespaces/default" : "";
+    const base = apiVersion === "v1" ? "/api" : "/apis";
+    const path = subresource ?? `${base}/${apiVersion}${scope}/${resource.plural}`;
+    const query = "?dryRun=All&fieldValidation=Strict";
+    const { status, json } = await server.request("POST", path + query, object);
+    expect.soft(status, `${kind}: ${json.message}`).toBe(201);
+    expect.soft(accepts(object), `${kind}: ${JSON.stringify(accepts.errors)}`).toBe(true);
+    walk({ type: "ref", id: type }, object);
+  }
+  const listed = Object.entries(OPTIONAL_ON_SERVER).flatMap(([group, fields]) =>
+    fields.map((field) => `${group} ${field}`),
+  );
+  expect([...absent].sort()).toEqual(listed.sort());
+});

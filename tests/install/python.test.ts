@@ -1,0 +1,163 @@
+import { cpSync, readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { beforeAll, expect, test } from "vitest";
+import { embeddedApi, loadApi } from "../../tools/codegen/dist/index.js";
+import { modulePaths } from "../../tools/codegen/src/emit/python/names.js";
+import { caseNames, cases, root, scratch, writeFiles } from "../support/paths.js";
+import { mustRun, run } from "../support/run.js";
+import {
+  crdFolder,
+  crdOf,
+  documentsIn,
+  generateTarget,
+  IMPORT_ALL,
+  pyright,
+  pythonValue,
+  samplesIn,
+  WRONG_TYPE,
+  withoutDroppedNulls,
+} from "../support/targets.js";
+
+const workspace = join(root, "packages/python");
+const manifest = JSON.parse(readFileSync(join(workspace, "package.json"), "utf8"));
+const project = scratch();
+const interpreter = join(project, "venv/bin/python");
+const options = { cwd: project, env: { ...process.env, PYTHONDONTWRITEBYTECODE: "1" } };
+const python = async (...args) =>
+  (await mustRun(interpreter, ["-W", "error", ...args], options)).stdout;
+const pip = (command, ...args) =>
+  mustRun(
+    interpreter,
+    ["-m", "pip", "--disable-pip-version-check", command, "--no-index", ...args],
+    options,
+  );
+
+/** Checks files and folders in strict mode, and returns the places of the complaints. */
+async function complaints(include) {
+  const settings = { include, typeCheckingMode: "strict", venvPath: ".", venv: "venv" };
+  writeFiles(project, {
+    "pyrightconfig.json": JSON.stringify({ ...settings, pythonVersion: "3.11" }),
+  });
+  return pyright(project);
+}
+
+beforeAll(async () => {
+  await mustRun("python3", ["-m", "venv", join(project, "venv")]);
+  await pip("wheel", "--wheel-dir", "wheels", workspace);
+  await pip("install", "--no-compile", "--find-links", "wheels", "kindsmith");
+});
+
+test("the wheel has no dependencies, is under 1.5 MB, and has every type of every minor", async () => {
+  const [wheel] = readdirSync(join(project, "wheels"));
+  expect(readFileSync(join(project, "wheels", wheel)).length).toBeLessThan(1.5e6);
+  const requires = "from importlib.metadata import requires; print(requires('kindsmith'))";
+  expect(await python("-c", requires)).toBe("None\n");
+  const { sources } = JSON.parse(readFileSync(join(root, "kindsmith.config.json"), "utf8"));
+  const types = sources.flatMap((minor) => Object.keys(embeddedApi(minor).types));
+  expect(Number(await python("-c", IMPORT_ALL, "kindsmith"))).toBe(types.length);
+});
+
+test("one group version imports without the rest, and knows its required keys", async () => {
+  const output = await python(
+    "-c",
+    `import json, sys
+from kindsmith.v1_34.rbac_authorization_k8s_io.v1 import PolicyRule
+loaded = sorted(name for name in sys.modules if name.startswith("kindsmith") and name.count(".") == 3)
+print(json.dumps([loaded, sorted(PolicyRule.__required_keys__), PolicyRule.__doc__[:16]]))`,
+  );
+  expect(JSON.parse(output)).toEqual([
+    ["kindsmith.v1_34.meta.v1", "kindsmith.v1_34.rbac_authorization_k8s_io.v1"],
+    ["verbs"],
+    "PolicyRule holds",
+  ]);
+});
+
+test("pyright accepts the package and a right Deployment, and refuses wrong ones", async () => {
+  const [right] = samplesIn("docs/python.md", "python");
+  cpSync(join(workspace, "dist"), join(project, "source"), { recursive: true });
+  writeFiles(project, {
+    "use/right.py": right,
+    "use/readme.py": samplesIn("packages/python/README.md", "python")[0],
+    "use/keywords.py": `
+from kindsmith.v1_34.networking_k8s_io.v1 import NetworkPolicyIngressRule
+from kindsmith.v1_34.resource_k8s_io.v1 import DeviceAttribute
+rule: NetworkPolicyIngressRule = {"from": [{"ipBlock": {"cidr": "10.0.0.0/8"}}], "ports": []}
+attribute: DeviceAttribute = {"int": 1, "bool": True, "string": "a"}`,
+    "use/misspelt.py": right.replace('"replicas"', '"replicsa"'),
+    "use/enum_value.py": right.replace('"Always"', '"Sometimes"'),
+    "use/missing.py": right.replace('    "name": "web",\n', ""),
+  });
+  const { problems, files } = await complaints(["use", "source"]);
+  expect(problems.map(({ place, message }) => [place.split(":")[0], message]).sort()).toEqual([
+    ["use/enum_value.py", expect.stringContaining("Sometimes")],
+    ["use/missing.py", expect.stringContaining('"name" is required')],
+    ["use/misspelt.py", expect.stringContaining('"replicsa" is an undefined item')],
+  ]);
+  expect(files).toBeGreaterThan(300);
+  expect(JSON.parse(await python("use/right.py")).spec.replicas).toBe(2);
+});
+
+test("the cases, and names that Python has taken, install and check", async () => {
+  const text = 'ends """ \\N{x} \\ \r\0 in a quote"';
+  const keys = ["str", "list", "None", "__own", "NotRequired", "Literal", "LiteralSpecInner", "\\"];
+  const properties = {
+    ...Object.fromEntries(keys.map((key) => [key, { type: "string", description: text }])),
+    inner: { type: "object", description: text },
+    mode: { type: "array", items: { type: "string", enum: [text] } },
+  };
+  const spec = { type: "object", properties, "x-kubernetes-preserve-unknown-fields": true };
+  const kinds = ["Any", "Literal", "None", "NotRequired", "TypedDict"];
+  const sources = [
+    crdFolder(...kinds.map((kind) => crdOf(kind, spec))),
+    ...caseNames.map((name) => join(cases, name, "crd.yaml")),
+  ];
+  await pip("install", await generateTarget("python", [...sources, "--name", "cases"], project));
+  const api = await loadApi(sources);
+  expect(Number(await python("-c", IMPORT_ALL, "cases"))).toBe(Object.keys(api.types).length);
+  const doc =
+    "from cases.example_com.v1 import NoneSpecInner; print(NoneSpecInner.__doc__.split())";
+  expect(await python("-c", doc)).toBe(
+    String.raw`['ends', '"""', '\\N{x}', '\\', 'in', 'a', 'quote"']` + "\n",
+  );
+
+  const paths = modulePaths("cases", { prefix: "", api });
+  const check = (object, n) => {
+    const module = paths.get(object.apiVersion).replaceAll("/", ".");
+    return `import ${module} as m${n}; v${n}: m${n}.${object.kind} = ${pythonValue(withoutDroppedNulls(api, object))}\n`;
+  };
+  const objects = (names, file) => names.flatMap((name) => documentsIn(join(cases, name, file)));
+  const awkward = {
+    apiVersion: "example.com/v1",
+    kind: "Literal",
+    spec: { str: "", mode: [text], other: 1 },
+  };
+  const invalid = objects(WRONG_TYPE, "invalid.yaml");
+  writeFiles(project, {
+    "objects/valid.py": [...objects(caseNames, "valid.yaml"), awkward].map(check).join(""),
+    "objects/invalid.py": invalid.map(check).join(""),
+  });
+  const { problems } = await complaints(["objects", "python/dist"]);
+  expect(problems.filter(({ place }) => !place.startsWith("objects/invalid.py"))).toEqual([]);
+  expect(new Set(problems.map(({ place }) => place)).size).toBe(invalid.length);
+});
+
+test("the version is that of package.json, in a wheel, a source archive and an editable install", async () => {
+  const folder = await generateTarget("python", [crdFolder(crdOf("A", {})), "--name", "tiny"]);
+  const read = (path) => readFileSync(join(path, "pyproject.toml"), "utf8");
+  expect(read(workspace)).toBe(read(folder));
+  const build = (hook, version) => {
+    writeFiles(folder, { "package.json": JSON.stringify({ ...manifest, version }) });
+    const program = `import build_backend; print(build_backend.${hook}(".."), end="")`;
+    return run(interpreter, ["-c", program], { ...options, cwd: join(folder, "dist") });
+  };
+  expect((await build("build_wheel", "1.2.3")).stdout).toBe("tiny-1.2.3-py3-none-any.whl");
+  expect((await build("build_wheel", "1.2.3-next.4")).stdout).toContain("-1.2.3.dev4-");
+  expect((await build("build_wheel", "one")).stderr).toContain("'one' is not a version");
+  const archive = (await build("build_sdist", "2.0.0-beta.1")).stdout;
+  const installed = `import importlib.metadata, tiny.example_com.v1; print(importlib.metadata.version("tiny"))`;
+  await pip("install", "--no-cache-dir", join(folder, archive));
+  expect(await python("-c", installed)).toBe("2.0.0b1\n");
+  await build("build_wheel", "3.0.0");
+  await pip("install", "--editable", folder);
+  expect(await python("-c", installed)).toBe("3.0.0\n");
+});
