@@ -1,27 +1,8 @@
-import { formatPath, type Problem, type ProblemCode, type Step } from "./problem.js";
+import type { ProblemCode, Step } from "./problem.js";
+import { type Sink, strictSince } from "./report.js";
 
 export function isObject(value: unknown): value is Record<string, unknown> {
   return typeof value === "object" && value !== null && !Array.isArray(value);
-}
-
-/** Collects the problems of one object. */
-export class Report {
-  readonly problems: Problem[] = [];
-  private readonly seen = new Set<string>();
-  private readonly unreadable = new Set<string>();
-
-  add(steps: Step[], code: ProblemCode, message: string, severity: Problem["severity"]): void {
-    const path = formatPath(steps);
-    const key = `${path} ${message}`;
-    if (this.seen.has(key)) return;
-    // Whatever else seems wrong with a value of the wrong type only follows from that.
-    for (let length = steps.length; this.unreadable.size > 0 && length >= 0; length--) {
-      if (this.unreadable.has(formatPath(steps.slice(0, length)))) return;
-    }
-    this.seen.add(key);
-    if (code === "wrong-type") this.unreadable.add(path);
-    this.problems.push({ path, steps, severity, code, message });
-  }
 }
 
 /** A place in the object under validation. It may hold no value; reading it never throws. */
@@ -30,7 +11,7 @@ export class Field {
 
   constructor(
     public value: unknown,
-    readonly report: Report,
+    readonly report: Sink,
     readonly parent?: Field,
     readonly key?: Step,
   ) {
@@ -66,6 +47,11 @@ export class Field {
 
   child(key: Step, value: unknown): Field {
     return new Field(value, this.report, this, key);
+  }
+
+  /** This field, for a rule that servers apply from the given minor on. */
+  since(minor: number): Field {
+    return new Field(this.value, strictSince(minor, this.report), this.parent, this.key);
   }
 
   /** The member at a path of keys. */

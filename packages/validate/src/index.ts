@@ -4,11 +4,13 @@
  * @module
  */
 import { type ModelClass, typeInfo } from "@kindsmith/runtime/v1";
+import { leastMinorOf } from "./built-in/minor.js";
 import { readBuiltIn } from "./built-in/read.js";
 import { CustomReader } from "./custom/read.js";
 import type { Engines } from "./engines.js";
-import { Field, Report } from "./field.js";
+import { Field } from "./field.js";
 import type { Problem } from "./problem.js";
+import { Report } from "./report.js";
 import { checkType } from "./structure.js";
 
 export type { Engines } from "./engines.js";
@@ -16,6 +18,11 @@ export { formatPath, type Problem, type ProblemCode } from "./problem.js";
 export { nearest } from "./suggest.js";
 
 export interface ValidateOptions {
+  /**
+   * The server's minor, as in `1.34`, for the few rules that came later than 1.30. Where neither
+   * this nor the class shows that such a rule applies, breaking it is a warning.
+   */
+  kubernetes?: string;
   /** The value was read from a manifest, where client-node's names, such as `_from`, are unknown. */
   manifest?: boolean;
   /**
@@ -33,14 +40,17 @@ export type Validator = (model: ModelClass, value: unknown, options?: ValidateOp
 
 /** A validator that uses the given engines for custom resources' patterns and CEL rules. */
 export function createValidator(engines: Engines): Validator {
-  return (model, value, { manifest = false, status = false } = {}) => {
-    const root = new Field(value, new Report());
+  return (model, value, { kubernetes, manifest = false, status = false } = {}) => {
+    const { custom } = typeInfo(model);
+    const minor = Number(kubernetes?.split(".")[1]) || (custom ? 0 : leastMinorOf(model));
+    const report = new Report(minor);
+    const root = new Field(value, report);
     const schema = { type: "object", model } as const;
     if (checkType(root, "object")) {
-      if (typeInfo(model).custom) new CustomReader(engines, !manifest, status).read(root, schema);
+      if (custom) new CustomReader(engines, !manifest, status).read(root, schema);
       else readBuiltIn(root, schema, !manifest, true);
     }
-    return root.report.problems;
+    return report.problems;
   };
 }
 

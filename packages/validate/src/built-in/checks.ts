@@ -82,6 +82,12 @@ export const atLeast =
 export const notNegative = atLeast(0);
 export const positive = atLeast(1);
 
+/** For a rule that servers apply from the given minor on, as in 34 for 1.34. */
+export const since =
+  (minor: number, check: Check): Check =>
+  (field) =>
+    check(field.since(minor));
+
 /** For a number whose zero means that it is not set. */
 export const unlessZero =
   (check: Check): Check =>

@@ -7,6 +7,7 @@ import {
   dnsLabel,
   dnsSubdomain,
   labels,
+  ownOrPrefixed,
   pathSegment,
   qualifiedName,
 } from "./names.js";
@@ -26,7 +27,7 @@ const NAMES: [kinds: RegExp, check: Check][] = [
   [/^Service$/, serviceName],
   [/^CronJob$/, all(dnsSubdomain, atMost(52))],
   [
-    /Role(Binding)?$|^(APIService|CertificateSigningRequest|ClusterTrustBundle|CSIDriver|Event|IPAddress|LeaseCandidate|PodDisruptionBudget|StorageVersion)$/,
+    /Role(Binding)?$|^(APIService|CertificateSigningRequest|ClusterTrustBundle|Event|IPAddress|LeaseCandidate|PodDisruptionBudget|StorageVersion)$/,
     pathSegment,
   ],
 ];
@@ -34,10 +35,15 @@ const NAMES: [kinds: RegExp, check: Check][] = [
 /** Kinds that are questions to the server, and are never stored. */
 const UNNAMED = /Review$|^Binding$/;
 
+/** The groups whose kinds refuse a finalizer without a prefix. */
+const STRICT_FINALIZERS = /^(v1$|(apps|batch)\/)/;
+
 const ownerReferences = all(
   each(fields({ apiVersion: required, kind: required, name: required, uid: required })),
   (list) => {
-    const [, second] = list.members().filter((owner) => owner.get("controller").filled);
+    const [first, ...others] = list.members().filter((owner) => owner.get("controller").filled);
+    // The server drops an entry that repeats another.
+    const second = others.find((owner) => owner.get("uid").value !== first?.get("uid").value);
     second?.get("controller").fail("may be true for one owner only");
   },
 );
@@ -57,12 +63,16 @@ export function checkMetadata(metadata: Field, { kind, custom }: TypeInfo): void
   const checkName = special?.[1] ?? dnsSubdomain;
   const name = metadata.get("name");
   const prefix = metadata.get("generateName").text;
-  if (name.filled) checkName(name);
-  else if (prefix) checkName(metadata.child("generateName", generatedName(prefix)));
-  else name.missing("unless generateName is set");
+  checkName(name);
+  if (prefix) checkName(metadata.child("generateName", generatedName(prefix)));
+  // The server makes up a name for a LimitRange.
+  else if (!name.filled && (custom || kind.kind !== "LimitRange"))
+    name.missing("unless generateName is set");
   // The server clears the namespace of a cluster-wide object.
   if (kind.scope !== "Cluster") dnsLabel(metadata.get("namespace"));
   common(metadata);
+  if (!custom && STRICT_FINALIZERS.test(kind.apiVersion) && kind.kind !== "Event")
+    each(ownOrPrefixed)(metadata.get("finalizers"));
 }
 
 /** A name like the one that the server makes from `generateName`. */

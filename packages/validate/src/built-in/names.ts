@@ -15,6 +15,23 @@ export const dnsSubdomain = text(
   `must be at most 253 lower-case letters, digits, "-" or ".", with each part ${ENDS}`,
 );
 
+export const domain = (parts: number) =>
+  text(
+    (name) => syntax.isDnsSubdomain(name) && name.split(".").length >= parts,
+    `must be a lower-case domain name of at least ${parts} parts`,
+  );
+
+export const csiDriver = text(
+  (name) => name.length <= 63 && syntax.isDnsSubdomain(name.toLowerCase()),
+  "must be a domain name of at most 63 characters",
+);
+
+/** Without a prefix, a finalizer must be one of Kubernetes' own. */
+export const ownOrPrefixed = text(
+  (name) => /\/|^(kubernetes|orphan|foregroundDeletion)$/.test(name),
+  'must have a prefix, as in "example.com/cleanup"',
+);
+
 export const pathSegment = text(
   (name) => !/^\.\.?$|[/%]/.test(name),
   'must not be "." or "..", nor contain "/" or "%"',

@@ -31,9 +31,9 @@ export function readBuiltIn(field: Field, schema: Schema, aliases: boolean, judg
   else {
     const fault = scalarFault(field, schema);
     if (fault) field.value = field.fail(fault, "wrong-type");
-    // An empty string is the same as no value, for which most fields have a default.
-    else if (judged && field.text && schema.enum?.includes(field.text) === false) {
-      reportNotAmong(field, schema.enum);
+    else if (judged && schema.enum?.includes(field.text) === false) {
+      // Outside a list, an empty string is the same as no value, for which most fields have a default.
+      if (field.text || typeof field.key === "number") reportNotAmong(field, schema.enum);
     }
   }
 }
@@ -41,8 +41,10 @@ export function readBuiltIn(field: Field, schema: Schema, aliases: boolean, judg
 function readObject(field: Field, info: TypeInfo, aliases: boolean, judged: boolean): void {
   const traits = traitsOf(info);
   const object: Record<string, unknown> = {};
-  for (const member of membersOf(field, info, aliases)) {
-    const name = member.key as string;
+  for (const given of membersOf(field, info, aliases)) {
+    const name = given.key as string;
+    const since = traits.since?.[name];
+    const member = typeof since === "number" ? given.since(since) : given;
     const schema = info.fields.get(name);
     if (!schema) {
       if (!info.open) reportUnknown(member, info);
@@ -53,7 +55,9 @@ function readObject(field: Field, info: TypeInfo, aliases: boolean, judged: bool
   }
   field.value = object;
   if (!judged) return;
-  if (info.kind?.plural) checkMetadata(field.get("metadata"), info);
+  // A claim template is a whole kind, but only an object that is created needs a name.
+  const isTemplate = field.parent && field.parent.key !== "items";
+  if (info.kind?.plural && !isTemplate) checkMetadata(field.get("metadata"), info);
   for (const name of traits.required) {
     if (!field.get(name).filled) field.get(name).missing();
   }

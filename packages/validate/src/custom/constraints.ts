@@ -1,7 +1,8 @@
 import type { Branch, Checks, Json } from "@kindsmith/runtime/v1";
 import type { PatternEngine } from "../engines.js";
-import { Field, isObject, Report } from "../field.js";
+import { Field, isObject } from "../field.js";
 import { formatPath } from "../problem.js";
+import { Report } from "../report.js";
 import { hasType, reportNotAmong } from "../structure.js";
 import { fitsFormat } from "./formats.js";
 import { canonical, checkListType } from "./lists.js";

@@ -96,7 +96,11 @@ export class Checker {
 
   private remarksOn({ node }: ManifestObject, known: Known): Remark[] {
     const { deprecated, resource } = known.kind;
-    const options = { manifest: true, status: !resource?.subresources.includes("status") };
+    const options = {
+      kubernetes: this.catalog.builtIn.kubernetes,
+      manifest: true,
+      status: !resource?.subresources.includes("status"),
+    };
     const remarks = this.validate(known.model(), node.value, options).map((problem) =>
       this.withMinors(problem, known),
     );

@@ -11,18 +11,37 @@ import {
   quantityPositive,
   type Rules,
   required,
+  since,
   unlessZero,
 } from "../checks.js";
 import { dnsLabel, pathSegment } from "../names.js";
 
 const reference = fields({ kind: pathSegment, name: pathSegment });
 
+const namesGroup: Check = (target) => {
+  const apiVersion = target.get("apiVersion");
+  const grouped =
+    apiVersion.text.includes("/") || target.get("kind").text === "ReplicationController";
+  if (target.present && !grouped) apiVersion.fail('must have a group, as in "apps/v1"');
+};
+
 // A minimum of 0 depends on a feature gate.
 const replicas = fields(
-  { minReplicas: notNegative, maxReplicas: [required, unlessZero(positive)] },
+  {
+    minReplicas: notNegative,
+    maxReplicas: [required, unlessZero(positive)],
+    scaleTargetRef: since(34, namesGroup),
+  },
   (spec) => {
     if (spec.get("maxReplicas").number < spec.get("minReplicas").number) {
       spec.get("maxReplicas").fail("must not be less than minReplicas");
+    }
+    const outside = spec
+      .get("metrics")
+      .members()
+      .some((each) => /^(Object|External)$/.test(each.get("type").text));
+    if (spec.get("minReplicas").value === 0 && spec.get("metrics").filled && !outside) {
+      spec.get("minReplicas").fail("may be 0 only with an Object or External metric");
     }
   },
 );

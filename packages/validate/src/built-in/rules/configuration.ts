@@ -1,7 +1,7 @@
 import type { Field } from "../../field.js";
 import { utf8Length } from "../../syntax.js";
-import { type Check, each, fields, keyOf, type Rules } from "../checks.js";
-import { dataKey, qualifiedName } from "../names.js";
+import { type Check, each, fields, keyOf, notNegative, positive, type Rules } from "../checks.js";
+import { dataKey, ownOrPrefixed, qualifiedName } from "../names.js";
 
 const MAX_BYTES = 1024 * 1024;
 
@@ -70,5 +70,6 @@ export const configuration: Rules = {
   V1Secret: fields({ data: secretKeys, stringData: secretKeys }, secretType, (secret) =>
     checkSize(secret, secret.get("stringData"), secret.get("data")),
   ),
-  V1NamespaceSpec: fields({ finalizers: each(qualifiedName) }),
+  V1NamespaceSpec: fields({ finalizers: each(qualifiedName, ownOrPrefixed) }),
+  V1LeaseSpec: fields({ leaseDurationSeconds: positive, leaseTransitions: notNegative }),
 };

@@ -1,3 +1,4 @@
+import { millisOf } from "../../quantity.js";
 import { didYouMean } from "../../suggest.js";
 import {
   atMostOne,
@@ -66,12 +67,20 @@ export const environment: Rules = {
   V1EnvVarSource: union,
   V1ConfigMapKeySelector: keySelector,
   V1SecretKeySelector: keySelector,
-  V1ResourceFieldSelector: fields({
-    resource: text(
-      (name) => /^(limits|requests)\.(cpu|memory|ephemeral-storage|hugepages-.*)$/.test(name),
-      'must be a limit or a request, such as "limits.cpu" or "requests.memory"',
-    ),
-  }),
+  V1ResourceFieldSelector: fields(
+    {
+      resource: text(
+        (name) => /^(limits|requests)\.(cpu|memory|ephemeral-storage|hugepages-.*)$/.test(name),
+        'must be a limit or a request, such as "limits.cpu" or "requests.memory"',
+      ),
+    },
+    (selector) => {
+      const divisor = selector.get("divisor");
+      const cpu = selector.get("resource").text.endsWith(".cpu");
+      if (cpu && ![0n, 1n, 1000n].includes(millisOf(divisor.value) ?? 0n))
+        divisor.fail('must be "1m" or 1');
+    },
+  ),
   V1EnvFromSource: fields({ prefix: variableName }, exactlyOne("configMapRef", "secretRef")),
   V1ConfigMapEnvSource: wholeSource,
   V1SecretEnvSource: wholeSource,

@@ -1,5 +1,6 @@
 import type { Rules } from "../checks.js";
 import { access } from "./access.js";
+import { admission } from "./admission.js";
 import { autoscaling } from "./autoscaling.js";
 import { configuration } from "./configuration.js";
 import { containers } from "./containers.js";
@@ -19,6 +20,7 @@ import { workloads } from "./workloads.js";
 export const RULES = new Map<string, Rules[string]>(
   [
     access,
+    admission,
     autoscaling,
     configuration,
     containers,

@@ -9,6 +9,7 @@ import {
   type Rules,
   required,
   text,
+  unique,
 } from "../checks.js";
 import { isSchedule } from "./cron.js";
 import { podTemplate } from "./pods.js";
@@ -32,6 +33,19 @@ const indexing: Check = (spec) => {
   } else if (spec.get("parallelism").present && !spec.get("completions").present) {
     spec.get("completions").missing("when completionMode is Indexed");
   }
+  const failed = spec.get("maxFailedIndexes");
+  if (!spec.get("backoffLimitPerIndex").present) absent("without backoffLimitPerIndex")(failed);
+  if (failed.number > spec.get("completions").number)
+    failed.fail("must not be more than completions");
+};
+
+/** A server's list of zones may be newer than this program's, so an unknown one is no error. */
+const knownZone: Check = (zone) => {
+  try {
+    if (zone.text) new Intl.DateTimeFormat("en", { timeZone: zone.text });
+  } catch {
+    zone.warn("is not a known time zone");
+  }
 };
 
 export const jobs: Rules = {
@@ -40,9 +54,15 @@ export const jobs: Rules = {
     if (spec.get("manualSelector").filled) {
       required(spec.get("selector"));
       selectsTemplate(spec);
-    } else if (job.get("metadata", "name").text.length > 63) {
-      job.get("metadata", "name").fail("must be at most 63 characters, as it becomes a label");
+      return;
     }
+    const name = job.get("metadata", "name");
+    if (name.text.length > 63) name.fail("must be at most 63 characters, as it becomes a label");
+    // An exported Job has the selector that the server made for it.
+    const chosen = spec
+      .get("selector", "matchLabels")
+      .keys.some((key) => !/(controller-uid|job-name)$/.test(key));
+    if (chosen) spec.get("selector").fail("must not be set unless manualSelector is true");
   }),
   V1JobSpec: fields(
     {
@@ -62,6 +82,7 @@ export const jobs: Rules = {
     indexing,
   ),
   V1PodFailurePolicyRule: exactlyOne("onExitCodes", "onPodConditions"),
+  V1PodFailurePolicyOnExitCodesRequirement: fields({ values: unique() }),
   V1PodFailurePolicyOnPodConditionsPattern: fields({ status: oneOf("True", "False", "Unknown") }),
   V1CronJob: fields({ spec: required }),
   V1CronJobSpec: fields({
@@ -75,6 +96,7 @@ export const jobs: Rules = {
         (zone) => /^[-+.\w/]+$/.test(zone) && zone.toLowerCase() !== "local",
         'must be a time zone such as "Europe/Paris"',
       ),
+      knownZone,
     ],
     startingDeadlineSeconds: notNegative,
     successfulJobsHistoryLimit: notNegative,

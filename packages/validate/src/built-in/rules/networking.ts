@@ -30,6 +30,12 @@ const host = text(
   'must be a lower-case host name, which may start with "*."',
 );
 
+const reference = fields({
+  apiGroup: [notEmpty, dnsSubdomain],
+  kind: pathSegment,
+  name: pathSegment,
+});
+
 const ingressPath: Check = (entry) => {
   const path = entry.get("path");
   absolutePath(path);
@@ -58,10 +64,7 @@ export const networking: Rules = {
   V1IngressRule: fields({ host: [host, text((name) => !isIp(name), "must not be an IP address")] }),
   V1IngressTLS: fields({ hosts: each(notEmpty, host), secretName: dnsSubdomain }),
   V1HTTPIngressPath: ingressPath,
-  V1IngressBackend: fields(
-    { resource: fields({ apiGroup: dnsSubdomain, kind: pathSegment, name: pathSegment }) },
-    exactlyOne("service", "resource"),
-  ),
+  V1IngressBackend: fields({ resource: reference }, exactlyOne("service", "resource")),
   V1IngressServiceBackend: fields({ name: dnsLabel, port: required }),
   V1ServiceBackendPort: fields(
     { name: portName, number: unlessZero(portNumber) },
@@ -77,10 +80,18 @@ export const networking: Rules = {
       ),
     ],
   }),
-  V1IngressClassParametersReference: fields({ scope: oneOf("Cluster", "Namespace") }),
+  V1IngressClassParametersReference: fields(
+    { scope: [notEmpty, oneOf("Cluster", "Namespace")], namespace: dnsLabel },
+    reference,
+    (parameters) => {
+      const namespace = parameters.get("namespace");
+      if (parameters.get("scope").text === "Namespace") required(namespace);
+      else forbidden("unless scope is Namespace")(namespace);
+    },
+  ),
   V1NetworkPolicySpec: fields({
     podSelector: labelSelector,
-    policyTypes: [atMostItems(2), each(notEmpty)],
+    policyTypes: atMostItems(2),
   }),
   V1NetworkPolicyPort: fields(
     { port: [notEmpty, portNumberOrName], endPort: portNumber, protocol: notEmpty },

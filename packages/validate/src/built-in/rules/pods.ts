@@ -101,19 +101,37 @@ const trimmedImage = each(
   fields({ image: text((image) => image === image.trim(), "must not start or end with a space") }),
 );
 
-/** The template of anything but a StatefulSet, whose claim templates are volumes too. */
+/** A StatefulSet's controller sets these two in its pods, whatever the template says. */
+const hostNames: Check = (spec) => {
+  dnsLabel(spec.get("hostname"));
+  dnsLabel(spec.get("subdomain"));
+};
+
+/** A Pod, or the template of anything but a StatefulSet, whose claim templates are volumes too. */
 export const podTemplate: Check = (template) => {
-  if (template.present) checkMounts(template.get("spec"));
+  checkMounts(template.get("spec"));
+  hostNames(template.get("spec"));
+};
+
+const sleepsWithinGrace: Check = (spec) => {
+  const grace = spec.get("terminationGracePeriodSeconds");
+  const limit = grace.present ? Math.max(grace.number, 1) : 30;
+  for (const container of containersOf(spec)) {
+    for (const hook of container.get("lifecycle").members()) {
+      const seconds = hook.get("sleep", "seconds");
+      if (seconds.number > limit)
+        seconds.fail("must not be more than terminationGracePeriodSeconds");
+    }
+  }
 };
 
 export const pods: Rules = {
-  V1Pod: fields({
-    spec: [
-      required,
-      checkMounts,
-      fields({ containers: trimmedImage, initContainers: trimmedImage }),
-    ],
-  }),
+  V1Pod: all(
+    podTemplate,
+    fields({
+      spec: [required, fields({ containers: trimmedImage, initContainers: trimmedImage })],
+    }),
+  ),
   V1PodTemplate: fields({ template: [required, podTemplate] }),
   V1PodTemplateSpec: fields({ metadata: templateMetadata, spec: required }),
   V1PodSpec: fields(
@@ -124,8 +142,7 @@ export const pods: Rules = {
       nodeSelector: labels,
       nodeName: dnsSubdomain,
       serviceAccountName: dnsSubdomain,
-      hostname: dnsLabel,
-      subdomain: dnsLabel,
+
       priorityClassName: dnsSubdomain,
       runtimeClassName: [notEmpty, dnsSubdomain],
       preemptionPolicy: notEmpty,
@@ -145,6 +162,7 @@ export const pods: Rules = {
     hostPorts,
     hostNamespaces,
     dns,
+    sleepsWithinGrace,
   ),
   V1PodSecurityContext: fields({
     runAsUser: unixId,

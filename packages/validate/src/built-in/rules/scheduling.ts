@@ -1,5 +1,6 @@
 import {
   absent,
+  atMostItems,
   between,
   type Check,
   each,
@@ -10,10 +11,11 @@ import {
   positive,
   type Rules,
   required,
+  since,
   text,
   unlessZero,
 } from "../checks.js";
-import { dnsLabel, labels, labelValue, qualifiedName } from "../names.js";
+import { dnsLabel, dnsSubdomain, labels, labelValue, qualifiedName } from "../names.js";
 import { labelSelector, valuesFitOperator } from "./selectors.js";
 
 const weighted = fields({ weight: [required, unlessZero(between(1, 100))] });
@@ -35,7 +37,17 @@ export const scheduling: Rules = {
   V1NodeSelectorTerm: fields({
     matchExpressions: each(fields({ key: qualifiedName }, valuesFitOperator)),
     matchFields: each(
-      fields({ key: oneOf("metadata.name"), operator: oneOf("In", "NotIn"), values: required }),
+      fields({
+        key: oneOf("metadata.name"),
+        operator: oneOf("In", "NotIn"),
+        values: [required, atMostItems(1), each(notEmpty, dnsSubdomain)],
+      }),
+    ),
+  }),
+  V1NodeSelector: fields({
+    nodeSelectorTerms: since(
+      33,
+      each(fields({ matchExpressions: each(fields({ values: each(labelValue) })) })),
     ),
   }),
   V1PreferredSchedulingTerm: weighted,

@@ -100,6 +100,10 @@ const affinityTimeout: Check = (spec) => {
   between(1, 86400)(spec.get("sessionAffinityConfig", "clientIP", "timeoutSeconds"));
 };
 
+// The allocator refuses it, and not the validation, so a dry run lets it pass.
+const nodePort: Check = (port) =>
+  (port.number < 0 || port.number > 65535) && port.warn("must be in the cluster's node port range");
+
 const port = fields({
   name: dnsLabel,
   port: [required, unlessZero(portNumber)],
@@ -115,7 +119,7 @@ export const services: Rules = {
       clusterIP: clusterIp,
       clusterIPs: [atMostItems(2), each(clusterIp)],
       externalIPs: each(reachableIp),
-      ipFamilies: [unique(), each(notEmpty)],
+      ipFamilies: unique(),
       ipFamilyPolicy: notEmpty,
       internalTrafficPolicy: notEmpty,
       loadBalancerClass: qualifiedName,
@@ -129,21 +133,26 @@ export const services: Rules = {
     firstClusterIp,
     affinityTimeout,
   ),
-  V1ServicePort: fields(
-    { targetPort: unlessZero(portNumberOrName), nodePort: unlessZero(portNumber) },
-    port,
-  ),
+  V1ServicePort: fields({ targetPort: unlessZero(portNumberOrName), nodePort }, port),
   V1EndpointSubset: fields({ ports: namedWhenSeveral }, (subset) => {
     if (!subset.get("addresses").filled && !subset.get("notReadyAddresses").filled) {
       subset.fail("must have addresses or notReadyAddresses", "required");
     }
   }),
-  V1EndpointAddress: fields({ ip: reachableIp, hostname: dnsLabel, nodeName: dnsSubdomain }),
+  V1EndpointAddress: fields({
+    ip: reachableIp,
+    hostname: dnsLabel,
+    nodeName: [notEmpty, dnsSubdomain],
+  }),
   CoreV1EndpointPort: port,
   V1EndpointSlice: fields({ ports: unique("name") }, (slice) => {
     if (!/^IPv[46]$/.test(slice.get("addressType").text)) return;
     each(fields({ addresses: each(reachableIp) }))(slice.get("endpoints"));
   }),
-  V1Endpoint: fields({ hostname: dnsLabel, nodeName: dnsSubdomain }),
-  DiscoveryV1EndpointPort: fields({ name: dnsLabel, appProtocol: qualifiedName }),
+  V1Endpoint: fields({ hostname: [notEmpty, dnsLabel], nodeName: [notEmpty, dnsSubdomain] }),
+  DiscoveryV1EndpointPort: fields({
+    name: dnsLabel,
+    protocol: notEmpty,
+    appProtocol: qualifiedName,
+  }),
 };

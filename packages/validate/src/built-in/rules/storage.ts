@@ -12,10 +12,16 @@ import {
   required,
   unique,
 } from "../checks.js";
-import { anyCaseQualifiedName, dnsLabel, dnsSubdomain, qualifiedName } from "../names.js";
+import {
+  anyCaseQualifiedName,
+  csiDriver,
+  dnsLabel,
+  dnsSubdomain,
+  qualifiedName,
+} from "../names.js";
 import { labelSelector } from "./selectors.js";
 
-const accessModes = all(required, each(notEmpty), (list) => {
+const accessModes = all(required, (list) => {
   const modes = new Set(list.members().map((mode) => mode.text));
   if (modes.has("ReadWriteOncePod") && modes.size > 1) {
     list.fail("must not have other modes beside ReadWriteOncePod");
@@ -65,10 +71,15 @@ export const storage: Rules = {
     ],
   }),
   V1CSIPersistentVolumeSource: fields({
+    driver: csiDriver,
     controllerPublishSecretRef: secretReference,
     controllerExpandSecretRef: secretReference,
     nodePublishSecretRef: secretReference,
     nodeExpandSecretRef: secretReference,
+  }),
+  V1CSIDriverSpec: fields({
+    fsGroupPolicy: [notEmpty, oneOf("File", "None", "ReadWriteOnceWithFSType")],
+    volumeLifecycleModes: each(notEmpty, oneOf("Persistent", "Ephemeral")),
   }),
   V1StorageClass: fields({
     provisioner: (name) => name.filled && anyCaseQualifiedName(name),

@@ -13,7 +13,14 @@ import {
   text,
 } from "../checks.js";
 import { templateMetadata } from "../metadata.js";
-import { absolutePath, dnsLabel, noBacksteps, relativePath } from "../names.js";
+import {
+  absolutePath,
+  csiDriver,
+  dnsLabel,
+  dnsSubdomain,
+  noBacksteps,
+  relativePath,
+} from "../names.js";
 import { podField } from "./environment.js";
 
 const mode: Check = (field) =>
@@ -29,7 +36,7 @@ const partition = between(0, 255);
 
 const iscsi = fields({
   iqn: text(
-    (name) => /^(iqn\.\d{4}-\d\d\.[-.a-z\d]+:[^,;*&$|\s]+$|eui|naa)/i.test(name),
+    (name) => /^(iqn\.\d{4}-\d\d\.[-.a-zA-Z\d]+:[^,;*&$|\s]+$|eui|naa)/.test(name),
     'must be a name such as "iqn.2001-04.com.example:storage"',
   ),
   lun: between(0, 255),
@@ -77,10 +84,16 @@ export const volumes: Rules = {
   }),
   V1SecretProjection: fields({ name: required }),
   V1ConfigMapProjection: fields({ name: required }),
-  V1ServiceAccountTokenProjection: fields({ expirationSeconds: between(600, 2 ** 32) }),
+  V1ServiceAccountTokenProjection: fields({
+    path: filePath,
+    expirationSeconds: between(600, 2 ** 32),
+  }),
   V1EphemeralVolumeSource: fields({ volumeClaimTemplate: required }),
   V1PersistentVolumeClaimTemplate: fields({ metadata: templateMetadata }),
-  V1CSIVolumeSource: fields({ nodePublishSecretRef: fields({ name: required }) }),
+  V1CSIVolumeSource: fields({
+    driver: csiDriver,
+    nodePublishSecretRef: fields({ name: [required, dnsSubdomain] }),
+  }),
   V1NFSVolumeSource: fields({ path: absolutePath }),
   V1GitRepoVolumeSource: fields({ directory: relativePath }),
   V1ISCSIVolumeSource: all(iscsi, chapSecret),

@@ -10,8 +10,10 @@ import {
   oneOf,
   type Rules,
   required,
+  since,
   text,
 } from "../checks.js";
+import { templateMetadata } from "../metadata.js";
 import { dnsLabel } from "../names.js";
 import { checkMounts, podTemplate } from "./pods.js";
 import { checkSelects, labelSelector, selectsTemplate, workloadSelector } from "./selectors.js";
@@ -31,7 +33,7 @@ const isZero = (field: Field) => field.value === 0 || /^0+%$/.test(field.text);
 
 const longRunning = fields({
   spec: fields({
-    restartPolicy: (policy) => /^(Never|OnFailure)$/.test(policy.text) && oneOf("Always")(policy),
+    restartPolicy: oneOf("Always"),
     activeDeadlineSeconds: absent("in a workload that keeps its pods running"),
   }),
 });
@@ -92,13 +94,17 @@ export const workloads: Rules = {
     }
   },
   V1StatefulSet: needsSpec,
-  V1StatefulSetSpec: fields({ serviceName: dnsLabel }, controller, (spec) => {
-    const claims = spec.get("volumeClaimTemplates").members();
-    checkMounts(
-      spec.get("template", "spec"),
-      claims.map((claim) => claim.get("metadata", "name").text),
-    );
-  }),
+  V1StatefulSetSpec: fields(
+    { serviceName: since(33, dnsLabel), template: fields({ metadata: templateMetadata }) },
+    controller,
+    (spec) => {
+      const claims = spec.get("volumeClaimTemplates").members();
+      checkMounts(
+        spec.get("template", "spec").since(34),
+        claims.map((claim) => claim.get("metadata", "name").text),
+      );
+    },
+  ),
   V1StatefulSetUpdateStrategy: rollingOnly,
   V1RollingUpdateStatefulSetStrategy: fields({ partition: notNegative, maxUnavailable: share }),
   V1StatefulSetOrdinals: fields({ start: notNegative }),
