@@ -58,7 +58,9 @@ export class MemberWriter {
     if (value === "any") return `${name}?: any;`;
     // An object that leaves such a field out still has the member that all objects inherit.
     const inherited = INHERITED.has(field.name) ? ` | {}[${stringLiteral(field.name)}]` : "";
-    return `${name}?: ${this.wrap(`${value} | undefined`)}${inherited};`;
+    const absent =
+      takesNull(owner, field) && !/(^|\| )null$/.test(value) ? "null | undefined" : "undefined";
+    return `${name}?: ${this.wrap(`${value} | ${absent}`)}${inherited};`;
   }
 
   private plain(shape: Shape): string {
@@ -91,6 +93,15 @@ export class MemberWriter {
     const alias = own ? "" : `${module.group.identifier}_`;
     return `${this.file.namespace({ file: path }, `${alias}${direction}s`)}.${name}`;
   }
+}
+
+/** In a custom resource, the server reads null as leaving an optional field out. */
+function takesNull(owner: TypeDef, field: Field): boolean {
+  const standard = ["apiVersion", "kind", "metadata"];
+  const isResource = standard.every((name) => owner.fields.some((each) => each.name === name));
+  return (
+    !!owner.custom && !requiredOnInput(field) && !(isResource && standard.includes(field.name))
+  );
 }
 
 /** The members of TypeScript's `Object` interface. */

@@ -1,28 +1,33 @@
 // Where `@pulumi/kubernetes` departs from the specs, and programs or stacks depend on it.
-import type { Api, Field, Kind, TypeDef, TypeId } from "../../ir/model.js";
+import type { Api, Field, Kind, TypeDef } from "../../ir/model.js";
 import { kindsByType } from "../../ir/query.js";
 
 /**
- * Fields that the specs of some minors leave optional, though the server refuses an object
- * without them and the official classes throw.
+ * Fields that the official types require and the specs of some minors do not. The server refuses
+ * an object without them, but for the last.
  */
-export const ALSO_REQUIRED: Record<TypeId, string> = {
-  "admissionregistration.k8s.io/v1/ValidatingAdmissionPolicyBinding": "spec",
-  "apps/v1/ControllerRevision": "data",
-  "apps/v1/DaemonSet": "spec",
-  "apps/v1/Deployment": "spec",
-  "apps/v1/ReplicaSet": "spec",
-  "apps/v1/StatefulSet": "spec",
-  "autoscaling/v1/HorizontalPodAutoscaler": "spec",
-  "autoscaling/v2/HorizontalPodAutoscaler": "spec",
-  "batch/v1/CronJob": "spec",
-  "coordination.k8s.io/v1alpha2/LeaseCandidate": "spec",
-  "coordination.k8s.io/v1beta1/LeaseCandidate": "spec",
-  "flowcontrol.apiserver.k8s.io/v1/FlowSchema": "spec",
-  "flowcontrol.apiserver.k8s.io/v1/PriorityLevelConfiguration": "spec",
-  "networking.k8s.io/v1/IPAddress": "spec",
-  "networking.k8s.io/v1beta1/IPAddress": "spec",
-};
+const ALSO_REQUIRED = new Set([
+  "admissionregistration.k8s.io/v1/ValidatingAdmissionPolicyBinding.spec",
+  "admissionregistration.k8s.io/v1/ValidatingAdmissionPolicyBindingSpec.policyName",
+  "admissionregistration.k8s.io/v1/ValidatingAdmissionPolicyBindingSpec.validationActions",
+  "apps/v1/ControllerRevision.data",
+  "apps/v1/DaemonSet.spec",
+  "apps/v1/Deployment.spec",
+  "apps/v1/ReplicaSet.spec",
+  "apps/v1/StatefulSet.spec",
+  "autoscaling/v1/HorizontalPodAutoscaler.spec",
+  "autoscaling/v2/HorizontalPodAutoscaler.spec",
+  "batch/v1/CronJob.spec",
+  "coordination.k8s.io/v1alpha2/LeaseCandidate.spec",
+  "coordination.k8s.io/v1beta1/LeaseCandidate.spec",
+  "flowcontrol.apiserver.k8s.io/v1/FlowSchema.spec",
+  "flowcontrol.apiserver.k8s.io/v1/LimitedPriorityLevelConfiguration.limitResponse",
+  "flowcontrol.apiserver.k8s.io/v1/PriorityLevelConfiguration.spec",
+  "networking.k8s.io/v1/IPAddress.spec",
+  "networking.k8s.io/v1beta1/IPAddress.spec",
+  // Left optional, it would keep every pod spec of ours from passing to an official resource.
+  "core/v1/ProjectedVolumeSource.sources",
+]);
 
 /**
  * By `group/kind`, the aliases that the history table cannot give: the tokens of early providers,
@@ -85,7 +90,7 @@ export function asPulumiSeesIt(api: Api): Api {
 }
 
 function builtInField(owner: TypeDef, field: Field): Field {
-  if (ALSO_REQUIRED[owner.id] === field.name) return { ...field, required: true };
+  if (ALSO_REQUIRED.has(`${owner.id}.${field.name}`)) return { ...field, required: true };
   if (alternativeTo(owner, field)) return { ...field, shape: { type: "ref", id: owner.id } };
   // The provider turns these back into their wire names.
   if (!field.name.startsWith("x-kubernetes-")) return field;

@@ -6,7 +6,7 @@ import { resourcesOf } from "./resources.js";
 import { BUILT_IN_PACKAGE, isBorrowed } from "./type-modules.js";
 
 /** Before provider 4.16.0, destroying a custom resource's patch deleted the whole object. */
-export const PEER_DEPENDENCIES = { "@pulumi/kubernetes": "^4.16.0", "@pulumi/pulumi": "^3.25.0" };
+export const PEER_DEPENDENCIES = { "@pulumi/kubernetes": "^4.16.0", "@pulumi/pulumi": "^3.142.0" };
 
 export function packaging(plan: PackagePlan): OutputFile[] {
   const layouts = plan.editions.map((edition) => new Layout(edition));

@@ -2,7 +2,7 @@ import type { TypeDef } from "../../ir/model.js";
 import { ModuleFile } from "../../print/module-file.js";
 import type { OutputFile } from "../../print/text.js";
 import { docComment } from "../../print/typescript.js";
-import type { Direction, Layout, Module } from "./layout.js";
+import type { Direction, Group, Layout, Module } from "./layout.js";
 import { MemberWriter } from "./members.js";
 
 /** The published package that holds the built-in types. */
@@ -15,33 +15,48 @@ export function isBorrowed(layout: Layout, module: Module): boolean {
 
 /** The `input` and `output` modules of an API: per group version, per group, and for all of it. */
 export function typeModules(layout: Layout, standalone: boolean): OutputFile[] {
-  const files: ModuleFile[] = [];
-  const start = (path: string) => {
-    const file = new ModuleFile(path, "d.ts");
-    files.push(file);
-    return file;
-  };
-  const index = start(layout.path("types"));
-  for (const direction of ["input", "output"] as const) {
-    const all = start(layout.path("types", direction));
-    index.reexportAll({ file: all.path }, direction);
-    for (const group of layout.groups) {
-      const versions = start(layout.path("types", group.folder, direction));
-      all.reexportAll({ file: versions.path }, group.identifier);
-      for (const module of group.modules) {
-        const file = start(layout.typesPath(module, direction));
-        versions.reexportAll({ file: file.path }, module.identifier);
-        if (standalone || !isBorrowed(layout, module)) {
-          for (const type of module.types) declare(layout, file, type, direction);
-        } else {
-          const subpath = `v${layout.api.kubernetes}/types/${group.folder}/${module.version}`;
-          file.reexportAll({ package: `${BUILT_IN_PACKAGE}/${subpath}/${direction}` });
-        }
-      }
+  const files: OutputFile[] = [];
+  const write = (
+    path: string,
+    namespaces: [name: string, path: string][],
+    fill?: (file: ModuleFile) => void,
+  ) => {
+    const declarations = new ModuleFile(path, "d.ts");
+    // A compiler may keep an import that is not marked `type`, which must then find its names.
+    const code = new ModuleFile(path, "js");
+    for (const [name, file] of namespaces) {
+      declarations.reexportAll({ file }, name);
+      code.exportAlias("{}", name);
     }
-  }
-  // A compiler may keep an import that is not marked `type`, and then it must find a module.
-  return files.flatMap((file) => [file.render(), new ModuleFile(file.path, "js").render()]);
+    fill?.(declarations);
+    files.push(declarations.render(), code.render());
+    return path;
+  };
+
+  const ofModule = (module: Module, direction: Direction) =>
+    write(layout.typesPath(module, direction), [], (file) => {
+      if (standalone || !isBorrowed(layout, module)) {
+        for (const type of module.types) declare(layout, file, type, direction);
+      } else {
+        const subpath = `v${layout.api.kubernetes}/types/${module.group.folder}/${module.version}`;
+        file.reexportAll({ package: `${BUILT_IN_PACKAGE}/${subpath}/${direction}` });
+      }
+    });
+  const ofGroup = (group: Group, direction: Direction) =>
+    write(
+      layout.path("types", group.folder, direction),
+      group.modules.map((module) => [module.identifier, ofModule(module, direction)]),
+    );
+  const ofAll = (direction: Direction) =>
+    write(
+      layout.path("types", direction),
+      layout.groups.map((group) => [group.identifier, ofGroup(group, direction)]),
+    );
+  write(layout.path("types"), [
+    ["input", ofAll("input")],
+    ["output", ofAll("output")],
+  ]);
+  return files;
 }
 
 function declare(layout: Layout, file: ModuleFile, type: TypeDef, direction: Direction): void {
