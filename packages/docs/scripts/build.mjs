@@ -68,5 +68,5 @@ try {
   cpSync(built, out, { recursive: true });
 }
 // The site's own folder keeps TypeDoc's results for the next build.
-if (out !== join(workspace, "build") && !process.env.KEEP) rmSync(work, { recursive: true });
+if (out !== join(workspace, "build")) rmSync(work, { recursive: true });
 console.error(`site: built into ${out}`);

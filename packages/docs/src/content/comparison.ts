@@ -9,10 +9,11 @@ import {
   type TypeId,
 } from "@kindsmith/codegen";
 import { anchorOf } from "../shared/addresses";
-import type { ChangeNote, Comparison } from "../shared/pages";
+import type { ChangeNote, Comparison, Html } from "../shared/pages";
 import { kindsByDemand } from "./kinds/catalog";
 import { type Edition, kindHref } from "./site";
 import { renderInline } from "./text/description";
+import { wordDiff } from "./text/word-diff";
 
 /** The notes that a release would carry for these two versions, with links into the reference. */
 export function comparison(from: Edition, to: Edition): Comparison {
@@ -23,7 +24,7 @@ export function comparison(from: Edition, to: Edition): Comparison {
       group: change.group || "core",
       effect: effectOf(change),
       text: renderInline(text),
-      details: details.map(renderInline),
+      details: [...details.map(renderInline), rewording(change)].filter(Boolean),
       href: placeIn(to, change) ?? placeIn(from, change),
       alpha: changes.every(({ version }) => stabilityOf(version) === "alpha"),
     };
@@ -43,6 +44,10 @@ export function comparison(from: Edition, to: Edition): Comparison {
       })),
     })),
   };
+}
+
+function rewording({ change, before, after }: Change): Html {
+  return change === "description-changed" ? wordDiff(`${before ?? ""}`, `${after ?? ""}`) : "";
 }
 
 function effectOf({ change }: Change): ChangeNote["effect"] {

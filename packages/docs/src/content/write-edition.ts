@@ -52,7 +52,10 @@ export function writeEdition(context: EditionContext, site: SiteWriter): void {
     api: series.name,
     comparison: sincePrevious,
   };
-  site.page("changes", `${edition.href}changes/`, notes, sidebar);
+  const allNotes = series.editions
+    .map(({ title, href }) => ({ label: title, href: `${href}changes/` }))
+    .reverse();
+  site.page("changes", `${edition.href}changes/`, notes, [{ title: "Changes", links: allNotes }]);
 
   const modules = [edition.models, edition.pulumi, ...context.libraries]
     .flatMap((owner) => symbols.modulesOf(owner))

@@ -1,3 +1,4 @@
+import { createElement, Fragment, type ReactNode } from "react";
 import type { Html, Link } from "../shared/pages";
 
 interface MarkupProps {
@@ -6,9 +7,8 @@ interface MarkupProps {
   className?: string;
 }
 
-/** Markup that the build made. */
+/** Markup that the build made, in which it escaped all text. */
 export function Markup({ html, as: Tag = "div", className }: MarkupProps) {
-  // biome-ignore lint/security/noDangerouslySetInnerHtml: the build escapes all text in it
   return <Tag className={className} dangerouslySetInnerHTML={{ __html: html }} />;
 }
 
@@ -18,12 +18,19 @@ export function LinkList(props: { links: Link[]; current?: string; className?: s
       {props.links.map(({ label, href }) => (
         <li key={href}>
           <a href={href} aria-current={href === props.current ? "page" : undefined}>
-            {label}
+            {withBreaks(label)}
           </a>
         </li>
       ))}
     </ul>
   );
+}
+
+/** Lets a long name wrap after a slash or between its words, and not in the middle of one. */
+function withBreaks(label: string): ReactNode {
+  if (label.length < 24) return label;
+  const parts = label.split(/(?<=\/)|(?<=[a-z])(?=[A-Z])/);
+  return createElement(Fragment, null, ...parts.flatMap((part) => [part, createElement("wbr")]));
 }
 
 const ICONS = {

@@ -27,7 +27,7 @@ export const POPULAR_KINDS = [
   "PersistentVolumeClaim",
   "NetworkPolicy",
 ];
-const FIRST_GROUPS = ["", "apps", "batch", "networking.k8s.io", "autoscaling", "policy"];
+const FIRST_GROUPS = ["core", "apps", "batch", "networking.k8s.io", "autoscaling", "policy"];
 
 function rankIn(list: string[], item: string): number {
   return list.includes(item) ? list.indexOf(item) : list.length;
@@ -39,7 +39,7 @@ export function documentedKinds({ api }: Edition): Kind[] {
     .filter((kind) => !kind.listOf && !typeOf(api, kind.type).borrowed)
     .sort(
       (a, b) =>
-        rankIn(FIRST_GROUPS, a.group) - rankIn(FIRST_GROUPS, b.group) ||
+        rankIn(FIRST_GROUPS, groupTitle(a)) - rankIn(FIRST_GROUPS, groupTitle(b)) ||
         compareText(groupTitle(a), groupTitle(b)) ||
         compareText(a.kind, b.kind) ||
         compareVersionPriority(a.version, b.version),

@@ -27,7 +27,10 @@ export function modulePage(
       })
       .join("");
   const signature = ({ declarations }: Documented) =>
-    declarations.map((each) => `<code class="signature">${code(each)}</code>`).join("");
+    declarations
+      .map(([head, ...rest]) => `<b>${code([head ?? ""])}</b>${code(rest)}`)
+      .map((html) => `<code class="signature">${html}</code>`)
+      .join("");
 
   const section = (symbol: ReflectedSymbol, anchor: string): Html => {
     const seen = new Set<string>();

@@ -3,7 +3,7 @@ import { ExampleTabs } from "../example";
 import { LinkList, Markup } from "../markup";
 import { Shell } from "../shell";
 import { type RouteProps, usePage } from "../site";
-import { Constraints } from "../tree/field-row";
+import { Constraints } from "../tree/constraints";
 import { FieldTree } from "../tree/field-tree";
 
 function toneOf(badge: string): string {

@@ -1,6 +1,7 @@
 import { anchorOf } from "../../shared/addresses";
 import type { AbsentField, Html, TreeField, TreeNode } from "../../shared/pages";
 import { Icon, Markup } from "../markup";
+import { Constraints } from "./constraints";
 
 /** What all the rows of a tree share. Fields are named by their anchors. */
 export interface TreeView {
@@ -44,14 +45,19 @@ function FieldRow({ view, path, field }: Place & { field: TreeField }) {
   const anchor = anchorOf(path);
   const node = view.nodes[field.node ?? -1];
   const open = view.open.has(anchor);
+  const fallback = field.facts?.find(([label]) => label === "Default")?.[1];
   const onTheWay = view.filter?.holding.has(anchor) ?? false;
   return (
     <li id={anchor} className={rowClass(view, anchor, node ? "branch" : "leaf")}>
+      {view.target === anchor && path.length > 2 && (
+        <p className="path">{path.slice(0, -1).join(".")}</p>
+      )}
       <div className="row">
         <button type="button" aria-expanded={open} onClick={() => view.toggle(anchor)}>
           <Icon name="chevron" />
           <span className="name">{field.name}</span>
-          <span className="type">{field.type}</span>
+          <span className="type">{typeOf(field)}</span>
+          {fallback && fallback.length < SHORT && <span className="default">= {fallback}</span>}
           {field.required && <span className="badge required">required</span>}
           {field.deprecated && <span className="badge removed">deprecated</span>}
           {field.history?.map(({ version, change }) => (
@@ -73,6 +79,14 @@ function FieldRow({ view, path, field }: Place & { field: TreeField }) {
       )}
     </li>
   );
+}
+
+/** The most characters of allowed values, or of a default, that a closed row shows. */
+const SHORT = 44;
+
+function typeOf({ type, values }: TreeField): string {
+  const union = values?.join(" | ") ?? "";
+  return type === "string" && union && union.length < SHORT ? union : type;
 }
 
 function rowClass(view: TreeView, anchor: string, sort: string): string {
@@ -99,58 +113,6 @@ function Details({ field, node }: { field: TreeField; node?: TreeNode }) {
         symbol={node?.symbol}
       />
     </div>
-  );
-}
-
-type ConstraintsProps = Pick<TreeField, "values" | "facts" | "rules" | "history"> &
-  Pick<TreeNode, "symbol">;
-
-export function Constraints({ values, facts = [], rules = [], history, symbol }: ConstraintsProps) {
-  const changes = history?.filter(({ change }) => change === "changed") ?? [];
-  if (!values && !symbol && facts.length + rules.length + changes.length === 0) return null;
-  return (
-    <dl className="facts">
-      {values && (
-        <div className="wide">
-          <dt>Values</dt>
-          {[...new Set(values)].map((value) => (
-            <dd key={value}>
-              <code>{value}</code>
-            </dd>
-          ))}
-        </div>
-      )}
-      {facts.map(([label, value]) => (
-        <div key={label + value}>
-          <dt>{label}</dt>
-          <dd>
-            <code>{value}</code>
-          </dd>
-        </div>
-      ))}
-      {symbol && (
-        <div>
-          <dt>Class</dt>
-          <dd>
-            <a href={symbol.href}>{symbol.label}</a>
-          </dd>
-        </div>
-      )}
-      {changes.map(({ version, text }) => (
-        <div key={version} className="wide">
-          <dt>In {version}</dt>
-          <dd>{text}</dd>
-        </div>
-      ))}
-      {rules.map(({ rule, message }) => (
-        <div key={rule + message} className="wide rule">
-          <dt>Rule</dt>
-          <dd>
-            {message} <code>{rule}</code>
-          </dd>
-        </div>
-      ))}
-    </dl>
   );
 }
 

@@ -1,0 +1,54 @@
+import type { TreeField, TreeNode } from "../../shared/pages";
+
+type ConstraintsProps = Pick<TreeField, "values" | "facts" | "rules" | "history"> &
+  Pick<TreeNode, "symbol">;
+
+/** What is known of a value beside its description. */
+export function Constraints({ values, facts = [], rules = [], history, symbol }: ConstraintsProps) {
+  const changes = history?.filter(({ change }) => change === "changed") ?? [];
+  if (!values && !symbol && facts.length + rules.length + changes.length === 0) return null;
+  return (
+    <dl className="facts">
+      {values && (
+        <div className="wide">
+          <dt>Values</dt>
+          {[...new Set(values)].map((value) => (
+            <dd key={value}>
+              <code>{value}</code>
+            </dd>
+          ))}
+        </div>
+      )}
+      {facts.map(([label, value]) => (
+        <div key={label + value}>
+          <dt>{label}</dt>
+          <dd>
+            <code>{value}</code>
+          </dd>
+        </div>
+      ))}
+      {symbol && (
+        <div>
+          <dt>Class</dt>
+          <dd>
+            <a href={symbol.href}>{symbol.label}</a>
+          </dd>
+        </div>
+      )}
+      {changes.map(({ version, text }) => (
+        <div key={version} className="wide">
+          <dt>In {version}</dt>
+          <dd>{text}</dd>
+        </div>
+      ))}
+      {rules.map(({ rule, message }) => (
+        <div key={rule + message} className="wide rule">
+          <dt>Rule</dt>
+          <dd>
+            {message} <code>{rule}</code>
+          </dd>
+        </div>
+      ))}
+    </dl>
+  );
+}
