@@ -131,3 +131,18 @@ spec:
     AwEB/zAFBgMrZXADQQCpUHTkdRd6dnTp7kXvVd6p6ORCdlH9dmCsd/T/w97pAXhS
     6RXy6Bx307r6AgsoC4OuuKlrJ0kSEtjdO7wvuBIH
     -----END CERTIFICATE-----
+---
+apiVersion: certificates.k8s.io/v1alpha1
+kind: PodCertificateRequest
+metadata:
+  name: web
+spec:
+  signerName: example.com/pods
+  podName: web
+  podUID: 00000000-0000-4000-8000-000000000001
+  serviceAccountName: web
+  serviceAccountUID: 00000000-0000-4000-8000-000000000002
+  nodeName: worker-1
+  nodeUID: 00000000-0000-4000-8000-000000000003
+  pkixPublicKey: MCowBQYDK2VwAyEAvLcTl5WXpvZyCAagMZ7JdfSiwbgny8wfeOrPj62Uows=
+  proofOfPossession: EwNLXSxmxeLTVz1uUPxCIYqzbxSjaERSSwJuVff4mKsisAhEEdFd7DxPpR7CTe02mtj6QdWV8XN4jmM1LH/rCg==

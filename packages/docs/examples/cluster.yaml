@@ -158,7 +158,7 @@ spec:
 apiVersion: internal.apiserver.k8s.io/v1alpha1
 kind: StorageVersion
 metadata:
-  name: apps.deployments
+  name: example.com.widgets
 spec: {}
 status: {}
 ---

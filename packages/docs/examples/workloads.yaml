@@ -230,7 +230,7 @@ handler: runsc
 apiVersion: v1
 kind: Binding
 metadata:
-  name: web
+  name: pending
 target:
   kind: Node
   name: worker-1

@@ -25,6 +25,10 @@ if (existsSync(out) && !isSite(out) && readdirSync(out).length > 0) {
 const name = createHash("sha256").update(relative(workspace, out)).digest("hex").slice(0, 8);
 const work = join(workspace, ".cache", name);
 const built = join(work, "build");
+// Only the workspace's own site keeps TypeDoc's results for the next build.
+if (out !== join(workspace, "build")) {
+  process.on("exit", () => rmSync(work, { recursive: true, force: true }));
+}
 
 function run(script, args, env) {
   const { status } = spawnSync(process.execPath, [script, ...args], {
@@ -67,6 +71,4 @@ try {
   if (error.code !== "EXDEV") throw error;
   cpSync(built, out, { recursive: true });
 }
-// The site's own folder keeps TypeDoc's results for the next build.
-if (out !== join(workspace, "build")) rmSync(work, { recursive: true });
 console.error(`site: built into ${out}`);

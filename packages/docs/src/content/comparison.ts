@@ -11,7 +11,7 @@ import {
 import { anchorOf } from "../shared/addresses";
 import type { ChangeNote, Comparison, Html } from "../shared/pages";
 import { kindsByDemand } from "./kinds/catalog";
-import { type Edition, kindHref } from "./site";
+import { type Edition, kindHref, perEdition } from "./site";
 import { renderInline } from "./text/description";
 import { wordDiff } from "./text/word-diff";
 
@@ -74,20 +74,9 @@ function placeIn(edition: Edition, change: Change): string | undefined {
   return kindHref(edition, place.kind.type) + (path.length > 0 ? `#${anchorOf(path)}` : "");
 }
 
-const known = new WeakMap<Edition, ReturnType<typeof findPlaces>>();
-
-function placesOf(edition: Edition) {
-  const places = known.get(edition) ?? findPlaces(edition);
-  known.set(edition, places);
-  return places;
-}
-
-function findPlaces(edition: Edition) {
-  return kindsByDemand(edition).map((kind) => ({
-    kind,
-    paths: shortestPaths(edition.api, kind.type),
-  }));
-}
+const placesOf = perEdition((edition) =>
+  kindsByDemand(edition).map((kind) => ({ kind, paths: shortestPaths(edition.api, kind.type) })),
+);
 
 function shortestPaths(api: Api, root: TypeId): Map<TypeId, string[]> {
   const paths = new Map<TypeId, string[]>([[root, []]]);

@@ -16,6 +16,7 @@ export function searchIndex(
     version: 1,
     kinds: kinds.map((kind) => ({
       kind: kind.kind,
+      plural: kind.resource?.plural,
       apiVersion: apiVersionOf(kind),
       href: kindHref(edition, kind.type),
       type: indexes.get(kind.type) as number,

@@ -64,3 +64,12 @@ export interface SiteWriter {
 export function kindHref(edition: Edition, typeId: string): string {
   return `${edition.href}${typeId}/`;
 }
+
+/** Makes a function work out its answer once for each edition. */
+export function perEdition<T>(compute: (edition: Edition) => T): (edition: Edition) => T {
+  const answers = new WeakMap<Edition, T>();
+  return (edition) => {
+    if (!answers.has(edition)) answers.set(edition, compute(edition));
+    return answers.get(edition) as T;
+  };
+}

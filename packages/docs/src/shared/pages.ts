@@ -182,7 +182,7 @@ export interface HomePage extends PageBase {
 export interface SearchIndex {
   version: 1;
   /** The most wanted first. `type` is an index into `types`. */
-  kinds: { kind: string; apiVersion: string; href: string; type: number }[];
+  kinds: { kind: string; plural?: string; apiVersion: string; href: string; type: number }[];
   /** Each type's fields, with the index of the field's own type if it has one. */
   types: [name: string, type?: number][][];
   modules: { name: string; href: string; symbols: string[] }[];

@@ -13,6 +13,8 @@ interface Candidate extends SearchEntry {
   /** In lower case: the entry's own name, and its whole dotted path. */
   name: string;
   path: string;
+  /** A kind's plural and its initials. */
+  aliases?: (string | undefined)[];
   /** Decides between equally good matches; the lowest wins. */
   cost: number;
 }
@@ -46,8 +48,13 @@ export function createSearch(index: SearchIndex): (query: string, limit?: number
   };
 }
 
-function tierOf({ name, path }: Candidate, words: string[], dotted: string): number | undefined {
+function tierOf(
+  { name, path, aliases }: Candidate,
+  words: string[],
+  dotted: string,
+): number | undefined {
   const last = words.at(-1) as string;
+  if (aliases?.includes(dotted)) return 0;
   if (!path.includes(last)) return undefined;
   if (path.endsWith(`.${dotted}`)) return 0;
   if (!words.every((word) => path.includes(word))) return undefined;
@@ -59,9 +66,13 @@ function tierOf({ name, path }: Candidate, words: string[], dotted: string): num
 }
 
 function* candidatesOf(index: SearchIndex): Iterable<Candidate> {
-  for (const [rank, { kind, apiVersion, href, type }] of index.kinds.entries()) {
+  for (const [rank, { kind, plural, apiVersion, href, type }] of index.kinds.entries()) {
     const wanted = rank / index.kinds.length;
-    yield candidate({ sort: "kind", label: kind, context: apiVersion, href }, apiVersion, wanted);
+    const initials = kind.replace(/[^A-Z]/g, "").toLowerCase();
+    yield {
+      ...candidate({ sort: "kind", label: kind, context: apiVersion, href }, apiVersion, wanted),
+      aliases: [plural, initials.length > 1 ? initials : undefined],
+    };
     for (const path of fieldPaths(index, type)) {
       const label = path.join(".");
       const name = (path.at(-1) as string).toLowerCase();

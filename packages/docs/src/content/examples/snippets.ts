@@ -23,7 +23,9 @@ export function modelSnippet(manifest: Manifest, source: Import): string {
 
 export function pulumiSnippet(manifest: Manifest, source: Import): string {
   const { name = "example" } = (manifest.metadata ?? {}) as { name?: string };
-  return snippet(source, `${JSON.stringify(name)}, `, manifest);
+  // In Pulumi, the status is only an output.
+  const { status: _status, ...inputs } = manifest;
+  return snippet(source, `${JSON.stringify(name)}, `, inputs);
 }
 
 function snippet({ name, from }: Import, firstArguments: string, manifest: Manifest): string {

@@ -9,7 +9,7 @@ import {
   versionsOfKind,
 } from "@kindsmith/codegen";
 import type { Counterpart, KindSummary, Link } from "../../shared/pages";
-import { type Edition, kindHref, type Series } from "../site";
+import { type Edition, kindHref, perEdition, type Series } from "../site";
 import { firstSentence } from "../text/description";
 
 /** The kinds that people look up most, in that order. Search and the home page prefer them. */
@@ -34,8 +34,8 @@ function rankIn(list: string[], item: string): number {
 }
 
 /** The kinds that have a page: by group and name, and the preferred version first. */
-export function documentedKinds({ api }: Edition): Kind[] {
-  return api.kinds
+export const documentedKinds = perEdition(({ api }): readonly Kind[] =>
+  api.kinds
     .filter((kind) => !kind.listOf && !typeOf(api, kind.type).borrowed)
     .sort(
       (a, b) =>
@@ -43,12 +43,12 @@ export function documentedKinds({ api }: Edition): Kind[] {
         compareText(groupTitle(a), groupTitle(b)) ||
         compareText(a.kind, b.kind) ||
         compareVersionPriority(a.version, b.version),
-    );
-}
+    ),
+);
 
 /** The same kinds, the most wanted first. */
 export function kindsByDemand(edition: Edition): Kind[] {
-  return documentedKinds(edition).sort(
+  return documentedKinds(edition).toSorted(
     (a, b) =>
       rankIn(POPULAR_KINDS, a.kind) - rankIn(POPULAR_KINDS, b.kind) ||
       compareVersionPriority(a.version, b.version),

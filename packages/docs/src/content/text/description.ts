@@ -62,7 +62,7 @@ export function firstSentence(text = ""): string {
   return /^.*?(?<!\be\.g|\bi\.e)\.(?= |$)/.exec(paragraph)?.[0] ?? paragraph;
 }
 
-/** Invisible, and keeps the start of a line from being read as Markdown. */
+/** Invisible, and keeps what follows from being read as Markdown. */
 const JOINER = "\u2060";
 const FENCE = /^\s*(```+[^`]*|~~~+.*)$/;
 
@@ -70,6 +70,8 @@ function restoreLayout(text: string): string {
   const lines = text
     .replace(/\r\n?/g, "\n")
     .replace(/[\u202a-\u202e\u2066-\u2069]|[^\P{Cc}\n\t]|\p{Cs}/gu, "")
+    // `handlers[i]()` is a call, not a link to nowhere.
+    .replace(/\](?=\(\s*(<>|\)))/g, `]${JOINER}`)
     .split("\n");
   const fences = lines.flatMap((line, index) => (FENCE.test(line) ? [index] : []));
   const unclosed = fences.length % 2 === 1 ? fences.pop() : undefined;

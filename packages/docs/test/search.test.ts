@@ -1,0 +1,48 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { searchIndex } from "../src/content/search-index";
+import { anchorOf, pathOf } from "../src/shared/addresses";
+import { createSearch } from "../src/shared/search";
+import { minor } from "./support";
+
+const modules = [
+  { name: "models/core/v1", href: "/m/", symbols: ["V1ContainerInit", "V1Container"] },
+  { name: "pulumi/apps/v1", href: "/p/", symbols: ["Deployment", "DeploymentArgs"] },
+];
+const articles = [{ label: "Base path", page: "The site", href: "/manual/site/#base-path" }];
+const search = createSearch(searchIndex(minor("1.34"), modules, articles));
+
+test.each([
+  ["Deployment", "/v1.34/apps/v1/Deployment/"],
+  ["deploy", "/v1.34/apps/v1/Deployment/"],
+  ["service", "/v1.34/core/v1/Service/"],
+  ["secret", "/v1.34/core/v1/Secret/"],
+  ["network policy", "/v1.34/networking.k8s.io/v1/NetworkPolicy/"],
+  ["HorizontalPodAutoscaler", "/v1.34/autoscaling/v2/HorizontalPodAutoscaler/"],
+  ["hpa", "/v1.34/autoscaling/v2/HorizontalPodAutoscaler/"],
+  ["pvc", "/v1.34/core/v1/PersistentVolumeClaim/"],
+  ["ingresses", "/v1.34/networking.k8s.io/v1/Ingress/"],
+  ["V1Container", "/m/#V1Container"],
+  ["imagePullPolicy", "/v1.34/core/v1/Pod/#spec.containers.imagePullPolicy"],
+  ["spec.strategy.rollingUpdate", "/v1.34/apps/v1/Deployment/#spec.strategy.rollingUpdate"],
+  [".spec.containers[0].image", "/v1.34/core/v1/Pod/#spec.containers.image"],
+  ["statefulset.spec.replicas", "/v1.34/apps/v1/StatefulSet/#spec.replicas"],
+  ["cronjob suspend", "/v1.34/batch/v1/CronJob/#spec.suspend"],
+  ["base path", "/manual/site/#base-path"],
+])("%s leads first to %s", (query, href) => {
+  expect(search(query)[0].href).toBe(href);
+});
+
+test("a query that matches nothing gives nothing", () => {
+  for (const query of ["", " . ", "(zzz[", "spec.replicas.zzz"]) expect(search(query)).toEqual([]);
+});
+
+test("every field path survives an address", () => {
+  const names = fc.array(fc.string({ minLength: 1, unit: "grapheme" }), { minLength: 1 });
+  fc.assert(
+    fc.property(names, (path) => {
+      expect(pathOf(new URL(`http://localhost/#${anchorOf(path)}`).hash)).toEqual(path);
+    }),
+    { seed: 1, examples: [[["a.b", "c:d", "100%"]]] },
+  );
+});

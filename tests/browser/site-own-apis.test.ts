@@ -1,0 +1,143 @@
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { beforeAll, expect, test } from "vitest";
+import { parse } from "yaml";
+import { script } from "../../packages/docs/test/serving";
+import { cases, corpus, describeWithCorpus, scratch } from "../support/paths.js";
+import { mustRun } from "../support/run.js";
+import { checkLinks } from "./links";
+import {
+  accessibilityFaults,
+  byId,
+  PHONE,
+  searchFor,
+  switchTo,
+  targetText,
+  useSite,
+} from "./support";
+
+// One build covers hostile text, users' own APIs and a base path, which is also one of the routes.
+const BASE = "/manual/k8s.ref/";
+const MARKUP = '<img src=x onerror="window.ran=1"></script><script>window.ran=1</script>';
+
+const first = join(cases, "hostile-descriptions/crd.yaml");
+const second = parse(readFileSync(first, "utf8"));
+const { properties } = second.spec.versions[0].schema.openAPIV3Schema.properties.spec;
+properties["a.b/c d"] = { type: "string", description: MARKUP, default: MARKUP, enum: [MARKUP] };
+properties.target.description += ` [x](javascript:window.ran=1) ![y](/y.png) ${MARKUP}`;
+
+const history = join(corpus, "history/gateway-api");
+const gateway = (existsSync(history) ? readdirSync(history).sort() : []).map((version) => ({
+  version,
+  sources: [join(history, version)],
+}));
+const releases = [
+  { version: "v1", sources: [first] },
+  { version: "v2", sources: ["./second.json"] },
+];
+const sources = [
+  { name: "prose", releases },
+  ...(gateway.length > 0 ? [{ name: "gateway-api", releases: gateway }] : []),
+];
+const project = scratch({
+  "second.json": JSON.stringify(second),
+  "kindsmith.config.json": JSON.stringify({ version: 1, sources }),
+});
+const out = join(project, "site");
+
+beforeAll(async () => {
+  const config = join(project, "kindsmith.config.json");
+  const args = ["--config", config, "--out", out, "--base", BASE];
+  await mustRun(process.execPath, [script("build"), ...args]);
+});
+const site = useSite(out);
+const SWEEPER = "prose/v2/prose.example.com/v1/Sweeper/";
+
+async function expectOnlyText(page) {
+  expect(await page.locator("main").innerText()).toContain(MARKUP);
+  expect(await page.locator("main :is(img, script, [href^=javascript])").count()).toBe(0);
+  expect(await page.evaluate(() => window.ran)).toBeUndefined();
+}
+
+const AS_WRITTEN = [
+  "Sweeps paths such as logs/*/old and /* anything */ below them.",
+  `For example */10 * * * *. Use daily, \${interval} or one stray \` mark.`,
+  "Written <bucket>/{prefix} or {{ .Name }}; a | b; size <5 & >1; </details> <!-- open",
+  "First paragraph ends in a backslash \\ import this line is prose",
+  "--- @deprecated is only a word here, as is C:\\users\\new. ``` a fence that never closes",
+  "{a|b}",
+  "<none>",
+];
+
+async function expectAsWritten(page) {
+  const text = (await page.locator("main").innerText()).replace(/\s+/g, " ");
+  for (const part of AS_WRITTEN) expect(text).toContain(part);
+  await expectOnlyText(page);
+}
+
+test("hostile descriptions read as written in the field tree", async () => {
+  const page = await site.open(SWEEPER, PHONE);
+  const closed = byId(page, "spec").getByRole("button", { expanded: false });
+  while ((await closed.count()) > 0) await closed.first().click();
+  await expectAsWritten(page);
+  expect(await accessibilityFaults(page)).toEqual([]);
+});
+
+test.each(["models/prose.example.com/v1/", "pulumi/types/prose/v1/input/"])(
+  "and in TypeDoc's reference at %s",
+  async (path) => expectAsWritten(await site.open(`prose/v2/${path}`)),
+);
+
+test("and in the change notes, which lead to a field with punctuation in its name", async () => {
+  const page = await site.open("prose/v2/changes/");
+  await expectOnlyText(page);
+  await page.locator(".subject li", { hasText: "a.b/c d" }).getByRole("link").click();
+  await site.arrives(page, `${SWEEPER}#spec.a%2Eb%2Fc%20d`, "Sweeper");
+  expect(await targetText(page)).toMatch(/a\.b\/c d.*added in v2/s);
+});
+
+test("no link is broken under a base path", () => {
+  const { checked, broken } = checkLinks(out, BASE);
+  expect(broken).toEqual([]);
+  expect(checked).toBeGreaterThan(100);
+});
+
+describeWithCorpus("Gateway API's releases", () => {
+  const kind = (release, name) => `gateway-api/${release}/gateway.networking.k8s.io/v1/${name}/`;
+
+  test("have pages with constraints and history, a search and a switcher", async () => {
+    const page = await site.open("");
+    await switchTo(page, "v1.6.1");
+    await site.arrives(page, "gateway-api/v1.6.1/", "gateway-api v1.6.1");
+    await searchFor(page, "httproute rules.timeouts");
+    await site.arrives(page, `${kind("v1.6.1", "HTTPRoute")}#spec.rules.timeouts`, "HTTPRoute");
+    expect(await targetText(page)).toMatch(/added in v1\.2\.1.*Rule.*backendRequest/s);
+    await switchTo(page, "v1.0.0");
+    await page.getByLabel("Version: gateway-api v1.0.0").waitFor();
+    expect(await targetText(page)).toMatch(/timeouts added in v1\.2\.1 Does not exist/);
+  });
+
+  test("say when a kind is not in a release", async () => {
+    const page = await site.open(kind("v1.2.1", "GRPCRoute"));
+    await switchTo(page, "v1.0.0");
+    await page.getByText("GRPCRoute does not exist in gateway-api v1.0.0").waitFor();
+  });
+
+  test("have notes, and can be compared", async () => {
+    const page = await site.open("gateway-api/v1.4.1/changes/");
+    await page.getByRole("heading", { name: "BackendTLSPolicy" }).first().waitFor();
+    await page.getByRole("link", { name: "Compare other versions" }).click();
+    await page.getByLabel("From").selectOption("v1.0.0");
+    await site.arrives(page, "compare/?api=gateway-api&from=v1.0.0&to=v1.4.1", "Compare");
+    await page.locator(".subject li", { hasText: "spec.rules[].timeouts" }).first().waitFor();
+  });
+
+  test("have an example of each kind that the validator accepts", () => {
+    const pages = readdirSync(join(out, "gateway-api"), { recursive: true })
+      .filter((name) => /^[^/]+\/gateway\.networking.*\.html$/.test(name))
+      .map((name) => [name, readFileSync(join(out, "gateway-api", name), "utf8")]);
+    const sound = (html) => html.includes("tabpanel") && !html.includes("validator still reports");
+    expect(pages.length).toBeGreaterThan(20);
+    expect(pages.filter(([, html]) => !sound(html)).map(([name]) => name)).toEqual([]);
+  });
+});
