@@ -69,7 +69,6 @@ describe("a kind's page", () => {
     const bytes = await page.evaluate(() =>
       performance.getEntries().reduce((sum, { transferSize = 0 }) => sum + transferSize, 0),
     );
-    console.log("BYTES", bytes);
     expect(bytes).toBeGreaterThan(50_000);
     expect(bytes).toBeLessThan(400_000);
   });
@@ -163,7 +162,7 @@ describe("changes", () => {
     await page.getByLabel("Hide description changes").click();
     await shows(
       page,
-      between(({ change }) => change !== "description-changed"),
+      between(({ bump }) => bump !== "patch"),
     );
     await page.getByLabel("Breaking only").click();
     await shows(

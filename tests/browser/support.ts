@@ -96,6 +96,8 @@ export async function searchFor(page, query) {
 export async function accessibilityFaults(page) {
   await page.evaluate(axe.source);
   return page.evaluate(async () => {
+    // A row half under the sticky header would count as too small a target.
+    scrollTo(0, 0);
     const { violations } = await window.axe.run({
       resultTypes: ["violations"],
       rules: { "target-size": { enabled: true } },

@@ -20,7 +20,7 @@ interface ManualPage {
  */
 export function writeManual(root: string, base: string, site: SiteWriter): SearchIndex["articles"] {
   const pages = manualFiles(root).map((file): ManualPage => {
-    const document = new MarkdownDocument(readFileSync(file, "utf8"));
+    const document = new MarkdownDocument(textOf(file) || "# Manual");
     const name = basename(file, ".md");
     if (dirname(file) === root) {
       return { file, href: `${base}manual/`, label: "Overview", document };
@@ -66,10 +66,14 @@ export function writeManual(root: string, base: string, site: SiteWriter): Searc
   );
 }
 
+function textOf(file: string): string {
+  return existsSync(file) ? readFileSync(file, "utf8") : "";
+}
+
 function manualFiles(root: string): string[] {
   const readme = join(root, "README.md");
   const folder = join(root, "docs");
-  const text = existsSync(readme) ? readFileSync(readme, "utf8") : "";
+  const text = textOf(readme);
   // The README's table of pages comes after its other mentions of them.
   const position = (name: string) => (text.lastIndexOf(`(docs/${name})`) + 1 || text.length) + 1;
   const pages = (existsSync(folder) ? readdirSync(folder) : [])
@@ -77,5 +81,5 @@ function manualFiles(root: string): string[] {
     .sort()
     .sort((a, b) => position(a) - position(b))
     .map((name) => join(folder, name));
-  return existsSync(readme) ? [readme, ...pages] : pages;
+  return [readme, ...pages];
 }

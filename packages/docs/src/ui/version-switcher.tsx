@@ -31,7 +31,7 @@ export function VersionSwitcher(props: { chosen: Chosen; counterparts?: Counterp
   return (
     <details className="switcher" ref={menu}>
       <summary aria-label={`Version: ${chosen.api.title} ${chosen.edition.version}`}>
-        <span className="switcher-api">{chosen.api.title}</span>
+        <span className="switcher-api">{chosen.api.title}</span>{" "}
         <strong>{chosen.edition.version}</strong>
         <Icon name="chevron" />
       </summary>
