@@ -29,8 +29,11 @@ function versions() {
   const { packages } = JSON.parse(read("package-lock.json"));
   return Object.fromEntries(
     workspaces.map((path) => {
-      const { version } = JSON.parse(read(`${path}/package.json`));
-      expect(packages[path].version, path).toBe(version);
+      const { version, dependencies = {} } = JSON.parse(read(`${path}/package.json`));
+      expect({ dependencies: {}, ...packages[path] }, path).toMatchObject({
+        version,
+        dependencies,
+      });
       return [basename(path), version];
     }),
   );
