@@ -74,6 +74,9 @@ function toggleRequired(schema, name) {
 function setKeyword(schema, pick) {
   const [keyword, values] = pick(Object.entries({ ...KEYWORDS[sortOf(schema)], ...EVERYWHERE }));
   schema[keyword] = pick(values);
+  // The server refuses a CRD whose default fails its own conditions.
+  const harmless = ["type", "default", ...Object.keys(EVERYWHERE)];
+  if (Object.keys(schema).some((key) => !harmless.includes(key))) delete schema.default;
 }
 
 function dropKeyword(schema, pick) {

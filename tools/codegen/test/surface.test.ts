@@ -84,6 +84,7 @@ describe.each(Object.keys(TARGETS))("the %s target", (target) => {
     ["a field in the copy", [crd({ b: pod({ value: text }) })], "adds"],
     ["a time, which constructors take in two forms", [crd({ b: pod({ at: { ...text, format: "date-time" } }) })], "adds"],
     ["a status", [withStatus], "adds"],
+    ["unknown fields kept, and a field", [crd({ c: text }, { "x-kubernetes-preserve-unknown-fields": true })], "adds"],
     ["a kind", [crd(), widget(pod(), { kind: "Axle" })], "adds"],
     ["a version", [widget(object(fields), { versions: [{}, { name: "v2" }] })], "adds"],
     ["a removed field", [crd({ b: object({ image: text }) })], "breaks"],

@@ -72,6 +72,10 @@ export class TypeDefinitions {
         bases: [],
       }));
     }
+    if (ts.isIntersectionTypeNode(node) && node.types.every(ts.isTypeLiteralNode)) {
+      const members = node.types.flatMap((part) => [...(part as TS.TypeLiteralNode).members]);
+      return { members: members.map((member) => ({ node: member, file })), bases: [] };
+    }
     const picked = this.picked(type);
     if (picked) return this.bodyOf(picked);
     const meaning = this.referenced(type);

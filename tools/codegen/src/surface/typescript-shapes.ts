@@ -117,10 +117,11 @@ export class TypeScriptShapes {
 
     if (ts.isParenthesizedTypeNode(node)) return part(node.type);
     if (ts.isUnionTypeNode(node)) return graph.set("union", node.types.map(part));
-    if (ts.isIntersectionTypeNode(node)) return graph.set("intersection", node.types.map(part));
-    if (ts.isTypeLiteralNode(node)) {
-      return this.object(definitions.bodyOf(type) as ObjectBody, scope, tables);
+    if (ts.isTypeLiteralNode(node) || ts.isIntersectionTypeNode(node)) {
+      const body = definitions.bodyOf(type);
+      if (body) return this.object(body, scope, tables);
     }
+    if (ts.isIntersectionTypeNode(node)) return graph.set("intersection", node.types.map(part));
     if (ts.isFunctionLike(node)) return this.signature(node, file, scope);
     if (ts.isTypeQueryNode(node)) {
       const meaning = definitions.meaningOf(node.exprName, file);
