@@ -9,7 +9,7 @@ permissions:
   contents: read
 
 jobs:
-  # The corpus suite is not here: its files are not part of the repository.
+  # Tests that need the corpus are not here: its files are not part of the repository.
   check:
     runs-on: ubuntu-24.04
     timeout-minutes: 40
@@ -31,4 +31,4 @@ jobs:
       - run: npm test
       - run: npm run test:cluster
       - run: npm run test:install
-      - run: npm run test:browser
+      - run: npm run test:browser -- --exclude tests/browser/site-own-apis.test.ts
