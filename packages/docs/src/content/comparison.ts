@@ -1,17 +1,14 @@
 import {
-  type Api,
   type Change,
   changeNotes,
   diffApis,
-  leafOf,
+  type Kind,
   type Note,
   stabilityOf,
-  type TypeId,
 } from "@kindsmith/codegen";
-import { anchorOf } from "../shared/addresses";
 import type { ChangeNote, Comparison, Html } from "../shared/pages";
-import { kindsByDemand } from "./kinds/catalog";
-import { type Edition, kindHref, perEdition } from "./site";
+import { treeHref } from "./kinds/places";
+import type { Edition } from "./site";
 import { renderInline } from "./text/description";
 import { wordDiff } from "./text/word-diff";
 
@@ -59,32 +56,11 @@ function effectOf({ change }: Change): ChangeNote["effect"] {
     : "changed";
 }
 
-/** The changed field in the tree of the most wanted kind that holds it. */
+/** The changed field in a tree, if this edition has it. */
 function placeIn(edition: Edition, change: Change): string | undefined {
   const { typeId, field } = change;
   const type = typeId === undefined ? undefined : edition.api.types[typeId];
   if (!type || (field !== undefined && !type.fields.some(({ name }) => name === field))) return;
-  const places = placesOf(edition).filter(({ paths }) => paths.has(type.id));
-  const place =
-    places.find(({ kind }) => kind.type === type.id) ??
-    places.find(({ kind }) => kind.kind === change.type && kind.version === change.version) ??
-    places[0];
-  if (!place) return undefined;
-  const path = [...(place.paths.get(type.id) ?? []), ...(field === undefined ? [] : [field])];
-  return kindHref(edition, place.kind.type) + (path.length > 0 ? `#${anchorOf(path)}` : "");
-}
-
-const placesOf = perEdition((edition) =>
-  kindsByDemand(edition).map((kind) => ({ kind, paths: shortestPaths(edition.api, kind.type) })),
-);
-
-function shortestPaths(api: Api, root: TypeId): Map<TypeId, string[]> {
-  const paths = new Map<TypeId, string[]>([[root, []]]);
-  for (const [id, path] of paths) {
-    for (const { name, shape } of api.types[id]?.fields ?? []) {
-      const leaf = leafOf(shape);
-      if (leaf.type === "ref" && !paths.has(leaf.id)) paths.set(leaf.id, [...path, name]);
-    }
-  }
-  return paths;
+  const named = (kind: Kind) => kind.kind === change.type && kind.version === change.version;
+  return treeHref(edition, type.id, field, named);
 }

@@ -69,6 +69,14 @@ export function Shell({ page, sidebar = [], current, children }: ShellProps) {
         <Sidebar groups={sidebar} current={current ?? pathname} open={menuOpen}>
           <LinkList className="menu-sections" links={sections} current={section} />
         </Sidebar>
+        {menuOpen && (
+          <button
+            type="button"
+            className="backdrop"
+            aria-label="Close the menu"
+            onClick={() => setMenuOpen(false)}
+          />
+        )}
         <main id="page:main" tabIndex={-1}>
           {notice && (
             <p className="notice arrival" role="status">

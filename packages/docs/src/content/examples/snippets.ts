@@ -9,7 +9,7 @@ export interface Import {
 }
 
 /** What fits beside the field tree. */
-const WIDTH = 52;
+const WIDTH = 45;
 
 export function yamlSnippet(manifest: Manifest): string {
   // kubectl reads YAML 1.1, in which an unquoted `no` is a boolean.

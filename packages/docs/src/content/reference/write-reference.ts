@@ -1,7 +1,7 @@
-import { groupBy, typeOf } from "@kindsmith/codegen";
+import { groupBy } from "@kindsmith/codegen";
 import type { Counterpart, Link, LinkGroup } from "../../shared/pages";
-import { documentedKinds } from "../kinds/catalog";
-import { type Edition, kindHref, type PackageDocs, type Series, type SiteWriter } from "../site";
+import { treeHref } from "../kinds/places";
+import type { Edition, PackageDocs, Series, SiteWriter } from "../site";
 import { modulePage, type Related } from "./module-page";
 import { hrefOf, specifierOf } from "./modules";
 import type { DocumentedModule, SymbolTable } from "./symbol-table";
@@ -19,7 +19,7 @@ export function writeEditionReference(
     const modules = table.modulesOf(edition[target]);
     const sidebar = sidebarOf(modules);
     for (const module of modules) {
-      const page = modulePage(module, table, relatedIn(edition, module.path, table));
+      const page = modulePage(module, table, relatedIn(edition, target, module.path, table));
       const counterparts = series.editions.map((other) =>
         counterpartOf(module, other, target, table),
       );
@@ -63,18 +63,22 @@ function sidebarOf(modules: DocumentedModule[]): LinkGroup[] {
     }));
 }
 
-/** A kind's page, its model class and its Pulumi resource lead to each other. */
-function relatedIn(edition: Edition, path: string, table: SymbolTable): Related {
-  const related = new Map<string, Link[]>();
-  for (const kind of documentedKinds(edition)) {
-    const { module, name, className } = typeOf(edition.api, kind.type);
-    if (module !== path) continue;
-    const tree = { label: "Field tree", href: kindHref(edition, kind.type) };
-    const beside = (label: string, found?: Link) => (found ? [tree, { ...found, label }] : [tree]);
-    related.set(className, beside("Pulumi", table.find(edition.pulumi, module, name)));
-    related.set(name, beside("Model", table.find(edition.models, module, className)));
-  }
-  return (name) => related.get(name) ?? [];
+/** A class leads to its place in a field tree; a kind's model and Pulumi resource to each other. */
+function relatedIn(edition: Edition, target: Target, path: string, table: SymbolTable): Related {
+  const types = Object.values(edition.api.types).filter(({ module }) => module === path);
+  const isModel = target === "models";
+  return (symbol) => {
+    const type = types.find(({ name, className }) => symbol === (isModel ? className : name));
+    if (!type) return [];
+    const twin = isModel
+      ? table.find(edition.pulumi, path, type.name)
+      : table.find(edition.models, path, type.className);
+    const links = [
+      { label: "Field tree", href: treeHref(edition, type.id) },
+      { label: isModel ? "Pulumi" : "Model", href: twin?.href },
+    ];
+    return links.filter((link): link is Link => link.href !== undefined);
+  };
 }
 
 function counterpartOf(

@@ -29,6 +29,11 @@ export default function Kind(props: RouteProps) {
                 {badge}
               </span>
             ))}
+            {example && (
+              <a className="to-example" href="#page:example">
+                Example
+              </a>
+            )}
           </p>
           {page.deprecated && (
             <p className="notice">
@@ -41,7 +46,7 @@ export default function Kind(props: RouteProps) {
         <section className="kind-fields" aria-label="Fields">
           <FieldTree nodes={nodes} subject={`${apiVersion} ${kind} in ${version}`} />
         </section>
-        <section className="kind-side" aria-label="Example and links">
+        <section className="kind-side" id="page:example" aria-label="Example and links">
           {example && <ExampleTabs example={example} />}
           <dl className="about">
             {otherVersions.length > 0 && (

@@ -82,10 +82,11 @@ function FieldRow({ view, path, field }: Place & { field: TreeField }) {
 }
 
 /** The most characters of allowed values, or of a default, that a closed row shows. */
-const SHORT = 44;
+const SHORT = 48;
 
 function typeOf({ type, values }: TreeField): string {
-  const union = values?.join(" | ") ?? "";
+  const union =
+    values?.map((value) => (value.startsWith('"') ? value : `"${value}"`)).join(" | ") ?? "";
   return type === "string" && union && union.length < SHORT ? union : type;
 }
 
