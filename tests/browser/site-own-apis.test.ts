@@ -83,7 +83,7 @@ test("hostile descriptions read as written in the field tree", async () => {
   expect(await accessibilityFaults(page)).toEqual([]);
 });
 
-test.each(["models/prose.example.com/v1/", "pulumi/types/prose/v1/input/"])(
+test.each(["models/prose.example.com/v1/", "pulumi/types/prose.example.com/v1/input/"])(
   "and in TypeDoc's reference at %s",
   async (path) => expectAsWritten(await site.open(`prose/v2/${path}`)),
 );
