@@ -116,8 +116,8 @@ test("the cases, and names that Python has taken, install and check", async () =
   expect(Number(await python("-c", IMPORT_ALL, "cases"))).toBe(Object.keys(api.types).length);
   const doc =
     "from cases.example_com.v1 import NoneSpecInner; print(NoneSpecInner.__doc__.split())";
-  expect(await python("-c", doc)).toBe(
-    String.raw`['ends', '"""', '\\N{x}', '\\', 'in', 'a', 'quote"']` + "\n",
+  expect((await python("-c", doc)).trim()).toBe(
+    String.raw`['ends', '"""', '\\N{x}', '\\', 'in', 'a', 'quote"']`,
   );
 
   const paths = modulePaths("cases", { prefix: "", api });

@@ -40,7 +40,11 @@ test("paths follow a CRD's scope, plural and subresources", async () => {
     required: ["size", "colour"],
     properties: {
       size: number,
-      colour: { type: "string", default: "red", description: "Not @deprecated. */ {@link x}" },
+      colour: {
+        type: "string",
+        default: "red @internal",
+        description: "Not @deprecated. */ {@link x}",
+      },
       grid: { type: "array", items: { type: "array", nullable: true, items: number } },
       byName: { type: "object", nullable: true, additionalProperties: number },
       free: { type: "object", "x-kubernetes-preserve-unknown-fields": true },
@@ -96,4 +100,5 @@ test("paths follow a CRD's scope, plural and subresources", async () => {
   expect(await typeErrors(project, [], ["--project", ".", "--skipLibCheck"])).toBe("");
   const text = readFileSync(join(folder, "dist/example.com/v1.d.ts"), "utf8");
   expect(text.split("Not \\@deprecated. *\\/ {\\@link x}")).toHaveLength(2);
+  expect(text).toContain('@default "red \\@internal"');
 });

@@ -1,5 +1,6 @@
 import type { GlobalContext, OpenAPI3, SchemaObject } from "openapi-typescript";
 import { plainText } from "./text.js";
+import type { Doc } from "./typescript.js";
 
 const EXPRESSION = "x-typescript";
 
@@ -13,12 +14,17 @@ export function typeExpression(expression: string, nullable?: boolean): SchemaOb
  * The keywords that become a doc comment. openapi-typescript keeps text from ending the comment,
  * but not from starting a tag.
  */
-export function annotations(doc: { description?: string; deprecated?: string }): {
+export function annotations(doc: Doc): {
   description?: string;
+  default?: string;
   deprecated?: boolean;
 } {
-  const description = doc.description && plainText(doc.description).replace(/\B@(?=\w)/g, "\\@");
-  return { description, deprecated: !!doc.deprecated };
+  const inert = (text?: string) => text && plainText(text).replace(/\B@(?=\w)/g, "\\@");
+  return {
+    description: inert(doc.description),
+    default: inert(JSON.stringify(doc.default)),
+    deprecated: !!doc.deprecated,
+  };
 }
 
 /**

@@ -45,7 +45,10 @@ export class Schemas {
       properties: Object.fromEntries(
         type.fields.map((field) => [
           field.name,
-          { ...this.ofShape(field.shape), ...annotations(field), default: field.shape.default },
+          {
+            ...this.ofShape(field.shape),
+            ...annotations({ ...field, default: field.shape.default }),
+          },
         ]),
       ),
       required: [...identity, ...type.fields.filter(requiredOnInput).map((field) => field.name)],
