@@ -2,6 +2,7 @@ import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import Ajv from "ajv";
 import { parseYamlDocuments } from "../../packages/runtime/src/yaml.js";
+import { sampleCrd } from "./crd-samples.js";
 import { root, scratch } from "./paths.js";
 import { mustKindsmith, run } from "./run.js";
 
@@ -39,21 +40,10 @@ export function compileSchema(file, options = {}) {
 
 /** A CRD of one version. `changes` go into its spec, and `version` into that version. */
 export function crdOf(kind, spec, { version, ...changes } = {}) {
-  const plural = `${kind.toLowerCase()}s`;
-  const { group = "example.com" } = changes;
+  const crd = sampleCrd(kind, "example.com");
   const schema = { openAPIV3Schema: { type: "object", properties: { spec } } };
-  return {
-    apiVersion: "apiextensions.k8s.io/v1",
-    kind: "CustomResourceDefinition",
-    metadata: { name: `${plural}.${group}` },
-    spec: {
-      group,
-      scope: "Namespaced",
-      names: { kind, plural },
-      versions: [{ name: "v1", served: true, storage: true, schema, ...version }],
-      ...changes,
-    },
-  };
+  const versions = [{ ...crd.spec.versions[0], schema, ...version }];
+  return { ...crd, spec: { ...crd.spec, versions, ...changes } };
 }
 
 /** A folder that holds the given CRDs. */

@@ -8,7 +8,9 @@ const client = createClient<paths & custom>({ baseUrl: process.argv[2] });
 const as = (type: string) => ({ "Content-Type": "application/" + type });
 const query = { fieldManager: "test", force: true };
 const inDefault = { path: { namespace: "default" } };
-const watch = { params: { ...inDefault, query: { watch: true, timeoutSeconds: 1 } }, parseAs: "text" } as const;
+const since = (resourceVersion?: string) =>
+  ({ params: { ...inDefault, query: { watch: true, resourceVersion, timeoutSeconds: 2 } }, parseAs: "text" }) as const;
+const firstLine = ({ data = "" }) => JSON.parse(data.split("\\n")[0]);
 
 async function deployment() {
   const all = "/apis/apps/v1/namespaces/{namespace}/deployments";
@@ -20,12 +22,13 @@ async function deployment() {
     metadata: { name: "web" },
     spec: { selector: { matchLabels: labels }, template: { metadata: { labels }, spec: { containers } } },
   };
+  const { data: created } = await client.POST(all, { params: inDefault, body });
   const firstEvent = async () => {
-    const event: apps["schemas"]["DeploymentWatchEvent"] = JSON.parse((await client.GET(all, watch)).data ?? "");
-    return event.type === "ADDED" && [event.type, event.object.metadata?.name];
+    const event: apps["schemas"]["DeploymentWatchEvent"] = firstLine(await client.GET(all, since(created?.metadata?.resourceVersion)));
+    return event.type === "MODIFIED" && [event.type, event.object.spec?.replicas];
   };
   return {
-    created: (await client.POST(all, { params: inDefault, body })).data?.spec?.replicas,
+    created: created?.spec?.replicas,
     again: (await client.POST(all, { params: inDefault, body })).error?.reason,
     listed: (await client.GET(all, { params: inDefault })).data?.items.map((item) => item.metadata?.name),
     merged: (await client.PATCH(one, {
@@ -59,15 +62,16 @@ async function widget() {
   const params = { path: { namespace: "default", name: "one" } };
   const merge = { params, headers: as("merge-patch+json") };
   const metadata = { name: "one", finalizers: ["example.com/hold"] };
+  const { data: created } = await client.POST(all, {
+    params: inDefault,
+    body: { apiVersion: "example.com/v1", kind: "Widget", metadata, spec: { size: 1 } },
+  });
   const firstEvent = async () => {
-    const event: acme["schemas"]["WidgetWatchEvent"] = JSON.parse((await client.GET(all, watch)).data ?? "");
-    return event.type === "ADDED" && [event.type, event.object.spec?.size];
+    const event: acme["schemas"]["WidgetWatchEvent"] = firstLine(await client.GET(all, since(created?.metadata?.resourceVersion)));
+    return event.type === "MODIFIED" && [event.type, event.object.spec?.size];
   };
   return {
-    created: (await client.POST(all, {
-      params: inDefault,
-      body: { apiVersion: "example.com/v1", kind: "Widget", metadata, spec: { size: 1 } },
-    })).data?.spec?.size,
+    created: created?.spec?.size,
     listed: [await client.GET(all, { params: inDefault }), await client.GET("/apis/example.com/v1/widgets")]
       .map(({ data }) => data?.items.map((item) => item.metadata?.name)),
     merged: (await client.PATCH(one, { ...merge, body: { spec: { size: 2 } } })).data?.spec?.size,
