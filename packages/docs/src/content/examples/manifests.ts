@@ -28,6 +28,7 @@ export function readManifests(folder: string): Manifest[] {
       const file = join(folder, name);
       return parseAllDocuments(readFileSync(file, "utf8"), { version: "1.1" }).map((document) => {
         if (document.errors[0]) throw new InputError(document.errors[0].message, { file });
+        // An unquoted time becomes text again, as it is on the wire.
         return JSON.parse(JSON.stringify(document.toJS()));
       });
     })

@@ -45,7 +45,14 @@ export function Constraints({ values, facts = [], rules = [], history, symbol }:
         <div key={rule + message} className="wide rule">
           <dt>Rule</dt>
           <dd>
-            {message} <code>{rule}</code>
+            {message ? (
+              <details>
+                <summary>{message}</summary>
+                <code>{rule}</code>
+              </details>
+            ) : (
+              <code>{rule}</code>
+            )}
           </dd>
         </div>
       ))}
