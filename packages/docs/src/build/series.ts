@@ -1,11 +1,12 @@
-import { execFileSync } from "node:child_process";
-import { existsSync, readFileSync, rmSync } from "node:fs";
+import { existsSync, rmSync } from "node:fs";
 import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
 import {
   type Config,
   compareMinors,
   embeddedApi,
+  type GeneratedPackage,
+  generate,
   InputError,
   isMinor,
   loadApi,
@@ -46,6 +47,9 @@ export async function loadSeries(config: Config, base: string, work: string): Pr
     if (new Set(releases.map(({ version }) => segmentOf(version))).size < releases.length) {
       throw refuse("two releases have the same version");
     }
+    if (releases.some(({ sources }) => sources.some(isMinor))) {
+      throw refuse("list an embedded minor as a source of its own, not inside a release");
+    }
     const editions: Edition[] = [];
     for (const release of releases) {
       editions.push(await releaseEdition(config, name, release, base, work));
@@ -83,21 +87,18 @@ async function releaseEdition(
   const api = await loadApi(sources, { kubernetes: config.kubernetes });
   const out = join(work, name, segmentOf(version));
   rmSync(out, { recursive: true, force: true });
-  const command = join(workspacePackage("@kindsmith/codegen", "").root, "bin/kindsmith.js");
-  const flags = ["--out", out, "--target", "models,pulumi", "--name", config.name ?? name];
-  if (config.kubernetes) flags.push("--kubernetes", config.kubernetes);
-  execFileSync(process.execPath, [command, "generate", ...sources, ...flags], { stdio: "pipe" });
+  const { packages } = await generate({
+    sources,
+    out,
+    targets: ["models", "pulumi"],
+    name: config.name ?? name,
+    kubernetes: config.kubernetes,
+  });
   const generated = (target: string): PackageDocs => {
-    const root = join(out, target);
-    const manifest = JSON.parse(readFileSync(join(root, "package.json"), "utf8"));
-    const folder = join(root, "dist");
-    return {
-      name: manifest.name,
-      specifier: manifest.name,
-      root,
-      folder,
-      href: `${href}${target}/`,
-    };
+    const { name, folder: root } = packages.find(
+      (each) => each.target === target,
+    ) as GeneratedPackage;
+    return { name, specifier: name, root, folder: join(root, "dist"), href: `${href}${target}/` };
   };
   const title = `${name} ${version}`;
   return { version, title, href, api, models: generated("models"), pulumi: generated("pulumi") };
