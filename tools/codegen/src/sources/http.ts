@@ -1,5 +1,6 @@
 import http from "node:http";
 import https from "node:https";
+import { checkServerIdentity } from "node:tls";
 import { getProxyForUrl } from "proxy-from-env";
 import { InputError } from "../input-error.js";
 import { displayUrl } from "./address.js";
@@ -39,19 +40,8 @@ export async function agentFor(url: URL, proxy?: string): Promise<http.Agent> {
   const local = /^(localhost|127(\.\d+){3}|\[::1\])$/.test(url.hostname);
   const through = proxy ?? (local ? "" : getProxyForUrl(url.href));
   const secure = url.protocol === "https:";
-  const options = { keepAlive: true };
-  if (!through) return new (secure ? https : http).Agent(options);
-  if (!URL.canParse(through) || !/^(https?|socks5h?):/i.test(through)) {
-    throw new InputError("a proxy is an http, https or socks5 URL", { file: displayUrl(through) });
-  }
-  if (/^socks/i.test(through)) {
-    // kubectl leaves it to a SOCKS proxy to look the host name up.
-    const { SocksProxyAgent } = await import("socks-proxy-agent");
-    return new SocksProxyAgent(through.replace(/^socks5:/i, "socks5h:"), options);
-  }
-  return secure
-    ? new (await import("https-proxy-agent")).HttpsProxyAgent(through, options)
-    : new (await import("http-proxy-agent")).HttpProxyAgent(through, options);
+  if (through) return (await import("./proxy.js")).proxyAgent(through, secure);
+  return new (secure ? https : http).Agent({ keepAlive: true });
 }
 
 /** One GET. Any answer is returned; no answer is an `InputError` that says why. */
@@ -59,6 +49,13 @@ export async function httpGet(url: URL, options: https.RequestOptions): Promise<
   const file = displayUrl(url.href);
   const seconds = patience();
   const headers = { "user-agent": "kindsmith", "accept-encoding": "gzip", ...options.headers };
+  // Through a proxy, Node would check an IP address's certificate against the name localhost.
+  const name = options.servername ?? url.hostname.replace(/^\[|\]$/g, "");
+  const settings: https.RequestOptions = {
+    ...options,
+    headers,
+    checkServerIdentity: (_, certificate) => checkServerIdentity(name, certificate),
+  };
   let request: http.ClientRequest | undefined;
   let timer: NodeJS.Timeout | undefined;
   try {
@@ -66,7 +63,7 @@ export async function httpGet(url: URL, options: https.RequestOptions): Promise<
       // A socket's own timeout does not cover the wait for a proxy.
       timer = setTimeout(() => reject(new Error(`no answer for ${seconds} s`)), seconds * 1000);
       const client = url.protocol === "https:" ? https : http;
-      request = client.get(url, { ...options, headers }, (response) => {
+      request = client.get(url, settings, (response) => {
         if (Number(response.headers["content-length"]) > MAX_BYTES) return reject(tooLarge(file));
         const { statusCode: status = 0 } = response;
         const chunks = onEach(response, () => timer?.refresh());

@@ -98,6 +98,14 @@ test.each([
   await expect(command.run([folder, "--out", folder, ...args])).rejects.toThrow(message);
 });
 
+test("an option that no target has is pointed out", async () => {
+  const cwd = scratch({ "a.json": crd });
+  const args = ["generate", "a.json", "--out", "g", "--option", "kubeconfrom=true"];
+  expect((await mustKindsmith(args, { cwd })).stderr).toContain(
+    "no target has the option kubeconfrom",
+  );
+});
+
 test("an --out that is a file is refused", async () => {
   const file = join(scratch({ "a.json": crd }), "a.json");
   await expect(command.run([file, "--out", file])).rejects.toThrow("is a file, not a folder");

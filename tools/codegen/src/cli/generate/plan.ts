@@ -1,6 +1,7 @@
 import { isBuiltin } from "node:module";
 import { join } from "node:path";
 import type { Config } from "../../config/config.js";
+import schema from "../../config/config.schema.json" with { type: "json" };
 import type { Edition, PackagePlan } from "../../emit/target.js";
 import { InputError } from "../../input-error.js";
 import { compareMinors } from "../../ir/versions.js";
@@ -38,6 +39,10 @@ export async function planPackages(request: GenerateOptions): Promise<PlannedPac
     targets.length === 1 || target === "models" ? name : `${name}-${target}`;
   for (const each of [name, ...targets.map(nameOf)]) checkName(each);
   if (request.kubernetes !== undefined) checkEmbedded(request.kubernetes);
+  const settings = Object.keys(schema.properties.options.properties);
+  for (const option of Object.keys(options).filter((each) => !settings.includes(each))) {
+    request.onWarning?.(`no target has the option ${option}; there are ${settings.join(", ")}`);
+  }
 
   const editions = await loadEditions(request);
   return targets.map((target) => {
