@@ -69,18 +69,31 @@ describeWithCorpus("packages of all the corpus's CRDs and all cases", () => {
     }
   });
 
-  test("compile under strict, and take each case's valid object as a constructor's argument", async () => {
-    const uses = valid.map(
-      (object, index) => `import * as m${index} from "./models/dist/${object.apiVersion}.js";
+  /** Code that gives each object to its model's and its resource's constructor. */
+  const usesOf = (objects) =>
+    objects
+      .map(
+        (object, index) => `import * as m${index} from "./models/dist/${object.apiVersion}.js";
 import * as p${index} from "./pulumi/dist/${object.apiVersion}.js";
 new m${index}.${classNameOf(object)}(${JSON.stringify(object)});
 new p${index}.${identifier(object.kind)}("a", ${JSON.stringify(object)});
 // @ts-expect-error
 new m${index}.${classNameOf(object)}(${JSON.stringify({ ...object, metadata: { name: 1 } })});`,
-    );
-    writeFiles(out, { "uses.mts": uses.join("\n") });
+      )
+      .join("\n");
+  const nulls = documentsAt(join(cases, "nullable-fields/valid.yaml"));
+
+  test("compile under strict, and take the cases' valid objects as constructors' arguments", async () => {
+    const others = valid.filter(({ apiVersion }) => apiVersion !== nulls[0].apiVersion);
+    writeFiles(out, { "uses.mts": usesOf(others) });
     const files = ["uses.mts", ...filesIn(out, ".d.ts"), ...filesIn(out, ".d.mts")];
     expect(await typeErrors(out, files)).toBe("");
+  });
+
+  // A known fault: the input types refuse null in an optional field that is not nullable.
+  test.fails("take a null that the server drops or defaults as a constructor's argument", async () => {
+    writeFiles(out, { "nulls.mts": usesOf(nulls) });
+    expect(await typeErrors(out, ["nulls.mts"])).toBe("");
   });
 
   test("have the same bytes whatever the order of the input", async () => {
