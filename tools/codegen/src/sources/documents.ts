@@ -59,8 +59,15 @@ function parseYaml(text: string, file: string): YamlDocument[] {
     if (/^\s*<(!doctype html|html)/i.test(text)) {
       throw new InputError("this is a web page, not YAML or JSON; use the raw file", { file });
     }
-    throw new InputError(`invalid YAML: ${reason}`, { file, line, column });
+    throw new InputError(`invalid YAML: ${reason}${pasteHint(text, line)}`, { file, line, column });
   }
+}
+
+/** Names what copying from a web page left on, or just before, the line of a syntax error. */
+function pasteHint(text: string, errorLine: number): string {
+  const near = text.split("\n", errorLine).slice(-2).join("\n");
+  if (/^```/m.test(near)) return "; remove the Markdown code fence";
+  return near.includes("\u00a0") ? "; replace the non-breaking spaces here with plain ones" : "";
 }
 
 /** The line of a template action that explains a syntax error. Descriptions quote actions too. */

@@ -66,6 +66,8 @@ test.each(
     ["x.yaml", "a: |\n  use {{ .Name }}\nb: 1\nc: 2\nd: 'open\n", /invalid YAML/],
     ["x.yaml", "<!DOCTYPE html>\n<html>\n<a href='x'>a: b: c</a>", /web page/],
     ["x.json", '{\n  "a": 1\n  "b": 2\n}', /^x\.json:3:3: invalid JSON: expected a comma or \}/],
+    ["x.yaml", "```yaml\na: 1\n```\n", /Markdown code fence/],
+    ["x.yaml", "a:\u00a01\nb: 2\n", /non-breaking spaces/],
     ["x.json", '{"a": tru}', /^x\.json:1:7: invalid JSON: expected a value/],
     ["x.json", '{"a": 1,\n}', /^x\.json:2:1: .*key in double quotes/],
     ["x.json", '{\n// note\n"a": 1}', /^x\.json:2:1: .*found a comment/],
