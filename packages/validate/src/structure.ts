@@ -38,7 +38,7 @@ export function hasType(value: unknown, type: string): boolean {
       return Array.isArray(value);
     case "map":
     case "object":
-      return isObject(value) && !(Symbol.iterator in value);
+      return isObject(value) && !isExotic(value);
     case "any":
       return ["object", "string", "boolean"].includes(typeof value) || Number.isFinite(value);
     default:
@@ -60,6 +60,9 @@ export function checkType(field: Field, type: Schema["type"]): boolean {
   return false;
 }
 
+/** A Map, a Set or a Date has no keys, and would pass for an empty object. */
+const isExotic = (value: object) => Symbol.iterator in value || value instanceof Date;
+
 function describe(value: unknown): string {
   if (value === null || value === undefined) return "null";
   if (Array.isArray(value)) return "a list";
@@ -67,7 +70,7 @@ function describe(value: unknown): string {
     return Number.isFinite(value) ? "a fraction" : String(value);
   }
   if (typeof value !== "object") return `a ${typeof value}`;
-  return Symbol.iterator in value ? `a ${value.constructor?.name}` : "an object";
+  return isExotic(value) ? `a ${value.constructor?.name}` : "an object";
 }
 
 /** Replaces a Date or a Quantity by the text that would be sent for it. */
@@ -75,7 +78,11 @@ export function toWire(field: Field, type: Schema["type"]): void {
   const { value } = field;
   if (type === "object" || type === "map" || !isObject(value)) return;
   if (typeof value.toJSON !== "function") return;
-  const sent: unknown = value.toJSON();
+  let sent: unknown;
+try { sent = value.toJSON(); } catch (error) {
+field.fail(`cannot be encoded: ${(error as Error).message}`, "wrong-type");
+field.value = undefined;
+return; }
   if (!(value instanceof Date)) field.value = sent;
   else if (typeof sent !== "string") field.fail("is an invalid Date", "wrong-type");
   else if (type !== "micro-time") field.value = sent;

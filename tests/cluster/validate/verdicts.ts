@@ -1,4 +1,4 @@
-// Asks a real server and the command for their verdicts on the same objects.
+// Asks a real server for its verdict on objects.
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { parseYamlDocuments } from "@kindsmith/runtime/yaml";

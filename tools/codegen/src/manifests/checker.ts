@@ -6,7 +6,7 @@ import { parseDocuments, TEMPLATE_HINT } from "../sources/documents.js";
 import type { Key } from "../sources/node.js";
 import type { Catalog, Known } from "./catalog.js";
 import type { ManifestFile } from "./files.js";
-import { explainAbsence } from "./missing-kind.js";
+import { type Absence, explainAbsence } from "./missing-kind.js";
 import { type ManifestObject, objectsIn, textAt } from "./objects.js";
 import { minorsWithField } from "./other-minors.js";
 import type { Finding, Result, Status } from "./result.js";
@@ -26,7 +26,9 @@ export class Checker {
   private readonly engines: Engines = {};
   private readonly validate = createValidator(this.engines);
 
-  constructor(
+  private readonly absences = new Map<string, Absence>();
+
+constructor(
     private readonly catalog: Catalog,
     private readonly ignoreUnknownKinds: boolean,
   ) {}
@@ -134,7 +136,10 @@ export class Checker {
       return [error([key], "required", "is required, and must be a string")];
     }
     if (`${apiVersion}${kind}`.includes("{{")) return [error(["kind"], "invalid", TEMPLATE_HINT)];
-    const { code, field, message, suspect } = explainAbsence(this.catalog, apiVersion, kind);
+    const key = `${apiVersion} ${kind}`;
+const absence = this.absences.get(key) ?? explainAbsence(this.catalog, apiVersion, kind);
+this.absences.set(key, absence);
+const { code, field, message, suspect } = absence;
     const remark = error([field], code, message);
     if (code !== "unknown-kind" || !this.ignoreUnknownKinds) return [remark];
     return suspect ? [{ ...remark, severity: "warning" }] : [];

@@ -52,9 +52,11 @@ export const extensions: Rules = {
     jsonPath: text((path) => path.startsWith("."), 'must start with "."'),
   }),
   V1CustomResourceConversion: fields({ strategy: oneOf("None", "Webhook") }),
-  V1APIService: fields({ spec: required }, (service) =>
-    checkNameIs(service, service.get("spec", "version"), service.get("spec", "group")),
-  ),
+  V1APIService: fields({ spec: required }, (service) => {
+const [version, group] = [service.get("spec", "version"), service.get("spec", "group")];
+if (version.filled && version.text !== "v1") required(group);
+checkNameIs(service, version, group);
+}),
   V1APIServiceSpec: fields(
     {
       group: dnsSubdomain,

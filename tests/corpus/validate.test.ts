@@ -1,0 +1,43 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { agreementOn } from "../cluster/validate/agreement.js";
+import { corpus, describeWithCorpus } from "../support/paths.js";
+import { kindsmith } from "../support/run.js";
+
+const crds = join(corpus, "crds");
+
+async function resources(...args) {
+  return JSON.parse((await kindsmith(["validate", ...args, "--format", "json"])).stdout).resources;
+}
+
+describeWithCorpus("kindsmith validate on the corpus", () => {
+  test.each([
+    ["built-in", 0.99, []],
+    ["custom", 0.99, ["--crd", crds]],
+  ])("agrees with the server's verdicts on the %s set", async (name, least, args) => {
+    const lines = readFileSync(join(corpus, `verdicts/${name}.jsonl`), "utf8").trim().split("\n");
+    const agreement = await agreementOn(lines.map((line) => JSON.parse(line)), args);
+    expect(agreement).toMatchObject({ falseAlarms: [], notChecked: [] });
+    expect(agreement.caught).toBeGreaterThanOrEqual(least);
+  });
+
+  test("refuses what Gateway API's authors expect a server to refuse", async () => {
+    const results = await resources(join(corpus, "invalid"), "--crd", join(crds, "gateway-api"));
+    expect(results.length).toBeGreaterThan(20);
+    expect(results.filter(({ status }) => status !== "invalid")).toEqual([]);
+  });
+
+  test("accepts the CRDs themselves", async () => {
+    const results = await resources(crds);
+    expect(results.length).toBeGreaterThan(100);
+    expect(results.filter(({ status }) => status !== "valid")).toEqual([]);
+  });
+
+  test.each(["1.30", "1.34"])("decodes every field of every kind in %s", async (minor) => {
+    const results = await resources(join(corpus, "roundtrip", minor), "--kubernetes", minor);
+    const problems = results.flatMap((result) => result.problems);
+    expect(problems.length).toBeGreaterThan(1000);
+    expect(problems.filter(({ code }) => /unknown-field|wrong-type/.test(code))).toEqual([]);
+  });
+});
