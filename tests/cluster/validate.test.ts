@@ -38,7 +38,10 @@ describe.each(["1.30", "1.34"])("kindsmith validate and a %s server", (minor) =>
   }
 
   test("agree on built-in kinds", async () => {
-    const { refused, caught, falseAlarms } = await agreementOn(await verdictsAround(manifests), args);
+    const { refused, caught, falseAlarms } = await agreementOn(
+      await verdictsAround(manifests),
+      args,
+    );
     expect(falseAlarms).toEqual([]);
     expect(refused).toBeGreaterThan(5000);
     expect(caught).toBeGreaterThan(0.98);

@@ -20,7 +20,8 @@ async function report(files, args = ["."], input = "") {
   return { status, stderr, ...JSON.parse(stdout) };
 }
 
-const messagesOf = (results) => results.map(({ problems }) => problems.map((each) => each.message).join());
+const messagesOf = (results) =>
+  results.map(({ problems }) => problems.map((each) => each.message).join());
 
 describe("formats", () => {
   const files = { "a,b.yaml": `${GOOD}---\n${BAD}` };
@@ -39,15 +40,38 @@ Checked 2 objects in 1 file against Kubernetes 1.34: 1 valid, 1 invalid
   test("json", async () => {
     const { resources, summary } = await report(files);
     expect(resources).toMatchObject([
-      { file: "a,b.yaml", line: 1, apiVersion: "v1", kind: "ConfigMap", name: "good", status: "valid", problems: [] },
-      { line: 6, status: "invalid", problems: [{ path: "data.debug", line: 11, column: 3, severity: "error" }, { code: "duplicate-key" }] },
+      {
+        file: "a,b.yaml",
+        line: 1,
+        apiVersion: "v1",
+        kind: "ConfigMap",
+        name: "good",
+        status: "valid",
+        problems: [],
+      },
+      {
+        line: 6,
+        status: "invalid",
+        problems: [
+          { path: "data.debug", line: 11, column: 3, severity: "error" },
+          { code: "duplicate-key" },
+        ],
+      },
     ]);
-    expect(summary).toMatchObject({ kubernetes: "1.34", files: 1, valid: 1, invalid: 1, errors: 2 });
+    expect(summary).toMatchObject({
+      kubernetes: "1.34",
+      files: 1,
+      valid: 1,
+      invalid: 1,
+      errors: 2,
+    });
   });
 
   test("github", async () => {
     const { stdout } = await validate(files, [".", "--format", "github"]);
-    expect(stdout).toContain("::error file=a%2Cb.yaml,line=13,col=3::ConfigMap bad: data.a: duplicate key\n");
+    expect(stdout).toContain(
+      "::error file=a%2Cb.yaml,line=13,col=3::ConfigMap bad: data.a: duplicate key\n",
+    );
   });
 
   test("junit", async () => {
@@ -61,22 +85,33 @@ Checked 2 objects in 1 file against Kubernetes 1.34: 1 valid, 1 invalid
     expect(stdout).toMatch(/^<\?xml .*<\/testsuites>\n$/s);
   });
 
-  test.each(["text", "github", "junit"])("text from a manifest stays text in %s", async (format) => {
-    const input = GOOD.replace("good", '"a\\n::set-env \\e[2J<b>"');
-    const { stdout } = await validate({}, ["-", "--format", format], input);
-    expect(stdout).toContain("set-env");
-    expect(stdout).not.toMatch(/^::set-env|[^\P{Cc}\n]/mu);
-    if (format === "junit") expect(stdout).not.toContain("<b>");
-  });
+  test.each(["text", "github", "junit"])(
+    "text from a manifest stays text in %s",
+    async (format) => {
+      const input = GOOD.replace("good", '"a\\n::set-env \\e[2J<b>"');
+      const { stdout } = await validate({}, ["-", "--format", format], input);
+      expect(stdout).toContain("set-env");
+      expect(stdout).not.toMatch(/^::set-env|[^\P{Cc}\n]/mu);
+      if (format === "junit") expect(stdout).not.toContain("<b>");
+    },
+  );
 });
 
 describe("input", () => {
   test("a file that cannot be read does not stop the rest", async () => {
-    const files = { "a.yaml": "a: [\n", "b.yaml": "{{ if .Values.a }}\n", "c.json": "\0\0\0", "d.yaml": GOOD, "none/a.txt": "" };
+    const files = {
+      "a.yaml": "a: [\n",
+      "b.yaml": "{{ if .Values.a }}\n",
+      "c.json": "\0\0\0",
+      "d.yaml": GOOD,
+      "none/a.txt": "",
+    };
     const { status, stderr, resources } = await report(files, ["gone.yaml", "none", "."]);
     expect(status).toBe(2);
     expect(resources.map((each) => each.status)).toEqual([...Array(5).fill("unreadable"), "valid"]);
-    expect(stderr).toMatch(/^gone.yaml:1:1: error: no such file.*\nnone:.*\na.yaml:2:1: .*\nb.yaml:.*Helm/);
+    expect(stderr).toMatch(
+      /^gone.yaml:1:1: error: no such file.*\nnone:.*\na.yaml:2:1: .*\nb.yaml:.*Helm/,
+    );
   });
 
   test("files as people save them give one result", async () => {
@@ -92,7 +127,8 @@ describe("input", () => {
   });
 
   test("the items of lists are objects of their own", async () => {
-    const list = "kind: List\napiVersion: v1\nitems:\n- kind: SecretList\n  apiVersion: v1\n  items:\n  - metadata: {name: a, name: A}\n- 7\n";
+    const list =
+      "kind: List\napiVersion: v1\nitems:\n- kind: SecretList\n  apiVersion: v1\n  items:\n  - metadata: {name: a, name: A}\n- 7\n";
     expect((await report({ "a.yaml": list })).resources).toMatchObject([
       { kind: "Secret", line: 7, problems: [{ path: "metadata.name" }, { path: "metadata.name" }] },
       { line: 8, status: "invalid" },
@@ -100,9 +136,14 @@ describe("input", () => {
   });
 
   test("the minor comes from the config file, unless it is given", async () => {
-    const files = { "kindsmith.config.json": '{"version":1,"kubernetes":"1.31","sources":[]}', "a.yaml": GOOD };
+    const files = {
+      "kindsmith.config.json": '{"version":1,"kubernetes":"1.31","sources":[]}',
+      "a.yaml": GOOD,
+    };
     expect((await report(files, ["a.yaml"])).summary.kubernetes).toBe("1.31");
-    expect((await report(files, ["a.yaml", "--kubernetes", "1.32"])).summary.kubernetes).toBe("1.32");
+    expect((await report(files, ["a.yaml", "--kubernetes", "1.32"])).summary.kubernetes).toBe(
+      "1.32",
+    );
   });
 
   test.each([
@@ -111,7 +152,11 @@ describe("input", () => {
     [["-", "--crd", "-"], /only one/],
     [["-", "--crd", "gone"], /gone: no such file/],
   ])("%j is wrong usage", async (args, message) => {
-    expect(await validate({}, args)).toEqual({ status: 2, stdout: "", stderr: expect.stringMatching(message) });
+    expect(await validate({}, args)).toEqual({
+      status: 2,
+      stdout: "",
+      stderr: expect.stringMatching(message),
+    });
   });
 });
 
@@ -140,13 +185,21 @@ test("no message has a Secret's value", async () => {
 });
 
 describe("kinds", () => {
-  const object = (apiVersion, kind, rest) => ({ apiVersion, kind, metadata: { name: "a" }, ...rest });
+  const object = (apiVersion, kind, rest) => ({
+    apiVersion,
+    kind,
+    metadata: { name: "a" },
+    ...rest,
+  });
 
   test("one with no schema is a finding, unless that is switched off", async () => {
     const files = { "a.yaml": UNKNOWN, "values.yaml": "replicas: 3" };
     const unknown = [{ status: "unknown-kind" }, { status: "unknown-kind" }];
     expect(await report(files)).toMatchObject({ status: 1, resources: unknown });
-    expect(await report(files, [".", "--ignore-unknown-kinds"])).toMatchObject({ status: 0, resources: unknown });
+    expect(await report(files, [".", "--ignore-unknown-kinds"])).toMatchObject({
+      status: 0,
+      resources: unknown,
+    });
   });
 
   test("removed versions are errors, and near names are suggested", async () => {
@@ -161,7 +214,10 @@ describe("kinds", () => {
       ],
       ["--ignore-unknown-kinds"],
     );
-    expect(results.map(({ status }) => status)).toEqual([...Array(3).fill("invalid"), ...Array(3).fill("unknown-kind")]);
+    expect(results.map(({ status }) => status)).toEqual([
+      ...Array(3).fill("invalid"),
+      ...Array(3).fill("unknown-kind"),
+    ]);
     expect(messagesOf(results)).toEqual([
       "extensions/v1beta1 Deployment was removed in Kubernetes 1.16; use apps/v1 Deployment",
       "policy/v1beta1 PodSecurityPolicy was removed in Kubernetes 1.25; no API replaces it; use Pod Security Admission",
@@ -184,7 +240,10 @@ describe("kinds", () => {
   test("a deprecated version is a warning, and an unserved one an error", async () => {
     const clock = (version) => object(`ages.example.com/${version}`, "Clock", { spec: {} });
     const crd = join(cases, "versions-unserved-deprecated/crd.yaml");
-    const results = await resultsOf([object("v1", "Endpoints"), clock("v1beta1"), clock("v1alpha1")], ["--crd", crd]);
+    const results = await resultsOf(
+      [object("v1", "Endpoints"), clock("v1beta1"), clock("v1alpha1")],
+      ["--crd", crd],
+    );
     expect(results.map(({ problems }) => problems[0])).toMatchObject([
       { code: "deprecated", severity: "warning" },
       { code: "deprecated", severity: "warning" },
@@ -197,15 +256,24 @@ describe("kinds", () => {
 describe("custom resources", () => {
   test("every case gets the server's verdict, from CRDs that come later among the manifests", async () => {
     const files = (name) => caseNames.map((each) => join(cases, each, name));
-    const { resources } = await report({}, [...files("valid.yaml"), ...files("invalid.yaml"), ...files("crd.yaml")]);
+    const { resources } = await report({}, [
+      ...files("valid.yaml"),
+      ...files("invalid.yaml"),
+      ...files("crd.yaml"),
+    ]);
     expect(resources.length).toBeGreaterThanOrEqual(3 * caseNames.length);
-    const wrong = resources.filter(({ file, status }) => status !== (file.endsWith("invalid.yaml") ? "invalid" : "valid"));
+    const wrong = resources.filter(
+      ({ file, status }) => status !== (file.endsWith("invalid.yaml") ? "invalid" : "valid"),
+    );
     expect(wrong).toEqual([]);
   });
 
   test("the table of schemas, formats and CEL rules", async () => {
     const { crd, rows } = customSchemas("1.34");
-    const agreement = await agreementOn(rows, ["--crd", scratch({ "crd.json": JSON.stringify(crd) })]);
+    const agreement = await agreementOn(rows, [
+      "--crd",
+      scratch({ "crd.json": JSON.stringify(crd) }),
+    ]);
     expect(agreement).toMatchObject({ falseAlarms: [], missed: [], notChecked: [] });
   });
 
@@ -215,6 +283,8 @@ describe("custom resources", () => {
     const valid = readFileSync(join(cases, "cel-rules/valid.yaml"));
     const { status, resources } = await report({ "a.yaml": valid, "b.json": JSON.stringify(crd) });
     expect(status).toBe(1);
-    expect(messagesOf(resources)[0]).toMatch(/the CRD of Thermostat cannot be used: b.json:1.*"record"/);
+    expect(messagesOf(resources)[0]).toMatch(
+      /the CRD of Thermostat cannot be used: b.json:1.*"record"/,
+    );
   });
 });

@@ -28,7 +28,8 @@ describe("what it takes", () => {
     const Model = classOf(object);
     const before = JSON.stringify(object);
     const instance = decode(Model, object);
-    for (const value of [object, instance, { ...instance }]) expect(validate(Model, value)).toEqual([]);
+    for (const value of [object, instance, { ...instance }])
+      expect(validate(Model, value)).toEqual([]);
     expect(JSON.stringify(object)).toBe(before);
   });
 
@@ -41,15 +42,21 @@ describe("what it takes", () => {
     const lease = (renewTime) => ({ metadata, spec: { renewTime, holderIdentity: undefined } });
     expect(validate(V1Lease, lease(new Date()))).toEqual([]);
     expect(validate(V1Lease, new V1Lease(lease(new Date())))).toEqual([]);
-    expect(brief(validate(V1Lease, lease(new Date(Number.NaN))))).toEqual(["spec.renewTime: is an invalid Date"]);
+    expect(brief(validate(V1Lease, lease(new Date(Number.NaN))))).toEqual([
+      "spec.renewTime: is an invalid Date",
+    ]);
     expect(validate(V1Lease, lease(new Date().toISOString()))[0].message).toMatch(/six fractional/);
-    expect(validate(V1Pod, pod({ resources: { limits: { cpu: Quantity.parse("1") } } }))).toEqual([]);
+    expect(validate(V1Pod, pod({ resources: { limits: { cpu: Quantity.parse("1") } } }))).toEqual(
+      [],
+    );
   });
 
   test("client-node's names, except in a manifest", () => {
     const policy = (peer) => ({ metadata, spec: { ingress: [{ _from: [peer] }] } });
     expect(validate(V1NetworkPolicy, policy({ podSelector: {} }))).toEqual([]);
-    expect(validate(V1NetworkPolicy, policy({}))).toMatchObject([{ path: "spec.ingress[0].from[0]" }]);
+    expect(validate(V1NetworkPolicy, policy({}))).toMatchObject([
+      { path: "spec.ingress[0].from[0]" },
+    ]);
     expect(brief(validate(V1NetworkPolicy, policy({}), { manifest: true }))).toEqual([
       'spec.ingress[0]._from: unknown field; did you mean "from"?',
     ]);
@@ -57,18 +64,26 @@ describe("what it takes", () => {
 
   test("a part of an object, and a list", () => {
     expect(brief(validate(models.V1Container, { name: "a" }))).toEqual(["image: is required"]);
-    expect(validate(models.V1PodList, { items: [pod(), { ...pod(), metadata: {} }] })).toMatchObject([
-      { path: "items[1].metadata.name", code: "required" },
-    ]);
+    expect(
+      validate(models.V1PodList, { items: [pod(), { ...pod(), metadata: {} }] }),
+    ).toMatchObject([{ path: "items[1].metadata.name", code: "required" }]);
   });
 
   test("any JSON in any place, without throwing", () => {
-    const property = fc.property(fc.constantFrom(...manifests), fc.jsonValue(), fc.nat(), (object, value, pick) => {
-      const variants = [...variantsOf(object, () => [value])];
-      for (const { steps, message } of validate(classOf(object), variants[pick % variants.length].make())) {
-        expect(steps.length * message.length).toBeGreaterThan(0);
-      }
-    });
+    const property = fc.property(
+      fc.constantFrom(...manifests),
+      fc.jsonValue(),
+      fc.nat(),
+      (object, value, pick) => {
+        const variants = [...variantsOf(object, () => [value])];
+        for (const { steps, message } of validate(
+          classOf(object),
+          variants[pick % variants.length].make(),
+        )) {
+          expect(steps.length * message.length).toBeGreaterThan(0);
+        }
+      },
+    );
     fc.assert(property, { seed: 6, numRuns: 1000 });
   });
 });
@@ -77,14 +92,32 @@ test.each([
   [V1Pod, null, [": must be an object, not null"]],
   [V1Pod, { ...pod(), kind: "Job" }, ['kind: must be "Pod"']],
   [V1Pod, pod({ Args: [] }), ['spec.containers[0].Args: unknown field; did you mean "args"?']],
-  [V1Pod, pod({}, { restartPolicy: "Nevre" }), ['spec.restartPolicy: must be one of "Always", "Never", "OnFailure"; did you mean "Never"?']],
-  [V1Pod, pod({ image: 7 }), ["spec.containers[0].image: must be a string, not a number; put it in quotes"]],
+  [
+    V1Pod,
+    pod({}, { restartPolicy: "Nevre" }),
+    ['spec.restartPolicy: must be one of "Always", "Never", "OnFailure"; did you mean "Never"?'],
+  ],
+  [
+    V1Pod,
+    pod({ image: 7 }),
+    ["spec.containers[0].image: must be a string, not a number; put it in quotes"],
+  ],
   [V1Pod, pod({}, { priority: 2 ** 31 }), ["spec.priority: must fit in a 32-bit integer"]],
-  [V1Pod, pod({}, { nodeSelector: new Map() }), ["spec.nodeSelector: must be an object, not a Map"]],
+  [
+    V1Pod,
+    pod({}, { nodeSelector: new Map() }),
+    ["spec.nodeSelector: must be an object, not a Map"],
+  ],
   [V1Pod, pod({ args: [null], env: null, resources: { limits: { cpu: null } } }), []],
   [
     V1Pod,
-    pod({ resources: { requests: { cpu: "1001m", memory: "1gb" }, limits: { cpu: 1 } }, volumeMounts: [{ name: "dta", mountPath: "/" }] }, { volumes: [{ name: "data" }] }),
+    pod(
+      {
+        resources: { requests: { cpu: "1001m", memory: "1gb" }, limits: { cpu: 1 } },
+        volumeMounts: [{ name: "dta", mountPath: "/" }],
+      },
+      { volumes: [{ name: "data" }] },
+    ),
     [
       'spec.containers[0].resources.requests.memory: must be a quantity such as "500m", "128Mi" or "2G"',
       "spec.containers[0].resources.requests.cpu: must not be more than the cpu limit",
@@ -96,9 +129,21 @@ test.each([
     { metadata, spec: { selector: { matchLabels: { app: "a" } }, template: pod() } },
     ['spec.template.metadata.labels: must match the selector, but do not for "app"'],
   ],
-  [V1Secret, { metadata, data: { a: "aGk", b: "a-_b", c: "aGk=\n" } }, ["data.a: must be standard, padded base64", "data.b: must be standard, padded base64"]],
-  [V1ConfigMap, { metadata, data: { a: "é".repeat(2 ** 19 + 1) } }, [": must hold at most 1 MiB of data"]],
-  [V1ConfigMap, { metadata: { name: "a", creationTimestamp: "2025-02-30T00:00:00Z" } }, ['metadata.creationTimestamp: must be a time such as "2025-01-31T08:00:00Z"']],
+  [
+    V1Secret,
+    { metadata, data: { a: "aGk", b: "a-_b", c: "aGk=\n" } },
+    ["data.a: must be standard, padded base64", "data.b: must be standard, padded base64"],
+  ],
+  [
+    V1ConfigMap,
+    { metadata, data: { a: "é".repeat(2 ** 19 + 1) } },
+    [": must hold at most 1 MiB of data"],
+  ],
+  [
+    V1ConfigMap,
+    { metadata: { name: "a", creationTimestamp: "2025-02-30T00:00:00Z" } },
+    ['metadata.creationTimestamp: must be a time such as "2025-01-31T08:00:00Z"'],
+  ],
 ])("problems %#", (Model, value, expected) => {
   expect(brief(validate(Model, value))).toEqual(expected);
 });
@@ -134,7 +179,11 @@ test("the engines work from CommonJS", () => {
   const require = createRequire(import.meta.url);
   const engines = { ...require("@kindsmith/validate/cel"), ...require("@kindsmith/validate/re2") };
   const checks = { pattern: "b", rules: [{ rule: "self.matches('(?i)B')" }] };
-  const Model = require("@kindsmith/runtime/v1").model("A", () => ({ a: { type: "string", checks } }), { custom: true });
+  const Model = require("@kindsmith/runtime/v1").model(
+    "A",
+    () => ({ a: { type: "string", checks } }),
+    { custom: true },
+  );
   const check = require("@kindsmith/validate").createValidator(engines);
   expect(check(Model, { a: "b" })).toEqual([]);
   expect(check(Model, { a: "c" })).toMatchObject([{ code: "invalid" }, { code: "invalid" }]);

@@ -16,8 +16,13 @@ describeWithCorpus("kindsmith validate on the corpus", () => {
     ["built-in", 0.99, []],
     ["custom", 0.99, ["--crd", crds]],
   ])("agrees with the server's verdicts on the %s set", async (name, least, args) => {
-    const lines = readFileSync(join(corpus, `verdicts/${name}.jsonl`), "utf8").trim().split("\n");
-    const agreement = await agreementOn(lines.map((line) => JSON.parse(line)), args);
+    const lines = readFileSync(join(corpus, `verdicts/${name}.jsonl`), "utf8")
+      .trim()
+      .split("\n");
+    const agreement = await agreementOn(
+      lines.map((line) => JSON.parse(line)),
+      args,
+    );
     expect(agreement).toMatchObject({ falseAlarms: [], notChecked: [] });
     expect(agreement.caught).toBeGreaterThanOrEqual(least);
   });

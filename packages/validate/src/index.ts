@@ -6,6 +6,7 @@
 import { type ModelClass, typeInfo } from "@kindsmith/runtime/v1";
 import { leastMinorOf } from "./built-in/minor.js";
 import { readBuiltIn } from "./built-in/read.js";
+import { redact } from "./built-in/redact.js";
 import { CustomReader } from "./custom/read.js";
 import type { Engines } from "./engines.js";
 import { Field } from "./field.js";
@@ -41,7 +42,7 @@ export type Validator = (model: ModelClass, value: unknown, options?: ValidateOp
 /** A validator that uses the given engines for custom resources' patterns and CEL rules. */
 export function createValidator(engines: Engines): Validator {
   return (model, value, { kubernetes, manifest = false, status = false } = {}) => {
-    const { custom } = typeInfo(model);
+    const { custom, name } = typeInfo(model);
     const minor = Number(kubernetes?.split(".")[1]) || (custom ? 0 : leastMinorOf(model));
     const report = new Report(minor);
     const root = new Field(value, report);
@@ -50,7 +51,7 @@ export function createValidator(engines: Engines): Validator {
       if (custom) new CustomReader(engines, !manifest, status).read(root, schema);
       else readBuiltIn(root, schema, !manifest, true);
     }
-    return report.problems;
+    return name.startsWith("V1Secret") ? report.problems.map(redact) : report.problems;
   };
 }
 

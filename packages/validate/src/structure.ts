@@ -79,10 +79,13 @@ export function toWire(field: Field, type: Schema["type"]): void {
   if (type === "object" || type === "map" || !isObject(value)) return;
   if (typeof value.toJSON !== "function") return;
   let sent: unknown;
-try { sent = value.toJSON(); } catch (error) {
-field.fail(`cannot be encoded: ${(error as Error).message}`, "wrong-type");
-field.value = undefined;
-return; }
+  try {
+    sent = value.toJSON();
+  } catch (error) {
+    field.fail(`cannot be encoded: ${(error as Error).message}`, "wrong-type");
+    field.value = undefined;
+    return;
+  }
   if (!(value instanceof Date)) field.value = sent;
   else if (typeof sent !== "string") field.fail("is an invalid Date", "wrong-type");
   else if (type !== "micro-time") field.value = sent;

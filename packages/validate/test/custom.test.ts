@@ -7,14 +7,20 @@ import { describe, expect, test } from "vitest";
 
 const full = createValidator({ cel, re2 });
 const holder = (schema) => model("Holder", () => ({ value: schema }), { custom: true });
-const withRule = (rule, schema = { type: "any" }) => holder({ ...schema, checks: { rules: [rule] } });
-const brief = (problems) => problems.map((each) => `${each.severity} ${each.path}: ${each.message}`);
+const withRule = (rule, schema = { type: "any" }) =>
+  holder({ ...schema, checks: { rules: [rule] } });
+const brief = (problems) =>
+  problems.map((each) => `${each.severity} ${each.path}: ${each.message}`);
 
 describe("what cannot be evaluated is reported as not checked", () => {
   test.each([
     ["no CEL engine", validate, withRule({ rule: "self == 'b'" })],
     ["no RE2 engine", validate, holder({ type: "string", checks: { pattern: "^b$" } })],
-    ["a pattern in an alternative", validate, holder({ type: "string", checks: { oneOf: [{ pattern: "b" }, { maxLength: 0 }] } })],
+    [
+      "a pattern in an alternative",
+      validate,
+      holder({ type: "string", checks: { oneOf: [{ pattern: "b" }, { maxLength: 0 }] } }),
+    ],
     ["a pattern that is not RE2", full, holder({ type: "string", checks: { pattern: "(?=a)" } })],
     ["an unknown function", full, withRule({ rule: "self.isPalindrome()" })],
     ["a syntax error", full, withRule({ rule: "self ==" })],
@@ -100,7 +106,10 @@ test("CEL's equality holds for any JSON value and its copy", () => {
 
 test("CEL reads and writes addresses as Node does", () => {
   const Model = withRule({ rule: "string(ip(self[0])) == self[1]" });
-  const groups = fc.array(fc.constantFrom("0", "0", "00a", "1", "F0"), { minLength: 8, maxLength: 8 });
+  const groups = fc.array(fc.constantFrom("0", "0", "00a", "1", "F0"), {
+    minLength: 8,
+    maxLength: 8,
+  });
   const property = fc.property(groups, (parts) => {
     const canonical = new URL(`http://[${parts.join(":")}]`).hostname.slice(1, -1);
     expect(full(Model, { value: [parts.join(":"), canonical] })).toEqual([]);

@@ -3,7 +3,9 @@ import { kindsmith } from "../../support/run.js";
 /** The command's results for the given objects, in their order. */
 export async function resultsOf(objects, args = []) {
   const input = objects.map((object) => `---\n${JSON.stringify(object)}\n`).join("");
-  const { stdout, stderr } = await kindsmith(["validate", "-", "--format", "json", ...args], { input });
+  const { stdout, stderr } = await kindsmith(["validate", "-", "--format", "json", ...args], {
+    input,
+  });
   if (stderr) throw new Error(stderr);
   const { resources } = JSON.parse(stdout);
   if (resources.length !== objects.length) throw new Error("not every object has a result");
@@ -12,7 +14,10 @@ export async function resultsOf(objects, args = []) {
 
 /** Compares the command with verdicts, each of which has `object`, `accepted` and `edit`. */
 export async function agreementOn(rows, args) {
-  const results = await resultsOf(rows.map(({ object }) => object), args);
+  const results = await resultsOf(
+    rows.map(({ object }) => object),
+    args,
+  );
   const [missed, falseAlarms, notChecked] = [[], [], []];
   rows.forEach(({ object, edit, accepted, message }, index) => {
     const { status, problems } = results[index];

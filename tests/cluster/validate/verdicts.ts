@@ -26,7 +26,8 @@ export function judgeOf(server) {
     const path = `${base}${resource.namespaced ? "/namespaces/default" : ""}/${resource.name}`;
     const query = "?dryRun=All&fieldValidation=Strict";
     const { status, json } = await server.request("POST", path + query, object);
-    if (![201, 400, 422].includes(status) || DEPENDS_ON_CLUSTER.test(json.message)) return undefined;
+    if (![201, 400, 422].includes(status) || DEPENDS_ON_CLUSTER.test(json.message))
+      return undefined;
     return { accepted: status === 201, message: status === 201 ? undefined : json.message };
   };
 }

@@ -40,9 +40,9 @@ export class CustomReader {
       return;
     }
     if (!checkType(field, schema.type)) return;
-if (schema.type.startsWith("int") && Math.abs(field.number) > 2 ** 63) {
-field.fail("must fit in a 64-bit integer", "wrong-type");
-}
+    if (schema.type.startsWith("int") && Math.abs(field.number) > 2 ** 63) {
+      field.fail("must fit in a 64-bit integer", "wrong-type");
+    }
 
     if (info && !info.custom) readBuiltIn(field, schema, this.aliases, false);
     else if (info) this.readObject(field, info);

@@ -28,7 +28,7 @@ export class Checker {
 
   private readonly absences = new Map<string, Absence>();
 
-constructor(
+  constructor(
     private readonly catalog: Catalog,
     private readonly ignoreUnknownKinds: boolean,
   ) {}
@@ -72,6 +72,8 @@ constructor(
     });
     for (const { path, line, column } of known ? duplicates : []) {
       if (!at.every((step, index) => path[index] === step)) continue;
+      // Such a key may hold the value that was meant to follow it, and has its own error already.
+      if (kind === "Secret" && /[:=\s]/.test(path.join(""))) continue;
       const place = { path: formatPath(path.slice(at.length)), line, column };
       problems.push({
         ...place,
@@ -137,9 +139,9 @@ constructor(
     }
     if (`${apiVersion}${kind}`.includes("{{")) return [error(["kind"], "invalid", TEMPLATE_HINT)];
     const key = `${apiVersion} ${kind}`;
-const absence = this.absences.get(key) ?? explainAbsence(this.catalog, apiVersion, kind);
-this.absences.set(key, absence);
-const { code, field, message, suspect } = absence;
+    const absence = this.absences.get(key) ?? explainAbsence(this.catalog, apiVersion, kind);
+    this.absences.set(key, absence);
+    const { code, field, message, suspect } = absence;
     const remark = error([field], code, message);
     if (code !== "unknown-kind" || !this.ignoreUnknownKinds) return [remark];
     return suspect ? [{ ...remark, severity: "warning" }] : [];

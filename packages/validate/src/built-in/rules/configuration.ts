@@ -19,12 +19,6 @@ function checkSize(object: Field, plain: Field, encoded: Field): void {
 
 const keys = each((entry) => dataKey(keyOf(entry)));
 
-const secretKeys = each((entry) => {
-  // In `{token:abc}` or `token=abc:` the value has become part of the key, and must not be shown.
-  if (!/[:=\s]/.test(entry.key as string)) dataKey(keyOf(entry));
-  else entry.parent?.fail('has a key with a space, ":" or "=" in it');
-});
-
 /** The keys that a type of Secret must have. */
 const SECRET_KEYS = new Map([
   ["kubernetes.io/tls", ["tls.crt", "tls.key"]],
@@ -67,7 +61,7 @@ export const configuration: Rules = {
     }
     checkSize(map, data, binary);
   }),
-  V1Secret: fields({ data: secretKeys, stringData: secretKeys }, secretType, (secret) =>
+  V1Secret: fields({ data: keys, stringData: keys }, secretType, (secret) =>
     checkSize(secret, secret.get("stringData"), secret.get("data")),
   ),
   V1NamespaceSpec: fields({ finalizers: each(qualifiedName, ownOrPrefixed) }),

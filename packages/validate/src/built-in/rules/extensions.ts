@@ -53,10 +53,10 @@ export const extensions: Rules = {
   }),
   V1CustomResourceConversion: fields({ strategy: oneOf("None", "Webhook") }),
   V1APIService: fields({ spec: required }, (service) => {
-const [version, group] = [service.get("spec", "version"), service.get("spec", "group")];
-if (version.filled && version.text !== "v1") required(group);
-checkNameIs(service, version, group);
-}),
+    const [version, group] = [service.get("spec", "version"), service.get("spec", "group")];
+    if (version.filled && version.text !== "v1") required(group);
+    checkNameIs(service, version, group);
+  }),
   V1APIServiceSpec: fields(
     {
       group: dnsSubdomain,
