@@ -55,18 +55,16 @@ export class Field {
   }
 
   /** The member at a path of keys. */
-  get(key: string, ...rest: string[]): Field {
+  get(key: string, second?: string, third?: string): Field {
     const { value } = this;
-    let found = this.child(
-      key,
-      isObject(value) && Object.hasOwn(value, key) ? value[key] : undefined,
-    );
-    for (const next of rest) found = found.get(next);
-    return found;
+    const member = isObject(value) && Object.hasOwn(value, key) ? value[key] : undefined;
+    const found = new Field(member, this.report, this, key);
+    return second === undefined ? found : found.get(second, third);
   }
 
   /** A list's items or a map's values. */
   members(): Field[] {
+    if (this.value === undefined) return [];
     if (Array.isArray(this.value)) return this.value.map((item, at) => this.child(at, item));
     return this.keys.map((key) => this.get(key));
   }

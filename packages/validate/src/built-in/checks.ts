@@ -17,12 +17,13 @@ export const all =
 
 /** Checks an object's fields by name, then the object as a whole. */
 export function fields(table: Record<string, Check | Check[]>, ...whole: Check[]): Check {
-  const entries = Object.entries(table).map(
-    ([name, check]) => [name, Array.isArray(check) ? all(...check) : check] as const,
-  );
+  const entries = Object.entries(table).map(([name, check]) => ({
+    name,
+    check: Array.isArray(check) ? all(...check) : check,
+  }));
   return (field) => {
     if (!field.present) return;
-    for (const [name, check] of entries) check(field.get(name));
+    for (const { name, check } of entries) check(field.get(name));
     for (const check of whole) check(field);
   };
 }

@@ -70,7 +70,7 @@ function readCollection(field: Field, items: Schema, aliases: boolean, judged: b
     return member.value;
   };
   if (Array.isArray(field.value)) {
-    field.value = Array.from(field.value, (item, index) => read(field.child(index, item)));
+    field.value = [...field.value].map((item, index) => read(field.child(index, item)));
     return;
   }
   const map = emptyRecord();
