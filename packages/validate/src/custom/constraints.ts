@@ -42,7 +42,8 @@ export class Constraints {
       typeof value === "object"
         ? value !== null && values.map(canonical).includes(canonical(value))
         : values.includes(value as Json);
-    if (!found)
+    // It also converts a number to each entry's type, so 1.5 passes for 1.
+    if (!found && !values.includes(Math.trunc(field.number)))
       reportNotAmong(
         field,
         values.filter((each) => each !== null),
