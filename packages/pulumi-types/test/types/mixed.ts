@@ -31,3 +31,10 @@ const policy: inputs.networking.v1.NetworkPolicySpec = { policyTypes: ["Ingress"
 // @ts-expect-error
 new k8s.networking.v1.NetworkPolicy("f", { spec: policy });
 new k8s.networking.v1.NetworkPolicy("f", { spec: { ...policy, podSelector: {} } });
+
+// In an official patch, the schemas in a map keep their required fields.
+declare const patch: inputs.apiextensions.v1.JSONSchemaPropsPatch;
+declare const plain: inputs.apiextensions.v1.JSONSchemaProps;
+// @ts-expect-error
+export const refused: k8s.types.input.apiextensions.v1.JSONSchemaPropsPatch = patch;
+export const accepted: k8s.types.input.apiextensions.v1.JSONSchemaPropsPatch = plain;

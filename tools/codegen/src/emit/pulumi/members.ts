@@ -57,7 +57,7 @@ export class MemberWriter {
     if (!this.patch && requiredOnInput(field)) return `${name}: ${this.wrap(value)};`;
     if (value === "any") return `${name}?: any;`;
     // An object that leaves such a field out still has the member that all objects inherit.
-    const inherited = INHERITED.has(field.name) ? ` | {}[${stringLiteral(field.name)}]` : "";
+    const inherited = isInherited(field.name) ? ` | {}[${stringLiteral(field.name)}]` : "";
     const absent =
       takesNull(owner, field) && !/(^|\| )null$/.test(value) ? "null | undefined" : "undefined";
     return `${name}?: ${this.wrap(`${value} | ${absent}`)}${inherited};`;
@@ -104,16 +104,10 @@ function takesNull(owner: TypeDef, field: Field): boolean {
   );
 }
 
-/** The members of TypeScript's `Object` interface. */
-const INHERITED = new Set([
-  "constructor",
-  "hasOwnProperty",
-  "isPrototypeOf",
-  "propertyIsEnumerable",
-  "toLocaleString",
-  "toString",
-  "valueOf",
-]);
+/** Whether TypeScript gives every object a member of this name. It knows none with underscores. */
+function isInherited(name: string): boolean {
+  return name in Object.prototype && !name.startsWith("__");
+}
 
 export function fieldDoc({ description, deprecated, shape }: Field): string {
   return docComment({ description, deprecated, default: shape.default });
