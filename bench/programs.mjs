@@ -26,9 +26,9 @@ export const programs = {
     imports: { "kubernetes-models/apps/v1/Deployment": "Deployment" },
     body: `const object = new Deployment(${FIELDS}); const json = JSON.stringify(object);`,
   }),
-  clientNode: (from = "@kubernetes/client-node") => ({
-    imports: { [from]: "ObjectSerializer, V1Deployment" },
-    body: `const object: V1Deployment = ${JSON.stringify(EXPECTED)};
+  clientNode: () => ({
+    imports: { "@kubernetes/client-node": "V1Deployment", "@kubernetes/client-node/dist/gen/models/ObjectSerializer.js": "ObjectSerializer" },
+    body: `const object = Object.assign(new V1Deployment(), ${JSON.stringify(EXPECTED)});
       const json = JSON.stringify(ObjectSerializer.serialize(object, "V1Deployment", ""));`,
   }),
   oursValidating: () => ({

@@ -73,7 +73,15 @@ function resolve(
       addAlias(prototype, key, schema.alias);
     }
   }
-  return { name, fields, steps, prototype, aliases, ...options };
+  const [Instance, Wire] = [allocator(prototype), allocator(Object.prototype)];
+  return { name, fields, steps, prototype, Instance, Wire, aliases, ...options };
+}
+
+/** Engines size the objects of each constructor to fit, but must grow those of `Object.create`. */
+function allocator(prototype: object): ResolvedType["Instance"] {
+  function Blank() {}
+  Blank.prototype = prototype;
+  return Blank as unknown as ResolvedType["Instance"];
 }
 
 function kindStatics(info: KindInfo, Class: typeof Model): object {

@@ -1,7 +1,7 @@
 import { convert, type DecodeOptions, decodeMode, ENCODE, type JsonObject } from "./codec/codec.js";
 import { within, wrongShape } from "./codec/error.js";
 import { ANY, stepFor } from "./codec/step.js";
-import { type Mode, walk } from "./codec/walk.js";
+import { blank, type Mode, walk } from "./codec/walk.js";
 import type { KindInfo, ModelClass, Schema } from "./schema.js";
 import { resolvedType, TYPE, typeOfInstance } from "./type-info.js";
 
@@ -47,7 +47,7 @@ export function createSerializer(...modules: object[]): Serializer {
     if (!isObject(value)) throw wrongShape("an object", value);
     const model = known().kinds.get(`${value.apiVersion} ${value.kind}`);
     const type = typeOfInstance(value) ?? (model && resolvedType(model));
-    if (type) return convert(value, type, mode.encode ? {} : Object.create(type.prototype), mode);
+    if (type) return convert(value, type, blank(type, mode), mode);
     const { items } = value as { items?: unknown };
     if (value.kind !== "List" || !Array.isArray(items)) return walk(value, ANY, mode, 0) as object;
     const converted = items.map((item, position) => {

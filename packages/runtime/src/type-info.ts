@@ -6,6 +6,9 @@ export const TYPE: unique symbol = Symbol.for("kindsmith.type.v1");
 
 export interface ResolvedType extends TypeInfo {
   prototype: object;
+  /** Make an empty instance without its constructor, and an empty object for the wire form. */
+  Instance: new () => Record<string, unknown>;
+  Wire: new () => Record<string, unknown>;
   steps: ReadonlyMap<string, Step>;
   /** Wire names by client-node's names, for the few types that it renames fields of. */
   aliases: ReadonlyMap<string, string> | undefined;

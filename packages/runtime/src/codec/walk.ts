@@ -30,7 +30,7 @@ export function walk(value: unknown, step: Step, mode: Mode, depth: number): unk
       step.resolved ??= resolvedType(step.model as ModelClass);
       const type = step.resolved;
       if (mode.construct && Object.getPrototypeOf(value) === type.prototype) return value;
-      return copyFields(value, type, mode.encode ? {} : Object.create(type.prototype), mode, depth);
+      return copyFields(value, type, blank(type, mode), mode, depth);
     }
     case "array":
       if (!Array.isArray(value)) throw wrongShape("an array", value);
@@ -59,6 +59,10 @@ export function walk(value: unknown, step: Step, mode: Mode, depth: number): unk
     default:
       return copyAny(value, mode, depth);
   }
+}
+
+export function blank(type: ResolvedType, mode: Mode): Members {
+  return mode.encode ? new type.Wire() : new type.Instance();
 }
 
 /** Fills `target` with an object's fields, known and unknown, under their wire names. */
@@ -139,7 +143,7 @@ function copyAny(value: unknown, mode: Mode, depth: number): unknown {
     const type = typeOfInstance(value);
     if (type && mode.construct) return value;
     if (type) {
-      return copyFields(value, type, mode.encode ? {} : Object.create(type.prototype), mode, depth);
+      return copyFields(value, type, blank(type, mode), mode, depth);
     }
     if (value instanceof Date) return (mode.encode ? timeText : toTime)(value, false);
     const json = "toJSON" in value && typeof value.toJSON === "function" ? value.toJSON() : value;
