@@ -1,12 +1,12 @@
 // build-library ENTRY…
 // Builds the hand-written package in the current folder. Each src/ENTRY.ts becomes one file per
 // module format, because every file that a program loads costs it time.
-import { existsSync, rmSync, writeFileSync } from "node:fs";
+import { rmSync, writeFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { build } from "esbuild";
 import { emitDeclarations } from "./declarations.mjs";
 
-const entries = process.argv.slice(2).filter((entry) => existsSync(`src/${entry}.ts`));
+const entries = process.argv.slice(2);
 
 /** Leaves an import of another entry point as an import, so that its code stands once. */
 const shareEntries = (extension) => ({

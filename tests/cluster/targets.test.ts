@@ -1,6 +1,8 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { dirname, join } from "node:path";
+import { ObjectSerializer } from "@kindsmith/models/v1.34";
+import { validate } from "@kindsmith/models/validate";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { embeddedApi } from "../../tools/codegen/dist/index.js";
 import { OPTIONAL_ON_SERVER } from "../../tools/codegen/src/emit/json-schema/required-fields.js";
@@ -103,6 +105,16 @@ test("the server accepts each field's absence that the JSON Schemas allow", asyn
     const { status, json } = await server.request("POST", path + query, object);
     expect.soft(status, `${kind}: ${json.message}`).toBe(201);
     expect.soft(accepts(object), `${kind}: ${JSON.stringify(accepts.errors)}`).toBe(true);
+    const problems = validate(
+      ObjectSerializer.kinds().find((Kind) => Kind.is(object)),
+      object,
+    );
+    expect
+      .soft(
+        problems.filter(({ severity }) => severity === "error"),
+        kind,
+      )
+      .toEqual([]);
     walk({ type: "ref", id: type }, object);
   }
   const listed = Object.entries(OPTIONAL_ON_SERVER).flatMap(([group, fields]) =>

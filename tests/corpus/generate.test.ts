@@ -81,19 +81,11 @@ new p${index}.${identifier(object.kind)}("a", ${JSON.stringify(object)});
 new m${index}.${classNameOf(object)}(${JSON.stringify({ ...object, metadata: { name: 1 } })});`,
       )
       .join("\n");
-  const nulls = documentsAt(join(cases, "nullable-fields/valid.yaml"));
 
   test("compile under strict, and take the cases' valid objects as constructors' arguments", async () => {
-    const others = valid.filter(({ apiVersion }) => apiVersion !== nulls[0].apiVersion);
-    writeFiles(out, { "uses.mts": usesOf(others) });
+    writeFiles(out, { "uses.mts": usesOf(valid) });
     const files = ["uses.mts", ...filesIn(out, ".d.ts"), ...filesIn(out, ".d.mts")];
     expect(await typeErrors(out, files)).toBe("");
-  });
-
-  // A known fault: the input types refuse null in an optional field that is not nullable.
-  test.fails("take a null that the server drops or defaults as a constructor's argument", async () => {
-    writeFiles(out, { "nulls.mts": usesOf(nulls) });
-    expect(await typeErrors(out, ["nulls.mts"])).toBe("");
   });
 
   test("have the same bytes whatever the order of the input", async () => {

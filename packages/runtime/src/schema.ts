@@ -89,6 +89,10 @@ export interface TypeOptions {
   kind?: KindInfo;
   /** Defined by a CRD. */
   custom?: boolean;
+  /** For a built-in kind, the minor that it belongs to: `1.34`. */
+  kubernetes?: string;
+  /** A custom kind without the `status` subresource, whose `status` is written with the rest. */
+  keepsStatus?: boolean;
   /** Keys beyond the declared fields are allowed. */
   open?: boolean;
   /** A whole resource inside another one. */

@@ -22,3 +22,6 @@ export { typeInfo } from "./type-info.js";
  * assignment to an instance gives an object both names, so a literal cannot supply this.
  */
 export type Constructed<T> = T & { readonly "use the class's constructor": true };
+
+/** In a custom resource, the server reads null in an optional field as leaving it out. */
+export type NullIfOptional<T> = { [K in keyof T]: undefined extends T[K] ? T[K] | null : T[K] };

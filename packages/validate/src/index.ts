@@ -4,7 +4,6 @@
  * @module
  */
 import { type ModelClass, typeInfo } from "@kindsmith/runtime/v1";
-import { leastMinorOf } from "./built-in/minor.js";
 import { readBuiltIn } from "./built-in/read.js";
 import { redact } from "./built-in/redact.js";
 import { CustomReader } from "./custom/read.js";
@@ -20,15 +19,15 @@ export { nearest } from "./suggest.js";
 
 export interface ValidateOptions {
   /**
-   * The server's minor, as in `1.34`, for the few rules that came later than 1.30. Where neither
-   * this nor the class shows that such a rule applies, breaking it is a warning.
+   * The server's minor, as in `1.34`, for the few rules that came later than 1.30. By default that
+   * of the kind's class. For an earlier minor, breaking such a rule is a warning.
    */
   kubernetes?: string;
   /** The value was read from a manifest, where client-node's names, such as `_from`, are unknown. */
   manifest?: boolean;
   /**
-   * Check a custom resource's `status` in full. By default only its unknown fields count, because
-   * the server discards it on creation when the CRD has the `status` subresource.
+   * Check a custom resource's `status` in full. By default only its unknown fields count when
+   * the CRD has the `status` subresource, because the server then discards it on creation.
    */
   status?: boolean;
 }
@@ -41,9 +40,10 @@ export type Validator = (model: ModelClass, value: unknown, options?: ValidateOp
 
 /** A validator that uses the given engines for custom resources' patterns and CEL rules. */
 export function createValidator(engines: Engines): Validator {
-  return (model, value, { kubernetes, manifest = false, status = false } = {}) => {
-    const { custom, name } = typeInfo(model);
-    const minor = Number(kubernetes?.split(".")[1]) || (custom ? 0 : leastMinorOf(model));
+  return (model, value, options = {}) => {
+    const { custom, name, ...type } = typeInfo(model);
+    const { kubernetes = type.kubernetes, manifest = false, status = !!type.keepsStatus } = options;
+    const minor = Number(kubernetes?.split(".")[1]) || 0;
     const report = new Report(minor);
     const root = new Field(value, report);
     const schema = { type: "object", model } as const;

@@ -7,7 +7,7 @@ export { type GeneratedPackage, type GenerateResult, generate } from "./cli/gene
 export type { GenerateOptions } from "./cli/generate/options.js";
 export type { FileChange } from "./cli/output/survey.js";
 export { takeSnapshot } from "./cli/snapshot/take-snapshot.js";
-export type { ClusterSource, Config, ReleasesSource, Source } from "./config/config.js";
+export type { Config } from "./config/config.js";
 export { loadConfig } from "./config/load.js";
 export * from "./diff/index.js";
 export * from "./history/index.js";
@@ -18,3 +18,4 @@ export * from "./ir/versions.js";
 export { embeddedApi, embeddedMinors } from "./sources/embedded.js";
 export { type LoadOptions, loadApi } from "./sources/load.js";
 export type { Observer } from "./sources/observer.js";
+export type { ClusterSource, ReleasesSource, Source } from "./sources/source.js";

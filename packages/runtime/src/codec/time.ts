@@ -48,7 +48,12 @@ function withMicroseconds(text: string): string {
 
 /** Nearly all times are whole seconds in UTC, which this reads several times faster than `Date`. */
 function millisecondsOf(text: string): number {
-  if (text.length !== 20 || text < "1") return Date.parse(text.toUpperCase());
-  const pair = (at: number) => text.charCodeAt(at) * 10 + text.charCodeAt(at + 1) - 11 * 48;
-  return Date.UTC(pair(0) * 100 + pair(2), pair(5) - 1, pair(8), pair(11), pair(14), pair(17));
+  if (text.length !== 20 || text.startsWith("00")) return Date.parse(text.toUpperCase());
+  const day = Date.UTC(pair(text, 0) * 100 + pair(text, 2), pair(text, 5) - 1, pair(text, 8));
+  return day + ((pair(text, 11) * 60 + pair(text, 14)) * 60 + pair(text, 17)) * 1000;
+}
+
+/** The two digits at an offset. */
+function pair(text: string, at: number): number {
+  return text.charCodeAt(at) * 10 + text.charCodeAt(at + 1) - 11 * 48;
 }

@@ -74,23 +74,21 @@ export function copyFields(
   depth: number,
 ): Members {
   const source = members(value, depth);
+  const { steps } = type;
   let key: string | undefined;
   try {
     for (key in source) {
-      let name = key;
-      let step = type.steps.get(key);
-      if (step === undefined) {
-        name = type.aliases?.get(key) ?? key;
-        if (name !== key && source[name] !== undefined) continue;
-        step = type.steps.get(name) ?? ANY;
-      }
       const member = source[key];
+      const step = steps.get(key);
       if (member === undefined) continue;
-      const copy =
-        typeof member === "string" && step.type === "string"
-          ? member
-          : walk(member, step, mode, depth + 1);
-      setOwn(target, name, copy);
+      if (step !== undefined && key !== "__proto__") {
+        const plain = typeof member === "string" && step.type === "string";
+        target[key] = plain ? member : walk(member, step, mode, depth + 1);
+        continue;
+      }
+      const name = type.aliases?.get(key) ?? key;
+      if (name !== key && source[name] !== undefined) continue;
+      setOwn(target, name, walk(member, steps.get(name) ?? ANY, mode, depth + 1));
     }
   } catch (error) {
     throw within(error, key as string);

@@ -3,6 +3,12 @@ import type { TypeInfo } from "@kindsmith/runtime/v1";
 
 /** Fields that the spec requires and the server does not, by class. */
 const OPTIONAL: Record<string, string> = {
+  AuthenticationV1TokenRequest: "spec",
+  ResourceV1ResourceClaim: "spec",
+  V1DeviceCapacity: "value",
+  V1DeviceClass: "spec",
+  V1ResourceClaimTemplate: "spec",
+  V1TokenRequestSpec: "audiences",
   CoreV1Event: "involvedObject",
   StorageV1TokenRequest: "audience",
   V1CSIDriver: "spec",

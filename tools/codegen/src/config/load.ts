@@ -5,7 +5,8 @@ import { isMinor } from "../ir/versions.js";
 import { isUrl } from "../sources/address.js";
 import { readJsonObject } from "../sources/json-file.js";
 import type { Node } from "../sources/node.js";
-import type { ClusterSource, Config, ReleasesSource, Source } from "./config.js";
+import type { ClusterSource, ReleasesSource, Source } from "../sources/source.js";
+import type { Config } from "./config.js";
 import schema from "./config.schema.json" with { type: "json" };
 
 const { cluster: CLUSTER, project: PROJECT, release: RELEASE } = schema.definitions;

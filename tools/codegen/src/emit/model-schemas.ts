@@ -30,7 +30,7 @@ export function fieldRefinementsOf(field: Field, owner: TypeDef): Partial<Schema
   });
 }
 
-export function optionsOf(type: TypeDef, kind: Kind | undefined): TypeOptions {
+export function optionsOf(api: Api, type: TypeDef, kind: Kind | undefined): TypeOptions {
   return compact({
     kind:
       kind &&
@@ -40,6 +40,9 @@ export function optionsOf(type: TypeDef, kind: Kind | undefined): TypeOptions {
         plural: kind.resource?.plural,
         scope: kind.resource?.scope,
       }),
+    kubernetes: kind && !type.custom ? api.kubernetes : undefined,
+    keepsStatus:
+      (type.custom && kind?.resource?.subresources.includes("status") === false) || undefined,
     custom: type.custom,
     open: type.open,
     embedded: type.embedded,
@@ -71,7 +74,7 @@ export function modelClasses(api: Api): (id: TypeId) => ModelClass {
             { ...schemaOf(field.shape, type), ...fieldRefinementsOf(field, type) },
           ]),
         );
-      classes.set(id, model(type.className, fields, optionsOf(type, kinds.get(id))));
+      classes.set(id, model(type.className, fields, optionsOf(api, type, kinds.get(id))));
     }
     return classes.get(id) as ModelClass;
   };

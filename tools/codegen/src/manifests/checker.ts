@@ -99,11 +99,10 @@ export class Checker {
   }
 
   private remarksOn({ node }: ManifestObject, known: Known): Remark[] {
-    const { deprecated, resource } = known.kind;
+    const { deprecated } = known.kind;
     const options = {
       kubernetes: this.catalog.builtIn.kubernetes,
       manifest: true,
-      status: !resource?.subresources.includes("status"),
     };
     const remarks = this.validate(known.model(), node.value, options).map((problem) =>
       this.withMinors(problem, known),

@@ -123,9 +123,11 @@ export class ModuleFile {
       );
       lines.push(`${keyword} { ${list.join(", ")} } from ${stringLiteral(specifier)};`);
     }
-    lines.push(...this.body);
     if (this.body.length === 0 && this.format !== "js") lines.push("export {};");
-    return { path: `${this.path}.${this.format}`, content: `${lines.join("\n")}\n` };
+    return {
+      path: `${this.path}.${this.format}`,
+      content: `${lines.concat(this.body).join("\n")}\n`,
+    };
   }
 
   private unique(wanted: string): string {

@@ -1,5 +1,4 @@
 import { isDeepStrictEqual } from "node:util";
-import type { ClusterSource, Source } from "../config/config.js";
 import { applyFixups } from "../fixups/index.js";
 import { formatPlace, InputError } from "../input-error.js";
 import type { Api } from "../ir/model.js";
@@ -14,6 +13,7 @@ import type { Observer } from "./observer.js";
 import { readOpenApi } from "./openapi/read.js";
 import { crdsInGroups, withoutPatches } from "./select-crds.js";
 import { crdsOfSnapshot, readSnapshot } from "./snapshot.js";
+import type { ClusterSource, Source } from "./source.js";
 
 export interface LoadOptions extends Observer {
   /** The embedded minor whose `ObjectMeta` CRDs use. The newest by default. */

@@ -1,5 +1,5 @@
-import type { Source } from "../../config/config.js";
 import type { LoadOptions } from "../../sources/load.js";
+import type { Source } from "../../sources/source.js";
 
 /** What to generate. A loaded `Config` that has an `out` fits. */
 export interface GenerateOptions extends LoadOptions {

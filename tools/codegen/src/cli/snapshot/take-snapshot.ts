@@ -1,6 +1,6 @@
-import type { ClusterSource } from "../../config/config.js";
 import type { Observer } from "../../sources/observer.js";
 import { writeSnapshot } from "../../sources/snapshot.js";
+import type { ClusterSource } from "../../sources/source.js";
 
 /**
  * Reads a live cluster's API, CRDs included, as `kindsmith snapshot` does.

@@ -49,7 +49,7 @@ export function classModule(layout: Layout, module: string, format: "js" | "mjs"
       (field) =>
         `  ${propertyKey(field.name)}: ${schema(field.shape, type, fieldRefinementsOf(field, type))},\n`,
     );
-    const options = optionsOf(type, layout.kindOf(type));
+    const options = optionsOf(layout.edition.api, type, layout.kindOf(type));
     const args = [stringLiteral(type.className), `() => ({\n${fields.join("")}})`];
     if (Object.keys(options).length > 0) args.push(valueLiteral(options));
     file.exportConst(type.className, `/*#__PURE__*/ ${runtime("model")}(${args.join(", ")})`);

@@ -82,9 +82,15 @@ class Declarations {
       ...(type.open ? [OPEN] : []),
     ];
     const omitted = own.flatMap((field) => [field.name, clientNodeAlias(type, field) ?? []].flat());
-    const rest = `${file.global("Omit")}<${type.className}, ${omitted.map(stringLiteral).join(" | ")}>`;
-    const heritage = own.length < type.fields.length ? ` extends ${rest}` : "";
+    const heritage = own.length < type.fields.length ? ` extends ${this.rest(type, omitted)}` : "";
     file.add(`export interface ${name}${heritage} ${block(members)}`);
+  }
+
+  /** The class's fields, but for those that its `Init` spells out. */
+  private rest({ className, custom }: TypeDef, omitted: string[]): string {
+    const keys = omitted.map(stringLiteral).join(" | ");
+    const rest = keys ? `${this.file.global("Omit")}<${className}, ${keys}>` : className;
+    return custom ? `${this.file.symbol(this.layout.runtime, "NullIfOptional")}<${rest}>` : rest;
   }
 
   private differs(type: TypeDef, field: Field): boolean {
@@ -104,6 +110,7 @@ class Declarations {
     if (!required && INHERITED.has(field.name)) {
       text += ` | ${this.file.global("Object")}[${stringLiteral(field.name)}]`;
     }
+    if (!required && side === "init" && type.custom && !field.shape.nullable) text += " | null";
     if (!required && isGuarded(type, field)) text += " | undefined";
     return `${fieldDoc(field)}${memberName(field.name)}${required ? "" : "?"}: ${text};`;
   }

@@ -44,13 +44,16 @@ export class Layout {
     this.originals = identicalTypes(api);
     this.copies = groupBy(types, (type) => this.originals.get(type.id));
     this.classNames = new Set(types.map((type) => `${type.module}/${type.className}`));
-    this.widened = typesReaching(api, (type) =>
-      type.fields.some(
-        (field) =>
-          WIDENED.has(leafOf(field.shape).type) ||
-          clientNodeAlias(type, field) ||
-          requiredByClientNode(type, field),
-      ),
+    this.widened = typesReaching(
+      api,
+      (type) =>
+        type.custom === true ||
+        type.fields.some(
+          (field) =>
+            WIDENED.has(leafOf(field.shape).type) ||
+            clientNodeAlias(type, field) ||
+            requiredByClientNode(type, field),
+        ),
     );
   }
 
