@@ -13,7 +13,9 @@ const libraries = {
     return { decode: (json) => decode(V1PodList, json), encode: (list) => encode(V1PodList, list) };
   },
   async theirs() {
-    const { ObjectSerializer } = await import("@kubernetes/client-node/dist/gen/models/ObjectSerializer.js");
+    const { ObjectSerializer } = await import(
+      "@kubernetes/client-node/dist/gen/models/ObjectSerializer.js"
+    );
     return {
       decode: (json) => ObjectSerializer.deserialize(json, "V1PodList"),
       encode: (list) => ObjectSerializer.serialize(list, "V1PodList"),

@@ -27,7 +27,10 @@ export const programs = {
     body: `const object = new Deployment(${FIELDS}); const json = JSON.stringify(object);`,
   }),
   clientNode: () => ({
-    imports: { "@kubernetes/client-node": "V1Deployment", "@kubernetes/client-node/dist/gen/models/ObjectSerializer.js": "ObjectSerializer" },
+    imports: {
+      "@kubernetes/client-node": "V1Deployment",
+      "@kubernetes/client-node/dist/gen/models/ObjectSerializer.js": "ObjectSerializer",
+    },
     body: `const object = Object.assign(new V1Deployment(), ${JSON.stringify(EXPECTED)});
       const json = JSON.stringify(ObjectSerializer.serialize(object, "V1Deployment", ""));`,
   }),
