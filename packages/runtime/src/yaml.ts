@@ -3,17 +3,11 @@
  *
  * @module
  */
-import {
-  DUMP_SCHEMA,
-  defineScalarTag,
-  dump,
-  NOT_RESOLVED,
-  parseEvents,
-  YAMLException,
-} from "js-yaml";
+import { DUMP_SCHEMA, defineScalarTag, dump, NOT_RESOLVED } from "js-yaml";
 import { createSerializer } from "./v1.js";
 import { Composer, MAX_YAML_DEPTH } from "./yaml/composer.js";
-import { type YamlDocument, YamlError } from "./yaml/document.js";
+import type { YamlDocument } from "./yaml/document.js";
+import { parseLeniently } from "./yaml/indentation.js";
 import { resolvePlain } from "./yaml/scalars.js";
 
 export * from "./yaml/document.js";
@@ -25,13 +19,8 @@ export * from "./yaml/document.js";
  */
 export function parseYamlDocuments(text: string): YamlDocument[] {
   const source = text.startsWith("\ufeff") ? text.slice(1) : text;
-  try {
-    return new Composer(source, parseEvents(source, { maxDepth: MAX_YAML_DEPTH })).documents();
-  } catch (error) {
-    if (!(error instanceof YAMLException)) throw error;
-    const { line = 0, column = 0 } = error.mark ?? {};
-    throw new YamlError(error.reason, { line: line + 1, column: column + 1 });
-  }
+  const parsed = parseLeniently(source, MAX_YAML_DEPTH);
+  return new Composer(parsed.text, parsed.events, parsed.positionOf).documents();
 }
 
 /**

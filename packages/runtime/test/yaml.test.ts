@@ -44,6 +44,22 @@ test("values and duplicate keys have positions", () => {
   expect(document.duplicates).toEqual([{ path: ["list", 1, "x"], line: 7, column: 3 }]);
 });
 
+test.each([
+  ["a bracket under its key", "a:\n- b: [\n    1,\n  ]\n  c: 2", { a: [{ b: [1], c: 2 }] }],
+  ["a brace under its key", "a:\r\n  b: {\r\n  c: 1\r\n  }\r\n", { a: { b: { c: 1 } } }],
+  ["items at the margin", "a:\n  b: [\nx\nz, # c\n\t2\n]", { a: { b: ["x z", 2] } }],
+  ["quoted lines", "a:\n  b: \"x\nz\\\nw\"\n  c: 'x\n\n  z'", { a: { b: "x zw", c: "x\nz" } }],
+  ["a block scalar nearby", "a: [\n]\nb: |\n  [\n  x\n", { a: [], b: "[\nx\n" }],
+])("indentation does not count inside brackets and quotes: %s", (_, text, value) => {
+  expect(parseYaml(`${text}\n---\n${text}`)).toEqual([value, value]);
+});
+
+test("lines with lax indentation keep their positions", () => {
+  const [document] = parseYamlDocuments("a:\n  b: {\n  c: 1, c: 2\n  }\n  d: 3");
+  expect(document.duplicates).toEqual([{ path: ["a", "b", "c"], line: 3, column: 9 }]);
+  expect(document.locate(["a", "d"])).toEqual({ line: 5, column: 3 });
+});
+
 const laughs = Array.from(
   { length: 12 },
   (_, n) => `a${n + 1}: &a${n + 1} [${`*a${n},`.repeat(9)}]`,
@@ -51,6 +67,10 @@ const laughs = Array.from(
 
 test.each([
   ["broken text", "a: 1\n b: [", /line 2/],
+  ["an open bracket", "a: [1,\nb: 2\nc: 3\n", /line 2, column 1/],
+  ["an open quote in a long text", `a: "x\n${"b: 2\n".repeat(50_000)}`, /line 2, column 1/],
+  ["a quote across documents", 'a: "x\n---\nb"', /line 2/],
+  ["a fault after lax indentation", "a: [\n]\nb: 1\nc: d: e", /line 4/],
   ["an unknown alias", "a: 1\nb: *x", /line 2, column 4: unknown alias/],
   ["an alias bomb", `a0: &a0 x\n${laughs.join("\n")}`, /aliases expand to more than/],
   ["an alias inside itself", "a: &a [*a]", /nested more than/],

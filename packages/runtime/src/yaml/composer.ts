@@ -7,7 +7,7 @@ import {
   type YamlDocument,
   YamlError,
 } from "./document.js";
-import { offsetOf, positionsIn } from "./positions.js";
+import { offsetOf } from "./positions.js";
 import { resolvePlain } from "./scalars.js";
 
 /** How deep values may nest. */
@@ -25,14 +25,12 @@ export class Composer {
   /** The event that each anchor marks, and the one that each alias repeats. */
   private readonly anchors = new Map<string, number>();
   private readonly targets = new Map<number, number>();
-  private readonly positionOf: (offset: number) => Position;
 
   constructor(
     private readonly text: string,
     private readonly events: Event[],
-  ) {
-    this.positionOf = positionsIn(text);
-  }
+    private readonly positionOf: (offset: number) => Position,
+  ) {}
 
   /** The documents that hold something. */
   documents(): YamlDocument[] {
