@@ -3,6 +3,7 @@
  *
  * @module
  */
+import { encodeJsonPatch } from "./client-node/json-patch.js";
 import { createSerializer, encode, type Serializer } from "./v1.js";
 
 interface Request {
@@ -98,31 +99,53 @@ function callObjectClient(
 ) {
   const [object, ...rest] = args as [Record<string, object | undefined> | undefined, ...unknown[]];
   const sends = object && ["create", "replace", "patch"].includes(name);
+  // client-node makes the URL from this, and fills in its default apiVersion and namespace.
+  const head = sends && {
+    apiVersion: object.apiVersion,
+    kind: object.kind,
+    metadata: { ...object.metadata },
+  };
   const scoped = derive(client, {
     requestPromise(request: Request, ...more: unknown[]) {
       // The discovery requests that a call makes on the way have no body.
-      if (sends && request.getBody() !== undefined) {
-        request.setBody(JSON.stringify(serializer.encode(object)));
+      if (head && request.getBody() !== undefined) {
+        request.setBody(JSON.stringify(serializer.encode({ ...object, ...head })));
       }
       return client.requestPromise.call(this, request, ...more);
     },
     async processResponse(response: Response, ...more: unknown[]) {
       if (!holdsJson(response)) return client.processResponse.call(this, response, ...more);
-      return decodeBody(await response.body.text(), serializer);
+      return withMetadata(decodeBody(await response.body.text(), serializer), serializer);
     },
   });
-  if (!sends) return invoke(scoped, name, args);
-  const { apiVersion, kind, metadata } = object;
-  return invoke(scoped, name, [{ apiVersion, kind, metadata: { ...metadata } }, ...rest]);
+  return invoke(scoped, name, head ? [head, ...rest] : args);
+}
+
+/** `KubernetesObjectApi` promises dates and `_continue` in the metadata of unknown kinds too. */
+function withMetadata(result: unknown, serializer: Serializer): unknown {
+  if (!result || Object.getPrototypeOf(result) !== Object.prototype) return result;
+  const object = result as { kind?: unknown; metadata?: unknown; items?: unknown };
+  const items = /List$/.test(String(object.kind)) && Array.isArray(object.items) && object.items;
+  for (const item of items || []) withMetadata(item, serializer);
+  if (object.metadata) {
+    object.metadata = serializer.deserialize(
+      object.metadata,
+      items ? "V1ListMeta" : "V1ObjectMeta",
+    );
+  }
+  return object;
 }
 
 /** A patch, or a literal without its `kind`, does not say what it is; the request's URL does. */
 function encodeBody(body: unknown, request: Request, serializer: Serializer): unknown {
-  if (typeof body !== "object" || Array.isArray(body)) return serializer.serialize(body, "any");
+  if (typeof body !== "object") return serializer.serialize(body, "any");
   const [, core, named, plural] = RESOURCE_URL.exec(request.getUrl().split("?")[0] ?? "") ?? [];
   const model = serializer
     .kinds()
     .find((k) => k.apiVersion === (core ?? named) && k.plural === plural);
+  if (Array.isArray(body)) {
+    return plural && model ? encodeJsonPatch(model, body) : serializer.serialize(body, "any");
+  }
   const { kind } = body as { kind?: string };
   const deletes = request.getHttpMethod() === "DELETE";
   const fits = plural && model && !deletes && (kind ?? model.kind) === model.kind;
