@@ -32,7 +32,10 @@ export class Quantity {
    * @throws `SyntaxError` for text that is not a quantity, and `RangeError` past 1,000 digits
    */
   static parse(value: QuantityLike): Quantity {
-    if (typeof value === "object") return new Quantity(value.nanos, value.format);
+    // Not instanceof: it may come from the other module format's copy of this class.
+    if (typeof value === "object" && typeof value?.nanos === "bigint") {
+      return new Quantity(value.nanos, value.format);
+    }
     const text = String(value).trim();
     const match = text ? SYNTAX.exec(text) : null;
     if (!match) {
@@ -125,6 +128,11 @@ export class Quantity {
 
   toJSON(): string {
     return this.toString();
+  }
+
+  /** Makes `<` and `>` compare the nearest numbers, not the texts. `compare` is exact. */
+  [Symbol.toPrimitive](hint: string): number | string {
+    return hint === "number" ? this.toNumber() : this.toString();
   }
 }
 

@@ -57,3 +57,13 @@ test("the canonical text has the same value, and subtraction undoes addition", (
     { seed: 1, numRuns: 1000 },
   );
 });
+
+test("< and > compare amounts, and text stays text", () => {
+  const [large, small] = [Quantity.parse("2Gi"), Quantity.parse("512Mi")];
+  expect([large > small, large < small, `${large}`]).toEqual([true, false, "2Gi"]);
+});
+
+test.each([[null], [{}]])("%j is not a quantity", (value) => {
+  expect(Quantity.isValid(value)).toBe(false);
+  expect(() => Quantity.parse(value)).toThrow(SyntaxError);
+});
