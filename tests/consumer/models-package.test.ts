@@ -66,6 +66,9 @@ test.each([
   ["node10", "main.ts", "commonjs"],
 ])("the types resolve under %s", async (resolution, file, module) => {
   const source = `${SUBPATHS.map((path, n) => `export * as m${n} from "${join("@kindsmith/models", path)}";`).join("\n")}
+    export { validate } from "@kindsmith/validate";
+    export { cel } from "@kindsmith/validate/cel";
+    export { re2 } from "@kindsmith/validate/re2";
     import { V1Container } from "@kindsmith/models/v1.34/core/v1";
     // @ts-expect-error
     new V1Container({ name: "a", imagePullPolicy: "Allways" });`;
@@ -75,6 +78,7 @@ test.each([
 
 test.each([
   ["runtime", []],
+  ["validate", []],
   ["models", ["--entrypoints", ...SUBPATHS]],
 ])("publint and attw find nothing in %s", async (name, entrypoints) => {
   const cwd = join(root, "packages", name);
