@@ -11,6 +11,7 @@ function verdict(old, next) {
 }
 
 const EXPORTS = { "./*": { types: "./dist/*.d.ts", default: "./dist/*.js" } };
+const NULLS = "import type { NullIfOptional } from '@kindsmith/runtime/v1';";
 const library = (source, files = {}, exports = EXPORTS) => ({
   "package.json": JSON.stringify({ name: "lib", exports }),
   "dist/a.d.ts": source,
@@ -29,6 +30,11 @@ describe("declarations", () => {
     ["export declare function f<T>(a: T): T", "export declare function f<U>(b: U): U", "same"],
     ["export interface A { x: 1; y: 2 }", "interface P { x: 1; y: 0 }; export interface A extends Omit<P, 'y'> { y: 2 }", "same"],
     ["export declare class A {}", "export declare class A { private x }", "same"],
+    ["export interface A { x?: 1 | null; y: 2; z?: any }", `${NULLS} interface P { x?: 1; y: 2; z?: any }; export interface A extends NullIfOptional<P> {}`, "same"],
+    ["export interface A { x?: 1 }", `${NULLS} interface P { x?: 1 }; export interface A extends NullIfOptional<P> {}`, "breaks"],
+    ["export type A = Record<string, never>", "export type A = { x?: 1 }", "adds"],
+    ["export type A = Record<string, never>", "export type A = { x: 1 }", "breaks"],
+    ["export type A = Record<string, 1>", "export type A = { x?: 1 }", "breaks"],
     ["export interface A { x: 1 }", "export interface A { x: 1; y?: 1 }", "adds"],
     ["export interface A {}", "export interface A {}; export declare const b: 1", "adds"],
     ["export declare function f(a: 1): void", "export declare function f(a: 1, b?: 2): void", "adds"],
@@ -71,7 +77,13 @@ describe("declarations", () => {
 
 describe.each(Object.keys(TARGETS))("the %s target", (target) => {
   const pod = (extra = {}) => object({ image: text, env: list(object({ name: text, ...extra })) });
-  const fields = { a: pod(), b: pod(), size: { ...whole, maximum: 5 }, "x-y": text };
+  const fields = {
+    a: pod(),
+    b: pod(),
+    size: { ...whole, maximum: 5 },
+    "x-y": text,
+    on: object({}),
+  };
   const crd = (changes = {}, rest = {}) => widget(object({ ...fields, ...changes }, rest));
   const withStatus = crd();
   withStatus.spec.versions[0].schema.openAPIV3Schema.properties.status = object({ ready: text });
@@ -83,6 +95,11 @@ describe.each(Object.keys(TARGETS))("the %s target", (target) => {
     ["a field in the original of two equal types", [crd({ a: pod({ value: text }) })], "adds"],
     ["a field in the copy", [crd({ b: pod({ value: text }) })], "adds"],
     ["a time, which constructors take in two forms", [crd({ b: pod({ at: { ...text, format: "date-time" } }) })], "adds"],
+    ["an object", [crd({ c: object({ d: text }) })], "adds"],
+    ["a time beside plain fields", [crd({ c: { ...text, format: "date-time" } })], "adds"],
+    ["an object in one that had only plain fields", [crd({ b: pod({ from: object({ d: text }) }) })], "adds"],
+    ["an object's first field", [crd({ on: object({ d: text }) })], "adds"],
+    ["an object named patch", [crd({ patch: object({ d: text }) })], "adds"],
     ["a status", [withStatus], "adds"],
     ["unknown fields kept, and a field", [crd({ c: text }, { "x-kubernetes-preserve-unknown-fields": true })], "adds"],
     ["a kind", [crd(), widget(pod(), { kind: "Axle" })], "adds"],

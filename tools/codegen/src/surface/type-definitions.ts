@@ -12,9 +12,17 @@ export interface Located<T extends TS.Node = TS.Node> {
   file: DeclarationFile;
 }
 
+export interface Member extends Located<TS.TypeElement | TS.ClassElement> {
+  /** Whether it also takes null if it is optional, though its syntax does not say so. */
+  orNull?: boolean;
+}
+
+/** The runtime's mapped type, from which a custom resource's `Init` inherits its plain fields. */
+const NULL_IF_OPTIONAL = "NullIfOptional";
+
 /** The members of an object type, with those that it inherits from types of the same package. */
 export interface ObjectBody {
-  members: Located<TS.TypeElement | TS.ClassElement>[];
+  members: Member[];
   /** The bases that cannot be spelled out. */
   bases: Located<TS.ExpressionWithTypeArguments>[];
 }
@@ -82,8 +90,15 @@ export class TypeDefinitions {
     const [subject, keys] = (node as TS.TypeReferenceNode).typeArguments ?? [];
     if (!meaning || !subject) return meaning && this.bodyOfDeclared(meaning);
 
-    const omits = "external" in meaning && /^(?:globalThis\.)?Omit$/.test(meaning.external);
-    const omitted = omits && keys && this.stringsIn(keys);
+    if (this.isNullIfOptional(meaning)) {
+      const body = this.bodyOf({ node: subject, file });
+      return body && { ...body, members: body.members.map((each) => ({ ...each, orNull: true })) };
+    }
+    // openapi-typescript's object with no fields.
+    if (isGlobal(meaning, "Record") && keys?.kind === ts.SyntaxKind.NeverKeyword) {
+      return subject.kind === ts.SyntaxKind.StringKeyword ? { members: [], bases: [] } : undefined;
+    }
+    const omitted = isGlobal(meaning, "Omit") && keys && this.stringsIn(keys);
     const whole = omitted && this.bodyOf({ node: subject, file });
     if (!omitted || !whole) return undefined;
     const members = whole.members.filter(({ node }) => !omitted.includes(this.nameOf(node) ?? ""));
@@ -147,6 +162,17 @@ export class TypeDefinitions {
     return !!(node as TS.HasModifiers).modifiers?.some((modifier) => modifier.kind === kind);
   }
 
+  /** A standalone package declares it, and any other imports it. */
+  private isNullIfOptional(meaning: Meaning): boolean {
+    if ("external" in meaning)
+      return meaning.external === `@kindsmith/runtime/v1.${NULL_IF_OPTIONAL}`;
+    return (
+      "declarations" in meaning &&
+      meaning.file.path.includes("/_vendor/") &&
+      meaning.declarations.some((each) => this.nameOf(each) === NULL_IF_OPTIONAL)
+    );
+  }
+
   /** The values of a type that is a string literal or a union of them. */
   private stringsIn(node: TS.Node): string[] | undefined {
     const { ts } = this;
@@ -166,4 +192,8 @@ export class TypeDefinitions {
     }
     return this.bodies.get(node) as ObjectBody;
   }
+}
+
+function isGlobal(meaning: Meaning, name: string): boolean {
+  return "external" in meaning && [name, `globalThis.${name}`].includes(meaning.external);
 }

@@ -116,8 +116,9 @@ export class TypeScriptShapes {
     const part = (child: TS.Node) => this.type({ node: child, file }, scope, tables);
 
     if (ts.isParenthesizedTypeNode(node)) return part(node.type);
-    if (ts.isUnionTypeNode(node)) return graph.set("union", node.types.map(part));
-    if (ts.isTypeLiteralNode(node) || ts.isIntersectionTypeNode(node)) {
+    if (ts.isUnionTypeNode(node)) return this.union(node.types, part);
+    const applied = ts.isTypeReferenceNode(node) && node.typeArguments;
+    if (ts.isTypeLiteralNode(node) || ts.isIntersectionTypeNode(node) || applied) {
       const body = definitions.bodyOf(type);
       if (body) return this.object(body, scope, tables);
     }
@@ -146,6 +147,21 @@ export class TypeScriptShapes {
     const { text, operator } = node as { text?: string; operator?: number };
     const form = [this.kindNames.get(node.kind), text ?? this.kindNames.get(operator ?? -1)];
     return graph.list(form.join(" ").trim(), parts);
+  }
+
+  private union(types: readonly TS.Node[], shapeOf: (type: TS.Node) => number): number {
+    const any = types.find(({ kind }) => kind === this.ts.SyntaxKind.AnyKeyword);
+    return any ? shapeOf(any) : this.graph.set("union", types.map(shapeOf));
+  }
+
+  /** The shape that a type would have with `| null` written after it. */
+  private orNull({ node, file }: Located, scope: Scope): number {
+    const { ts } = this;
+    const isNull = (type: TS.Node) =>
+      ts.isLiteralTypeNode(type) && type.literal.kind === ts.SyntaxKind.NullKeyword;
+    const types = ts.isUnionTypeNode(node) ? [...node.types] : [node];
+    if (!types.some(isNull)) types.push(ts.factory.createLiteralTypeNode(ts.factory.createNull()));
+    return this.union(types, (type) => this.type({ node: type, file }, scope));
   }
 
   /** The type parameters that a mapped or conditional type brings in. */
@@ -177,7 +193,11 @@ export class TypeScriptShapes {
       const { node, file } = member;
       const { questionToken, type } = node as TS.PropertySignature;
       const hidden = definitions.hasModifier(node, ts.SyntaxKind.PrivateKeyword);
-      if (hidden || (questionToken && type?.kind === ts.SyntaxKind.NeverKeyword)) continue;
+      // Such a member only says that a key is absent.
+      const absent =
+        type?.kind === ts.SyntaxKind.NeverKeyword &&
+        (questionToken || ts.isIndexSignatureDeclaration(node));
+      if (hidden || absent) continue;
       const provided =
         tables > 0 ||
         OUTPUTS.test(file.path) ||
@@ -190,7 +210,11 @@ export class TypeScriptShapes {
       let name = definitions.nameOf(node) ?? `(${this.kindNames.get(node.kind)})`;
       // Overloads, and an accessor's two halves, share a name.
       while (into.has(name)) name += "'";
-      into.set(name, [mark, this.member(member, scope, Math.max(tables - 1, 0))]);
+      const shape =
+        member.orNull && questionToken && type
+          ? this.orNull({ node: type, file }, scope)
+          : this.member(member, scope, Math.max(tables - 1, 0));
+      into.set(name, [mark, shape]);
     }
   }
 
