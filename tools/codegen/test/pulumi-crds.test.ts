@@ -73,7 +73,8 @@ new Fleet("a", { spec: { worker: {} } });
 new Fleet("a", { spec: {}, status: {} });
 new Note("a", { status: { phase: "Up" } });
 
-export const nested: inputs.odd_example_com.v1.GateSpecPatch = { op: "add" };
+export const nested: inputs.odd_example_com.v1.GateSpecPatch_ = { op: "add" };
+export const partial: inputs.odd_example_com.v1.GateSpecPatch = { patch: nested };
 new Gate("a", { spec: { size: "a", patch: nested } });
 new GatePatch_("a", { spec: { patch: nested } });
 new GatePatch("a", { spec: { diff: "a" } });

@@ -3,6 +3,7 @@ import type { Api, TypeDef, TypeId } from "../../ir/model.js";
 import {
   compareText,
   groupBy,
+  leafOf,
   requiredOnInput,
   typeOf,
   typesByModule,
@@ -43,6 +44,7 @@ export class Layout {
   readonly originals: Map<TypeId, TypeId>;
   /** The types with a required field somewhere in them. Any other is its own patch type. */
   readonly demanding: Set<TypeId>;
+  private readonly plainNames = new Map<TypeId, string>();
   private readonly patchNames = new Map<TypeId, string>();
 
   constructor(readonly edition: Edition) {
@@ -52,9 +54,12 @@ export class Layout {
     this.groups = groupsOf(this.api);
     for (const module of this.groups.flatMap((group) => group.modules)) {
       this.modules.set(module.name, module);
-      const taken = new Set(module.types.map((type) => type.name));
+      // Adding a field named `patch` must not take the name of its owner's patch type.
+      const yielding = new Set(module.types.flatMap((type) => patchFieldTypes(this.api, type)));
+      const taken = new Set(module.types.filter((t) => !yielding.has(t)).map((t) => t.name));
       for (const { id, name } of module.types)
         this.patchNames.set(id, claim(taken, `${name}Patch`));
+      for (const { id, name } of yielding) this.plainNames.set(id, claim(taken, name));
     }
   }
 
@@ -63,7 +68,7 @@ export class Layout {
   }
 
   typeName(id: TypeId, patch: boolean): string {
-    return patch ? (this.patchNames.get(id) as string) : typeOf(this.api, id).name;
+    return (patch ? this.patchNames : this.plainNames).get(id) ?? typeOf(this.api, id).name;
   }
 
   /** The path of a file of this API, without an extension. */
@@ -82,6 +87,14 @@ export function claim(taken: Set<string>, wanted: string): string {
   while (taken.has(name)) name += "_";
   taken.add(name);
   return name;
+}
+
+/** The types of a custom type's fields that are named as its patch type is. */
+function patchFieldTypes(api: Api, owner: TypeDef): TypeDef[] {
+  return (owner.custom ? owner.fields : [])
+    .map((field) => leafOf(field.shape))
+    .flatMap((leaf) => (leaf.type === "ref" ? [typeOf(api, leaf.id)] : []))
+    .filter((type) => type.name === `${owner.name}Patch`);
 }
 
 function groupsOf(api: Api): Group[] {

@@ -67,7 +67,9 @@ function declare(layout: Layout, file: ModuleFile, type: TypeDef, direction: Dir
     const writer = new MemberWriter(layout, file, direction, patch);
     const sameAsPlain = patch && (direction === "output" || !layout.demanding.has(type.id));
     if (sameAsPlain) {
-      file.add(`${docComment({ deprecated })}export type ${name} = ${type.name};`);
+      file.add(
+        `${docComment({ deprecated })}export type ${name} = ${layout.typeName(type.id, false)};`,
+      );
     } else if (original) {
       file.add(`export type ${name} = ${layout.typeName(original, patch)};`);
     } else {
