@@ -1,4 +1,4 @@
-import { InputError } from "../input-error.js";
+import { formatPlace, InputError } from "../input-error.js";
 import { displayUrl, isUrl } from "./address.js";
 import { parseDocuments } from "./documents.js";
 import { listFiles, readBytes, readStream, STANDARD_INPUT } from "./files.js";
@@ -24,30 +24,38 @@ export class Inputs {
   async read(source: string, observer: Observer): Promise<void> {
     if (source === "-") {
       if (process.stdin.isTTY) throw new InputError("- reads standard input; pipe YAML into it");
-      this.parse(await readStream(process.stdin, STANDARD_INPUT), STANDARD_INPUT);
+      this.parse(await readStream(process.stdin, STANDARD_INPUT), STANDARD_INPUT, observer);
     } else if (isUrl(source)) {
       observer.onProgress?.(`Downloading ${displayUrl(source)}`);
       const { download } = await import("./http.js");
-      this.parse(await download(source), displayUrl(source));
+      this.parse(await download(source), displayUrl(source), observer);
     } else {
       for (const file of listFiles(source)) {
         observer.onProgress?.(`Reading ${file}`);
-        this.parse(readBytes(file), file);
+        this.parse(readBytes(file), file, observer);
       }
     }
   }
 
-  private parse(bytes: Uint8Array, file: string): void {
+  private parse(bytes: Uint8Array, file: string, observer: Observer): void {
     this.files++;
     // Positions take more memory than the values do, so an error parses the file again.
     const roots = () => parseDocuments(bytes, file).map(({ node }) => node);
     let again: Node[] | undefined;
-    roots().forEach(({ value }, index) => {
+    parseDocuments(bytes, file).forEach((document, index) => {
       const locate: Node["origin"]["locate"] = (path) => {
         again ??= roots();
         return again[index]?.origin.locate?.(path);
       };
-      this.add(new Node(value, { file, locate }));
+      const known = this.crds.length;
+      this.add(new Node(document.node.value, { file, locate }));
+      if (this.crds.length === known || !observer.onWarning) return;
+      for (const { path, line, column } of document.duplicates) {
+        const place = formatPlace({ file, line, column });
+        observer.onWarning(
+          `${place}: the key ${JSON.stringify(path.at(-1))} is given twice, and only the last counts`,
+        );
+      }
     });
   }
 

@@ -58,6 +58,16 @@ test("a Kustomize patch of a CRD is left out, with a warning", async () => {
   await expect(load({ "p.yaml": patch })).rejects.toThrow("at spec.group: expected a domain name");
 });
 
+test("a key that a CRD gives twice gets a warning, and one in another kind does not", async () => {
+  const onWarning = vi.fn();
+  const twice = `kind: Other\n${yaml(widget).replace(/^---\n/, "")}`;
+  const files = { "a.yaml": twice, "b.yaml": yaml(gadget), "c.yaml": "kind: A\nkind: B" };
+  expect(await load(files, { onWarning })).toEqual(both);
+  expect(onWarning.mock.calls).toEqual([
+    [expect.stringMatching(/a\.yaml:\d+:1: the key "kind" is given twice/)],
+  ]);
+});
+
 test("two definitions of one kind are refused with both places", async () => {
   const other = sampleCrd("Widget", "acme.io", { size: { type: "string" } });
   await expect(load({ "a.yaml": yaml(widget), "b.yaml": `# new\n${yaml(other)}` })).rejects.toThrow(
