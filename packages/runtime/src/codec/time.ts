@@ -9,23 +9,28 @@ const RFC_3339 =
  */
 export class Time extends Date {
   readonly #text: string | undefined;
-  readonly #micro: boolean | undefined;
 
   /** Date libraries copy a date with `new date.constructor(milliseconds)`, so the rest is optional. */
-  constructor(time: number, text?: string, micro?: boolean) {
+  constructor(time: number, text?: string) {
     super(time);
     this.#text = text;
-    this.#micro = micro;
+  }
+
+  /** The text that it was made from, unless it has been changed since. */
+  get original(): string | undefined {
+    return this.#text && millisecondsOf(this.#text) === this.getTime() ? this.#text : undefined;
   }
 
   override toISOString(): string {
-    if (this.#text && millisecondsOf(this.#text) === this.getTime()) return this.#text;
-    return this.#micro ? withMicroseconds(super.toISOString()) : super.toISOString();
+    const micro = /\.\d{6}\D/.test(this.#text ?? "");
+    return this.original ?? (micro ? withMicroseconds(super.toISOString()) : super.toISOString());
   }
 }
 
 /** The text that the server wants for a time: for a MicroTime, exactly six fractional digits. */
 export function timeText(value: unknown, micro: boolean): string {
+  const checked = !micro && value instanceof Time && value.original;
+  if (checked) return checked;
   let text: string;
   if (typeof value === "string") text = value;
   else if (!(value instanceof Date)) throw wrongShape("a time", value);
@@ -36,7 +41,7 @@ export function timeText(value: unknown, micro: boolean): string {
 
 export function toTime(value: unknown, micro: boolean): Time {
   const text = timeText(value, micro);
-  return new Time(millisecondsOf(text), text, micro);
+  return new Time(millisecondsOf(text), text);
 }
 
 function withMicroseconds(text: string): string {
@@ -48,9 +53,13 @@ function withMicroseconds(text: string): string {
 
 /** Nearly all times are whole seconds in UTC, which this reads several times faster than `Date`. */
 function millisecondsOf(text: string): number {
-  if (text.length !== 20 || text.startsWith("00")) return Date.parse(text.toUpperCase());
-  const day = Date.UTC(pair(text, 0) * 100 + pair(text, 2), pair(text, 5) - 1, pair(text, 8));
-  return day + ((pair(text, 11) * 60 + pair(text, 14)) * 60 + pair(text, 17)) * 1000;
+  if (text.length !== 20) return Date.parse(text.toUpperCase());
+  // Counting years from March puts the leap day last. 1970 began on day 719,468 of that count.
+  const month = (pair(text, 5) + 9) % 12;
+  const year = pair(text, 0) * 100 + pair(text, 2) - (month < 10 ? 0 : 1);
+  const leapDays = (year >> 2) - Math.floor(year / 100) + Math.floor(year / 400);
+  const day = year * 365 + leapDays + Math.floor((153 * month + 2) / 5) + pair(text, 8) - 719_469;
+  return (((day * 24 + pair(text, 11)) * 60 + pair(text, 14)) * 60 + pair(text, 17)) * 1000;
 }
 
 /** The two digits at an offset. */

@@ -122,6 +122,7 @@ function copyItems(source: unknown[], step: Step, mode: Mode, depth: number): un
   try {
     for (; index < target.length; index++) {
       const item = target[index] ?? null;
+      if (typeof item === "string" && step.type === "string") continue;
       const directive =
         step.type !== "object" && typeof item === "object" && item && "$patch" in item;
       target[index] = walk(item, directive ? ANY : step, mode, depth + 1);
