@@ -10,10 +10,12 @@ const MANIFESTS_PER_COPY = 1000;
 function writeInputs(copies) {
   remove("");
   const folder = join(corpus, "crds");
+  const groups = new Set();
   for (const name of readdirSync(folder, { recursive: true }).filter((path) =>
     /\.(ya?ml|json)$/.test(path),
   )) {
     const original = readFileSync(join(folder, name), "utf8");
+    for (const [, group] of original.matchAll(/^ {2}group: ["']?([\w.-]+)/gm)) groups.add(group);
     for (let copy = 0; copy < copies; copy++) {
       const text = original.replace(/^ {2}group: ["']?/gm, `$&copy${copy}.`);
       write(`old/${copy}/${name}`, text);
@@ -22,7 +24,9 @@ function writeInputs(copies) {
   }
   writeManifests("manifests", "custom", copies * MANIFESTS_PER_COPY, (object, n) => ({
     ...object,
-    apiVersion: `copy${Math.floor(n / MANIFESTS_PER_COPY)}.${object.apiVersion}`,
+    apiVersion: groups.has(object.apiVersion.split("/")[0])
+      ? `copy${Math.floor(n / MANIFESTS_PER_COPY)}.${object.apiVersion}`
+      : object.apiVersion,
   }));
 }
 
