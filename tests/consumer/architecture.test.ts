@@ -23,7 +23,7 @@ test("the generator's folders import each other as the architecture page says, a
   const table = page.slice(page.indexOf("## Inside the generator"));
   const documented = [];
   const above = new Set();
-  for (const [, folder, allowed] of table.matchAll(/^\| `(\w+)` \|.*\|(.*)\|$/gm)) {
+  for (const [, folder, allowed] of table.matchAll(/^\| `(\w+)` +\|.*\|(.*)\|$/gm)) {
     for (const [, other] of allowed.matchAll(/`(\w+)`/g)) {
       expect(above).toContain(other);
       documented.push(`${folder} imports ${other}`);

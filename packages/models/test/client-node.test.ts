@@ -73,6 +73,11 @@ describe("through client-node's serializer", () => {
     }
   });
 
+  test("clearing from on a spread copy clears the old name too", () => {
+    const copy = { ...new ours.V1NetworkPolicyIngressRule({ from }), from: undefined };
+    expect(encode(ours.V1NetworkPolicyIngressRule, copy)).toEqual({});
+  });
+
   test("both names follow a later assignment", () => {
     const item = new ours.V1LimitRangeItem({ type: "Container", default: { cpu: 1 } });
     item.default = { cpu: "2" };

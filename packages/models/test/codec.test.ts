@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import { CodecError, createSerializer, decode, encode } from "@kindsmith/models";
+import { Quantity } from "@kindsmith/models/quantity";
 import * as k8s from "@kindsmith/models/v1.34";
 import { model, string, typeInfo } from "@kindsmith/runtime/v1";
 import fc from "fast-check";
@@ -32,6 +33,11 @@ describe("constructors", () => {
     expect({ ...new V1Deployment() }).toEqual({ apiVersion: "apps/v1", kind: "Deployment" });
     const container = new k8s.V1Container({ name: "a" });
     expect(new V1Pod({ spec: { containers: [container] } }).spec.containers[0]).toBe(container);
+  });
+
+  test("take a Quantity as its text", () => {
+    const { limits } = new k8s.V1ResourceRequirements({ limits: { cpu: Quantity.parse(0.5) } });
+    expect(limits).toEqual({ cpu: "500m" });
   });
 
   test("can be extended", () => {

@@ -115,3 +115,9 @@ test("what is written is read back the same", () => {
     { seed: 1, numRuns: 500 },
   );
 });
+
+test("a large text has the same positions as a small one", () => {
+  const [, document] = parseYamlDocuments(`a: ${"x".repeat(100_000)}\n---\nb:\n  c: 1\n`);
+  expect(document.locate([])).toEqual({ line: 3, column: 1 });
+  expect(document.locate(["b", "c"])).toEqual({ line: 4, column: 3 });
+});

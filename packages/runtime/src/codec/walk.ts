@@ -51,6 +51,7 @@ export function walk(value: unknown, step: Step, mode: Mode, depth: number): unk
       throw wrongShape("a finite number", value);
     case "quantity":
       if (typeof value === "string") return value;
+      if (typeof (value as { nanos?: unknown }).nanos === "bigint") return String(value);
       if (!Number.isFinite(value)) throw wrongShape("a quantity", value);
       return mode.construct ? String(exact(value as number, mode)) : exact(value as number, mode);
     case "time":
@@ -87,7 +88,7 @@ export function copyFields(
         continue;
       }
       const name = type.aliases?.get(key) ?? key;
-      if (name !== key && source[name] !== undefined) continue;
+      if (name !== key && Object.hasOwn(source, name)) continue;
       setOwn(target, name, walk(member, steps.get(name) ?? ANY, mode, depth + 1));
     }
   } catch (error) {
