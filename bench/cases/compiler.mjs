@@ -27,7 +27,7 @@ export function* rows() {
     return ms;
   };
   const ms = sample(
-    15,
+    11,
     Object.fromEntries(
       Object.entries(SOURCES).map(([name, source]) => [name, compile(name, source)]),
     ),

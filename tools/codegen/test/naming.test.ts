@@ -50,3 +50,7 @@ test("nested types are named by path, whatever their order and their neighbours"
       .reverse(),
   ).toEqual(names);
 });
+
+test("a field named init leaves its parent's Init type its name", () => {
+  expect(nameNestedTypes([["Foo", "spec", "init"]], ["Foo"])).toEqual(["FooSpecInit_"]);
+});

@@ -24,6 +24,8 @@ export function nameNestedTypes(paths: NestedPath[], taken: Iterable<string>): s
   for (const { path, index, key } of candidates) {
     const [owner, ...fields] = path;
     let name = owner + fields.map((field) => pascalCase(field) || "Field").join("");
+    // `WidgetSpecInit` is what the constructor of `WidgetSpec` takes.
+    if (pascalCase(fields.at(-1) ?? "") === "Init") name += "_";
     if (used.has(name)) name += `_${createHash("sha256").update(key).digest("hex").slice(0, 6)}`;
     used.add(name);
     names[index] = name;

@@ -90,7 +90,7 @@ export class Layout {
     return this.widened.has(id);
   }
 
-  /** The name of what the constructor takes. It gives way to the class of a field named `init`. */
+  /** The name of what the constructor takes. It gives way to a class of that very name. */
   initName(type: TypeDef): string {
     let name = `${type.className}Init`;
     while (this.classNames.has(`${type.module}/${name}`)) name += "_";
