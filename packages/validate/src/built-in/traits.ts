@@ -1,40 +1,39 @@
 // Where the server's validation departs from what the spec says of a type.
 import type { TypeInfo } from "@kindsmith/runtime/v1";
 
-/** Fields that the spec requires and the server does not, by class. */
+/** Fields that the spec requires and the server does not, by class name without its version. */
 const OPTIONAL: Record<string, string> = {
-  AuthenticationV1TokenRequest: "spec",
-  ResourceV1ResourceClaim: "spec",
-  V1DeviceCapacity: "value",
-  V1DeviceClass: "spec",
-  V1ResourceClaimTemplate: "spec",
-  V1TokenRequestSpec: "audiences",
-  CoreV1Event: "involvedObject",
-  StorageV1TokenRequest: "audience",
-  V1CSIDriver: "spec",
-  V1CSINode: "spec",
-  V1CSINodeSpec: "drivers",
-  V1EndpointSlice: "endpoints",
-  V1ForZone: "name",
-  V1HTTPHeader: "value",
-  V1LimitRangeSpec: "limits",
-  V1NetworkPolicySpec: "podSelector",
-  V1PodFailurePolicy: "rules",
-  V1PodFailurePolicyOnPodConditionsPattern: "status",
-  V1PreferredSchedulingTerm: "preference",
-  V1ResourceClaimTemplateSpec: "spec",
-  V1RoleRef: "apiGroup",
-  V1ScaleIOPersistentVolumeSource: "secretRef",
-  V1ScaleIOVolumeSource: "secretRef",
-  V1StatefulSetSpec: "serviceName",
-  V1SuccessPolicy: "rules",
-  V1Sysctl: "value",
-  V1alpha1StorageVersion: "spec",
-  V1alpha2NamedResourcesIntSlice: "ints",
-  V1alpha2NamedResourcesResources: "instances",
-  V1alpha2NamedResourcesStringSlice: "strings",
-  V1beta1ResourceClaimTemplateSpec: "spec",
-  V1beta2ResourceClaimTemplateSpec: "spec",
+  AuthenticationTokenRequest: "spec",
+  CSIDriver: "spec",
+  CSINode: "spec",
+  CSINodeSpec: "drivers",
+  CoreEvent: "involvedObject",
+  DeviceCapacity: "value",
+  DeviceClass: "spec",
+  EndpointSlice: "endpoints",
+  ForZone: "name",
+  HTTPHeader: "value",
+  LimitRangeSpec: "limits",
+  NamedResourcesIntSlice: "ints",
+  NamedResourcesResources: "instances",
+  NamedResourcesStringSlice: "strings",
+  NetworkPolicySpec: "podSelector",
+  PodFailurePolicy: "rules",
+  PodFailurePolicyOnPodConditionsPattern: "status",
+  PreferredSchedulingTerm: "preference",
+  ResourceClaim: "spec",
+  ResourceClaimTemplate: "spec",
+  ResourceClaimTemplateSpec: "spec",
+  ResourceResourceClaim: "spec",
+  RoleRef: "apiGroup",
+  ScaleIOPersistentVolumeSource: "secretRef",
+  ScaleIOVolumeSource: "secretRef",
+  StatefulSetSpec: "serviceName",
+  StorageTokenRequest: "audience",
+  StorageVersion: "spec",
+  SuccessPolicy: "rules",
+  Sysctl: "value",
+  TokenRequestSpec: "audiences",
 };
 
 /** A field that the server may discard before it validates, by class. */
@@ -62,12 +61,13 @@ export function traitsOf({ name, fields, kind }: TypeInfo): Traits {
   let traits = known.get(fields);
   if (!traits) {
     const isList = kind && !kind.plural && fields.has("items");
+    const optional = [OPTIONAL[name.replace(/V\d+((alpha|beta)\d+)?/, "")], kind && "status"];
     traits = {
       // A missing number or boolean is zero or false to the server, so rules decide on those.
       required: [...fields]
         .filter(([, { type, required }]) => required && !/^(integer|number|boolean)$/.test(type))
         .map(([field]) => field)
-        .filter((field) => !isList && field !== OPTIONAL[name]),
+        .filter((field) => !isList && !optional.includes(field)),
       // Metadata is judged by its owner: in full for a kind, and in part for a template.
       unjudged: new Set(["metadata", kind && "status", DISCARDED[name]]),
       since: VALIDATED_SINCE[name],
