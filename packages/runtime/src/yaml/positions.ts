@@ -1,11 +1,14 @@
 import { EVENT_ID, type Event, SCALAR_STYLE } from "js-yaml";
 import type { Position } from "./document.js";
 
-/** Turns offsets into positions. The lines are counted once, at the first question. */
+/** Turns offsets into positions. Lines are counted once, and only as far as is asked. */
 export function positionsIn(text: string): (offset: number) => Position {
-  let starts: number[] | undefined;
+  const starts = [0];
+  const lineBreak = /\r\n?|\n/g;
   return (offset) => {
-    starts ??= [0, ...Array.from(text.matchAll(/\r\n?|\n/g), (m) => m.index + m[0].length)];
+    while ((starts.at(-1) as number) <= offset) {
+      starts.push(lineBreak.test(text) ? lineBreak.lastIndex : Number.POSITIVE_INFINITY);
+    }
     let [low, high] = [0, starts.length - 1];
     while (low < high) {
       const middle = (low + high + 1) >> 1;

@@ -23,6 +23,9 @@ import { traitsOf } from "./traits.js";
  * @param judged whether the server also validates this part, or only decodes it
  */
 export function readBuiltIn(field: Field, schema: Schema, aliases: boolean, judged: boolean): void {
+  // Most values are plain text.
+  const text = typeof field.value === "string" && schema.type === "string";
+  if (text && !schema.enum && !schema.format) return;
   toWire(field, schema.type);
   field.value ??= zeroOf(schema);
   if (field.value === undefined || !checkType(field, schema.type)) field.value = undefined;

@@ -18,6 +18,7 @@ export function indent(text: string, spaces = 2): string {
 
 /** Makes all line breaks `\n`, and drops the characters that hide or reorder source text. */
 export function plainText(text: string): string {
+  if (!/[^\n -~]/.test(text)) return text.trim();
   return text
     .replace(/\r\n?|[\u0085\u2028\u2029]/g, "\n")
     .replace(/[^\P{Cc}\n\t]|[\u202a-\u202e\u2066-\u2069\ufeff]|\p{Cs}/gu, "")

@@ -72,7 +72,7 @@ export function docComment(doc: Doc): string {
  * the characters that they stand for.
  */
 function commentText(text: string): string {
-  return plainText(text)
-    .replaceAll("*/", "*\\/")
-    .replace(/(^|[\s{*])@(?=[A-Za-z])/g, "$1\\@");
+  const plain = plainText(text);
+  if (!plain.includes("*/") && !plain.includes("@")) return plain;
+  return plain.replaceAll("*/", "*\\/").replace(/(^|[\s{*])@(?=[A-Za-z])/g, "$1\\@");
 }

@@ -3,7 +3,6 @@ import {
   fstatSync,
   openSync,
   readdirSync,
-  readFileSync,
   readSync,
   realpathSync,
   statSync,
@@ -85,7 +84,13 @@ export function readBytes(file: string): Uint8Array {
     try {
       const stats = fstatSync(descriptor);
       if (stats.size > MAX_BYTES) throw tooLarge(file);
-      return stats.isFile() ? readFileSync(descriptor) : readPipe(descriptor, file);
+      if (!stats.isFile() || stats.size === 0) return readPipe(descriptor, file);
+      const bytes = Buffer.allocUnsafe(stats.size);
+      let size = 0;
+      for (let length = 1; length > 0 && size < bytes.length; size += length) {
+        length = readSync(descriptor, bytes, size, bytes.length - size, null);
+      }
+      return bytes.subarray(0, size);
     } finally {
       closeSync(descriptor);
     }
