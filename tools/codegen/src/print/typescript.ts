@@ -1,4 +1,4 @@
-import type { Json } from "../ir/model.js";
+import type { Field, Json } from "../ir/model.js";
 import { plainText } from "./text.js";
 
 const IDENTIFIER = /^[A-Za-z_$][\w$]*$/;
@@ -19,6 +19,14 @@ export function memberName(name: string): string {
   // A class takes even a quoted "constructor" for its constructor.
   if (name === "constructor") return `[${stringLiteral(name)}]`;
   return isIdentifier(name) ? name : stringLiteral(name);
+}
+
+/**
+ * Whether TypeScript gives every object a member of this name, so that an optional field with it
+ * is never really absent. It knows none with underscores.
+ */
+export function isInherited(name: string): boolean {
+  return name in Object.prototype && !name.startsWith("__");
 }
 
 /** A key in an object literal, where a plain `__proto__` would set the prototype. */
@@ -65,6 +73,10 @@ export function docComment(doc: Doc): string {
   if (!text.includes("\n")) return `/** ${text} */\n`;
   const lines = text.split("\n").map((line) => ` * ${line}`.trimEnd());
   return `/**\n${lines.join("\n")}\n */\n`;
+}
+
+export function fieldDoc({ description, deprecated, shape }: Field): string {
+  return docComment({ description, deprecated, default: shape.default });
 }
 
 /**

@@ -2,21 +2,16 @@ import type { Field, Kind, TypeDef } from "../../ir/model.js";
 import { apiVersionOf, leafOf, requiredOnInput } from "../../ir/query.js";
 import { ModuleFile } from "../../print/module-file.js";
 import { indent, type OutputFile } from "../../print/text.js";
-import { docComment, memberName, stringLiteral } from "../../print/typescript.js";
+import {
+  docComment,
+  fieldDoc,
+  isInherited,
+  memberName,
+  stringLiteral,
+} from "../../print/typescript.js";
 import { clientNodeAlias, requiredByClientNode } from "../client-node.js";
 import { type Layout, WIDENED } from "./layout.js";
 import { type Side, typeMembers } from "./type-expressions.js";
-
-/** Every object inherits these, so an optional field of such a name is never really absent. */
-const INHERITED = new Set([
-  "constructor",
-  "hasOwnProperty",
-  "isPrototypeOf",
-  "propertyIsEnumerable",
-  "toLocaleString",
-  "toString",
-  "valueOf",
-]);
 
 const OPEN = "/** Keys beyond the declared fields are kept. */\n[key: string]: any;";
 
@@ -107,7 +102,7 @@ class Declarations {
     const required =
       requiredOnInput(field) || (side === "instance" && requiredByClientNode(type, field));
     let text = this.typeOf(field, side);
-    if (!required && INHERITED.has(field.name)) {
+    if (!required && isInherited(field.name)) {
       text += ` | ${this.file.global("Object")}[${stringLiteral(field.name)}]`;
     }
     if (!required && side === "init" && type.custom && !field.shape.nullable) text += " | null";
@@ -134,10 +129,6 @@ class Declarations {
 /** Whether a literal with this field must not compile. List metadata is never sent, so is spared. */
 function isGuarded(type: TypeDef, field: Field): boolean {
   return clientNodeAlias(type, field) !== undefined && type.module !== "meta/v1";
-}
-
-function fieldDoc({ description, deprecated, shape }: Field): string {
-  return docComment({ description, deprecated, default: shape.default });
 }
 
 function kindStatics(kind: Kind, type: TypeDef): string[] {

@@ -5,6 +5,8 @@ import { indent } from "../../print/text.js";
 import {
   type Doc,
   docComment,
+  fieldDoc,
+  isInherited,
   literalType,
   memberName,
   stringLiteral,
@@ -102,13 +104,4 @@ function takesNull(owner: TypeDef, field: Field): boolean {
   return (
     !!owner.custom && !requiredOnInput(field) && !(isResource && standard.includes(field.name))
   );
-}
-
-/** Whether TypeScript gives every object a member of this name. It knows none with underscores. */
-function isInherited(name: string): boolean {
-  return name in Object.prototype && !name.startsWith("__");
-}
-
-export function fieldDoc({ description, deprecated, shape }: Field): string {
-  return docComment({ description, deprecated, default: shape.default });
 }

@@ -1,9 +1,15 @@
 import { requiredOnInput } from "../../ir/query.js";
 import { ModuleFile, type ModuleRef } from "../../print/module-file.js";
 import { indent, type OutputFile } from "../../print/text.js";
-import { docComment, memberName, stringLiteral, valueLiteral } from "../../print/typescript.js";
+import {
+  docComment,
+  fieldDoc,
+  memberName,
+  stringLiteral,
+  valueLiteral,
+} from "../../print/typescript.js";
 import type { Layout } from "./layout.js";
-import { fieldDoc, MemberWriter, PULUMI } from "./members.js";
+import { MemberWriter, PULUMI } from "./members.js";
 import type { Resource } from "./resources.js";
 
 const OFFICIAL_MANIFEST = "@pulumi/kubernetes/package.json";
