@@ -5,14 +5,12 @@
  */
 import { DUMP_SCHEMA, defineScalarTag, dump, NOT_RESOLVED } from "js-yaml";
 import { createSerializer } from "./v1.js";
-import { Composer, MAX_YAML_DEPTH } from "./yaml/composer.js";
+import { type Root, readBlockYaml } from "./yaml/block-reader.js";
+import { composeDocuments } from "./yaml/composer.js";
 import type { YamlDocument } from "./yaml/document.js";
-import { parseLeniently } from "./yaml/indentation.js";
 import { resolvePlain } from "./yaml/scalars.js";
 
 export * from "./yaml/document.js";
-
-const LARGE_TEXT = 50_000;
 
 /**
  * Reads every document that holds something, with the means to say where its values stand.
@@ -20,26 +18,27 @@ const LARGE_TEXT = 50_000;
  * @throws {@link YamlError} when the text is not YAML, or is past the limits on nesting and aliases
  */
 export function parseYamlDocuments(text: string): YamlDocument[] {
-  const documents = compose(text);
-  if (text.length < LARGE_TEXT) return documents;
-  // Positions take many times the memory of the text and are seldom asked for, so a large text
-  // keeps only where each document starts, and is read again for the rest.
+  const source = text.startsWith("\ufeff") ? text.slice(1) : text;
+  // Positions take many times the memory of the text and are seldom asked for, so only where each
+  // document starts is kept, and the text is read again for the rest.
   let again: YamlDocument[] | undefined;
-  return documents.map(({ value, duplicates, locate: first }, index) => {
-    const start = first([]);
-    const locate: YamlDocument["locate"] = (path) => {
+  return (readBlockYaml(source) ?? rootsOf(source)).map(({ value, start, duplicates }, index) => ({
+    value,
+    duplicates,
+    locate(path) {
       if (path.length === 0) return start;
-      again ??= compose(text);
+      again ??= composeDocuments(source);
       return (again[index] as YamlDocument).locate(path);
-    };
-    return { value, duplicates, locate };
-  });
+    },
+  }));
 }
 
-function compose(text: string): YamlDocument[] {
-  const source = text.startsWith("\ufeff") ? text.slice(1) : text;
-  const parsed = parseLeniently(source, MAX_YAML_DEPTH);
-  return new Composer(parsed.text, parsed.events, parsed.positionOf).documents();
+function rootsOf(text: string): Root[] {
+  return composeDocuments(text).map(({ value, duplicates, locate }) => ({
+    value,
+    duplicates,
+    start: locate([]),
+  }));
 }
 
 /**

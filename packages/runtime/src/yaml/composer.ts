@@ -7,16 +7,27 @@ import {
   type YamlDocument,
   YamlError,
 } from "./document.js";
+import { parseLeniently } from "./indentation.js";
 import { offsetOf } from "./positions.js";
 import { resolvePlain } from "./scalars.js";
 
 /** How deep values may nest. */
-export const MAX_YAML_DEPTH = 500;
+const MAX_YAML_DEPTH = 500;
 /** How many values the aliases in one text may stand for, in all. */
-export const MAX_ALIAS_VALUES = 2_000_000;
+const MAX_ALIAS_VALUES = 2_000_000;
+
+/**
+ * Reads any YAML with the full parser.
+ *
+ * @throws {@link YamlError} when the text is not YAML, or is past the limits on nesting and aliases
+ */
+export function composeDocuments(source: string): YamlDocument[] {
+  const { text, events, positionOf } = parseLeniently(source, MAX_YAML_DEPTH);
+  return new Composer(text, events, positionOf).documents();
+}
 
 /** Builds values from the parser's events, as kubectl would, and finds paths among them. */
-export class Composer {
+class Composer {
   private next = 0;
   private aliasValues = 0;
   private aliasDepth = 0;
