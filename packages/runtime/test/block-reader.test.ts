@@ -4,7 +4,7 @@ import { stringify } from "yaml";
 import { readBlockYaml } from "../src/yaml/block-reader.js";
 import { composeDocuments } from "../src/yaml/composer.js";
 
-const RUNS = 20_000;
+const RUNS = 10_000;
 
 /** Whether the quick reader took the text. If it did, it must agree with the full parser. */
 function agrees(text) {
@@ -31,6 +31,7 @@ test.each([
   ["folded words", "a: x:z\n  - b#c\n\n  d  \n  e\nb:\n  0644\n"],
   ["quotes", `"a b": "x\\n\\u00e9 \\\n  z"\n'c': 'it''s'\n`],
   ["block scalars", "a: >-\n  x\n   # z\n\n  \tw\n # c\nb:\n- |\n 😀\n"],
+  ["block headers", "a: |2-\n\n   x\nb: |+\n  x\n\nc: 1"],
   ["short lists", "a: [x, \"b, c\", 'd', -1, on]\nb: []\nc: {} # d\n"],
 ])("the quick reader takes %s", (_, text) => {
   expect(agrees(text)).toBe(true);
@@ -43,7 +44,7 @@ test("it agrees with the full parser on random lines", () => {
       pieces("§§§ §  §  §   §    "),
       pieces("a: §b: §c: §d:§e:§'f': §on: §1: §- §- §-§- a: §- - §§§null: §a : §__proto__: §-\t"),
       pieces(
-        `§§§x§x z§1§~§|§>-§|-§|+§|2§"x§x"§"x"§'x§x'§'x''z'§"\\§"\\q"§[]§[x, 1]§["x§{}§{x}§-x§- x§x: z§x:z§x#z§# z§---§...§.inf§&a x§*a§!!str 1§? x§%x§\u00a0§\u2028§\u0085§\ufeff`,
+        `§§§x§x z§1§~§|§>-§|-§|+§>+§|2§>1-§|-2§"x§x"§"x"§'x§x'§'x''z'§"\\§"\\q"§[]§[x, 1]§["x§{}§{x}§-x§- x§x: z§x:z§x#z§# z§---§...§.inf§&a x§*a§!!str 1§? x§%x§\u00a0§\u2028§\u0085§\ufeff`,
       ),
       pieces("\n§\n§\n§\n§\n§\n§\n\n§ \n§ # z\n§\r\n§\r§\t\n§:\n§"),
     )

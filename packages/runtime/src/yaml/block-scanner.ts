@@ -17,8 +17,13 @@ const [TAB, NEWLINE, SPACE, HASH] = [0x09, 0x0a, 0x20, 0x23];
 const MARKER = /(?:---|\.\.\.)[ \t\n]/y;
 const LINE_END = /(?: +#[^\n]*| *)\n/y;
 const PLAIN_START = /[^-?:,[\]{}#&*!|>'"%@`\t]|-[^ \t\n]/y;
-const BLOCK_HEADER = /[|>]-?/y;
+const BLOCK_HEADER = /([|>])([1-9]?)([-+]?)/y;
 const ESCAPE = /\\(?:[nrt"\\/ \n]|x[\da-fA-F]{2}|u[\da-fA-F]{4})/y;
+
+const CHOMPING: Record<string, ChompingMode> = {
+  "-": CHOMPING_MODE.STRIP,
+  "+": CHOMPING_MODE.KEEP,
+};
 
 const NOT_PLAIN = /\t|:(?: |$)/;
 const NOT_ONE_WORD = /[\t :]/;
@@ -131,20 +136,29 @@ export class BlockScanner {
 
   private block(parent: number): string {
     const { text } = this;
-    const style = text[this.at] === "|" ? SCALAR_STYLE.LITERAL_BLOCK : SCALAR_STYLE.FOLDED_BLOCK;
-    const chomping = text[this.at + 1] === "-" ? CHOMPING_MODE.STRIP : CHOMPING_MODE.CLIP;
-    if (!this.skip(BLOCK_HEADER) || !this.skip(LINE_END)) throw UNUSUAL;
+    BLOCK_HEADER.lastIndex = this.at;
+    const [header = "", sign, width, chomp] = BLOCK_HEADER.exec(text) ?? [];
+    this.at += header.length;
+    if (!this.skip(LINE_END)) throw UNUSUAL;
     const start = this.at;
-    const indent = this.afterSpaces(start) - start;
-    if (indent <= parent || text.charCodeAt(start + indent) === NEWLINE) throw UNUSUAL;
+    const indent = width ? parent + Number(width) : this.afterSpaces(start) - start;
+    if (!width && (indent <= parent || text.charCodeAt(start + indent) === NEWLINE)) throw UNUSUAL;
+    const lines: string[] = [];
     let end = start;
     while (end < text.length) {
       const at = this.afterSpaces(end);
       if (at - end < indent && text.charCodeAt(at) !== NEWLINE) break;
-      end = text.indexOf("\n", at) + 1;
+      const lineEnd = text.indexOf("\n", at);
+      lines.push(text.slice(end + indent, lineEnd));
+      end = lineEnd + 1;
     }
+    // The text's last line break may be ours.
+    if (chomp === "+" && end === text.length) throw UNUSUAL;
     this.seek(end);
-    return this.decode(style, start, end, indent, chomping);
+    if (sign === ">") return this.decode(SCALAR_STYLE.FOLDED_BLOCK, start, end, indent, chomp);
+    while (chomp !== "+" && lines.at(-1) === "") lines.pop();
+    if (chomp !== "-") lines.push("");
+    return lines.join("\n");
   }
 
   private matches(pattern: RegExp, at: number): boolean {
@@ -152,24 +166,18 @@ export class BlockScanner {
     return pattern.test(this.text);
   }
 
-  /** Escapes, folding and chomping are the full parser's. */
-  private decode(
-    style: ScalarStyle,
-    valueStart: number,
-    valueEnd: number,
-    indent = -1,
-    chomping: ChompingMode = CHOMPING_MODE.CLIP,
-  ): string {
+  /** Escapes and folding are the full parser's. */
+  private decode(style: ScalarStyle, start: number, end: number, indent = -1, chomp = ""): string {
     return getScalarValue(this.text, {
       type: EVENT_ID.SCALAR,
-      valueStart,
-      valueEnd,
+      valueStart: start,
+      valueEnd: end,
       anchorStart: -1,
       anchorEnd: -1,
       tagStart: -1,
       tagEnd: -1,
       style,
-      chomping,
+      chomping: CHOMPING[chomp] ?? CHOMPING_MODE.CLIP,
       indent,
       fast: false,
     });

@@ -46,13 +46,14 @@ export function compareNamedTypes(old: Api, next: Api, renamed: Set<TypeId>): Fo
 function outermostOnlyIn(api: Api, other: Api, renamed: Set<TypeId>): TypeDef[] {
   const kinds = kindsByType(api);
   const types = Object.values(api.types);
+  const only = types.filter(
+    ({ id, custom, borrowed }) =>
+      !(custom || borrowed || other.types[id] || kinds.has(id) || renamed.has(id)),
+  );
+  if (only.length === 0) return [];
   const heldBy = (holders: TypeDef[]) =>
     new Set(holders.flatMap((type) => referencesOf(type).filter((id) => id !== type.id)));
   const held = heldBy(types);
   const heldByLasting = heldBy(types.filter(({ id }) => other.types[id]));
-  return types.filter(
-    ({ id, custom, borrowed }) =>
-      !(other.types[id] || custom || borrowed || kinds.has(id) || renamed.has(id)) &&
-      (heldByLasting.has(id) || !held.has(id)),
-  );
+  return only.filter(({ id }) => heldByLasting.has(id) || !held.has(id));
 }

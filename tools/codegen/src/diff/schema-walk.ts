@@ -1,6 +1,6 @@
 import type { Api, Field, Shape, TypeDef, TypeId } from "../ir/model.js";
-import { typeOf } from "../ir/query.js";
-import { without } from "./canonical.js";
+import { leafOf, typeOf } from "../ir/query.js";
+import { same, without } from "./canonical.js";
 import { type ChangePlace, EVERYONE, type Finding, NO_ONE } from "./change.js";
 import { compareChecks, STILL_VALID } from "./checks.js";
 import { compareDocumentation } from "./documentation.js";
@@ -47,6 +47,7 @@ export class SchemaWalk {
   readonly renamed = new Set<TypeId>();
   /** Where it is set, the enums of built-in types are not compared. */
   readonly enumless: "old" | "new" | undefined;
+  /** The pairs of types that were compared under the current root. */
   private readonly seen = new Set<string>();
 
   constructor(
@@ -60,17 +61,30 @@ export class SchemaWalk {
   /** Compares a kind or a named type, with all that is a part of it. */
   compare(old: TypeDef, next: TypeDef): void {
     const site = { root: next, typeId: next.id, path: "" };
+    this.seen.clear();
     this.report(site, compareDocumentation(old, next));
     this.types(old, next, site);
   }
 
   private types(old: TypeDef, next: TypeDef, holder: Site): void {
-    const key = `${holder.root.id} ${old.id} ${next.id}`;
+    const key = `${old.id} ${next.id}`;
     if (this.seen.has(key)) return;
     this.seen.add(key);
 
     const site = { root: holder.root, typeId: next.id, path: holder.path };
-    const at = (field: string) => ({ ...site, path: joinPath(site.path, field), field });
+    const at = (field: string) => ({
+      root: site.root,
+      typeId: site.typeId,
+      path: joinPath(site.path, field),
+      field,
+    });
+    if (same(old, next)) {
+      // Only the types that it holds can differ.
+      for (const { name, shape } of next.fields) {
+        if (leafOf(shape).type === "ref") this.contents(shape, shape, at(name));
+      }
+      return;
+    }
     // What changes in a nested object as a whole is told of the field that holds it.
     this.report(holder, [
       ...compareChecks(old.checks, next.checks, { absent: absentSoFar(old, next) }),
@@ -123,9 +137,16 @@ export class SchemaWalk {
     ]);
     if (old.type === "array" && next.type === "array") {
       this.report(site, compareListSemantics(old, next));
-      this.shapes(old.items, next.items, { ...site, path: `${site.path}[]` });
     } else if (old.type === "map" && next.type === "map") {
       this.report(site, compareMapSemantics(old.mapType, next.mapType));
+    }
+    this.contents(old, next, site);
+  }
+
+  private contents(old: Shape, next: Shape, site: Site): void {
+    if (old.type === "array" && next.type === "array") {
+      this.shapes(old.items, next.items, { ...site, path: `${site.path}[]` });
+    } else if (old.type === "map" && next.type === "map") {
       this.shapes(old.values, next.values, { ...site, path: `${site.path}.*` });
     } else if (old.type === "ref" && next.type === "ref") {
       this.references(typeOf(this.old, old.id), typeOf(this.next, next.id), site);

@@ -1,4 +1,4 @@
-import { canonical } from "./canonical.js";
+import { same } from "./canonical.js";
 import { EVERYONE, type Finding } from "./change.js";
 import { code } from "./wording.js";
 
@@ -6,7 +6,7 @@ import { code } from "./wording.js";
 export function unclassified(old: object, next: object, covered: readonly string[]): Finding[] {
   return [...new Set([...Object.keys(old), ...Object.keys(next)])]
     .filter((key) => !covered.includes(key))
-    .filter((key) => canonical(Reflect.get(old, key)) !== canonical(Reflect.get(next, key)))
+    .filter((key) => !same(Reflect.get(old, key), Reflect.get(next, key)))
     .map((key) => ({
       change: "unclassified",
       breaks: EVERYONE,

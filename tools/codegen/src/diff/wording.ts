@@ -3,10 +3,9 @@ import type { Shape } from "../ir/model.js";
 const HIDDEN = /[\p{Cc}\p{Cs}\u2028-\u202e\u2066-\u2069\ufeff]/gu;
 
 function oneLine(text: string, limit: number): string {
-  const characters = [...text.replace(/\s+/g, " ").replace(HIDDEN, "\ufffd").trim()];
-  return characters.length > limit
-    ? `${characters.slice(0, limit).join("")}…`
-    : characters.join("");
+  const line = text.replace(/\s+/g, " ").replace(HIDDEN, "\ufffd").trim();
+  const characters = line.length > limit ? [...line] : [];
+  return characters.length > limit ? `${characters.slice(0, limit).join("")}…` : line;
 }
 
 /** Text from a spec as code in a message. */

@@ -36,10 +36,12 @@ export function leafOf(shape: Shape): Shape {
 
 /** The types that a type's fields name directly. */
 export function referencesOf(type: TypeDef): TypeId[] {
-  return type.fields.flatMap((field) => {
+  const ids: TypeId[] = [];
+  for (const field of type.fields) {
     const leaf = leafOf(field.shape);
-    return leaf.type === "ref" ? [leaf.id] : [];
-  });
+    if (leaf.type === "ref") ids.push(leaf.id);
+  }
+  return ids;
 }
 
 /** The given types and all that they lead to. */
@@ -49,14 +51,20 @@ export function reachableFrom(api: Api, roots: Iterable<TypeId>): Set<TypeId> {
   return found;
 }
 
-/** The types that pass `test` or lead to one that does. */
-export function typesReaching(api: Api, test: (type: TypeDef) => boolean): Set<TypeId> {
+/** For each type, those whose fields name it. */
+export function usersOfTypes(api: Api): Map<TypeId, TypeId[]> {
   const users = new Map<TypeId, TypeId[]>();
-  const found = new Set<TypeId>();
   for (const type of Object.values(api.types)) {
-    if (test(type)) found.add(type.id);
     for (const id of referencesOf(type)) append(users, id, type.id);
   }
+  return users;
+}
+
+/** The types that pass `test` or lead to one that does. */
+export function typesReaching(api: Api, test: (type: TypeDef) => boolean): Set<TypeId> {
+  const users = usersOfTypes(api);
+  const found = new Set<TypeId>();
+  for (const type of Object.values(api.types)) if (test(type)) found.add(type.id);
   for (const id of found) for (const user of users.get(id) ?? []) found.add(user);
   return found;
 }

@@ -11,10 +11,21 @@ import { decodeText } from "./text.js";
 
 export { TEMPLATE_HINT };
 
-export interface ParsedDocument {
+export class ParsedDocument {
   /** The root. Its `origin.locate` gives the line and column of any path. */
-  node: Node;
-  readonly duplicates: DuplicateKey[];
+  readonly node: Node;
+
+  constructor(
+    private readonly document: YamlDocument,
+    file: string,
+  ) {
+    this.node = new Node(document.value, { file, locate: document.locate });
+  }
+
+  /** In JSON, finding them takes another pass. */
+  get duplicates(): DuplicateKey[] {
+    return this.document.duplicates;
+  }
 }
 
 /**
@@ -23,12 +34,7 @@ export interface ParsedDocument {
  * @throws {@link InputError} when the bytes are none of these, or are past a limit
  */
 export function parseDocuments(bytes: Uint8Array, file: string): ParsedDocument[] {
-  return parseText(decodeText(bytes, file), file).map((document) => ({
-    node: new Node(document.value, { file, locate: document.locate }),
-    get duplicates() {
-      return document.duplicates;
-    },
-  }));
+  return parseText(decodeText(bytes, file), file).map((each) => new ParsedDocument(each, file));
 }
 
 function parseText(text: string, file: string): YamlDocument[] {

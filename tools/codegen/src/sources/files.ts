@@ -59,9 +59,10 @@ function* walk(folder: string, seen: Set<string>): Iterable<string> {
   seen.add(real);
   const entries = onFile(folder, () => readdirSync(folder, { withFileTypes: true }));
   if (seen.size > 1 && entries.some(({ name }) => name === RECORD_FILE)) return;
+  const prefix = join(folder, "_").slice(0, -1);
   for (const entry of entries.sort((a, b) => (a.name < b.name ? -1 : 1))) {
     if (entry.name.startsWith(".") || entry.name === "node_modules") continue;
-    const path = join(folder, entry.name);
+    const path = prefix + entry.name;
     const target = entry.isSymbolicLink() ? follow(path) : entry;
     if (target?.isDirectory()) yield* walk(path, seen);
     // A broken link with a document's name is listed, so that reading it reports the fault.

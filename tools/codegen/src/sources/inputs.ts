@@ -2,7 +2,7 @@ import { formatPlace, InputError } from "../input-error.js";
 import { displayUrl, isUrl } from "./address.js";
 import { parseDocuments } from "./documents.js";
 import { listFiles, readBytes, readStream, STANDARD_INPUT } from "./files.js";
-import { Node } from "./node.js";
+import type { Node } from "./node.js";
 import type { Observer } from "./observer.js";
 import { isOpenApi } from "./openapi/read.js";
 import { isSnapshot } from "./snapshot.js";
@@ -39,24 +39,17 @@ export class Inputs {
 
   private parse(bytes: Uint8Array, file: string, observer: Observer): void {
     this.files++;
-    // Positions take more memory than the values do, so an error parses the file again.
-    const roots = () => parseDocuments(bytes, file).map(({ node }) => node);
-    let again: Node[] | undefined;
-    parseDocuments(bytes, file).forEach((document, index) => {
-      const locate: Node["origin"]["locate"] = (path) => {
-        again ??= roots();
-        return again[index]?.origin.locate?.(path);
-      };
+    for (const document of parseDocuments(bytes, file)) {
       const known = this.crds.length;
-      this.add(new Node(document.node.value, { file, locate }));
-      if (this.crds.length === known || !observer.onWarning) return;
+      this.add(document.node);
+      if (this.crds.length === known || !observer.onWarning) continue;
       for (const { path, line, column } of document.duplicates) {
         const place = formatPlace({ file, line, column });
         observer.onWarning(
           `${place}: the key ${JSON.stringify(path.at(-1))} is given twice, and only the last counts`,
         );
       }
-    });
+    }
   }
 
   private add(node: Node, listed?: string): void {

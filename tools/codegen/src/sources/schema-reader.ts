@@ -21,8 +21,10 @@ export interface Site {
 /** Gives the shape of the definition that a `$ref` names. */
 export type Resolver = (reference: Node) => Shape;
 
+type Prose = Pick<Field, "description" | "deprecated">;
+
 /** Far above real CRDs, the deepest of which have about 20 levels. */
-export const MAX_SCHEMA_DEPTH = 100;
+const MAX_SCHEMA_DEPTH = 100;
 
 const PRESERVE = "x-kubernetes-preserve-unknown-fields";
 const EMBEDDED = "x-kubernetes-embedded-resource";
@@ -32,6 +34,7 @@ const ANY: Shape = { type: "any", nullable: true };
 export class SchemaReader {
   private readonly named: TypeDef[] = [];
   private readonly nested: { type: TypeDef; path: NestedPath; reference: RefShape }[] = [];
+  private readonly prose = new Map<string | undefined, Prose>();
   private depth = 0;
 
   constructor(private readonly resolve: Resolver) {}
@@ -121,6 +124,17 @@ export class SchemaReader {
     });
   }
 
+  /** CRDs repeat most descriptions many times, so each is kept and searched once. */
+  private readProse(schema: Node): Prose {
+    const description = schema.find("description")?.text();
+    let prose = this.prose.get(description);
+    if (!prose) {
+      prose = { description, deprecated: deprecationIn(description) };
+      this.prose.set(description, prose);
+    }
+    return prose;
+  }
+
   private readObject(
     schema: Node,
     site: Site,
@@ -129,7 +143,7 @@ export class SchemaReader {
     const required = new Set(schema.get("required").strings());
     const fields = new Map<string, Field>();
     for (const [name, property] of schema.get("properties").entries()) {
-      const description = property.find("description")?.text();
+      const { description, deprecated } = this.readProse(property);
       const field: Field = {
         name,
         shape:
@@ -138,7 +152,7 @@ export class SchemaReader {
             : this.readShape(property, { ...site, path: [...site.path, name] }),
         required: required.has(name) || undefined,
         description,
-        deprecated: deprecationIn(description),
+        deprecated,
         patchStrategy: property.find("x-kubernetes-patch-strategy")?.text(),
         patchMergeKey: property.find("x-kubernetes-patch-merge-key")?.text(),
       };
@@ -156,7 +170,7 @@ export class SchemaReader {
     if (undeclared.length > 0) {
       checks = { ...checks, allOf: [...(checks?.allOf ?? []), { required: undeclared }] };
     }
-    const description = schema.find("description")?.text();
+    const { description, deprecated } = this.readProse(schema);
     const open =
       preserve || schema.find(PRESERVE)?.flag() || schema.get("additionalProperties").value;
     return compact<TypeDef>({
@@ -166,7 +180,7 @@ export class SchemaReader {
       className: "",
       description,
       // A nested type's description is its field's, and the field carries the deprecation.
-      deprecated: site.path.length === 1 ? deprecationIn(description) : undefined,
+      deprecated: site.path.length === 1 ? deprecated : undefined,
       fields: [...fields.values()].sort((a, b) => compareText(a.name, b.name)),
       open: open ? true : undefined,
       mapType: schema.get("x-kubernetes-map-type").choice("atomic", "granular"),
