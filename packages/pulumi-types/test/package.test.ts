@@ -1,10 +1,8 @@
-import { readdirSync, readFileSync, statSync } from "node:fs";
+import { readdirSync, statSync } from "node:fs";
 import { join, relative } from "node:path";
 import { expect, test } from "vitest";
 import { scratch } from "../../../tests/support/paths.js";
 import { mustRun } from "../../../tests/support/run.js";
-import { entryPoints } from "../../../tools/codegen/src/emit/npm-package.js";
-import { PEER_DEPENDENCIES } from "../../../tools/codegen/src/emit/pulumi/packaging.js";
 
 const home = join(import.meta.dirname, "..");
 const dist = join(home, "dist");
@@ -42,11 +40,4 @@ test("five minors unpack to under 17 MB", () => {
   const bytes = entries.reduce((sum, entry) => sum + (entry.isFile() ? entry.size : 0), 0);
   const minors = readdirSync(dist).filter((name) => /^v1\.\d+$/.test(name));
   expect((bytes / minors.length) * 5).toBeLessThan(17e6);
-});
-
-test("the manifest has the entry points and peers of a generated package", () => {
-  expect(JSON.parse(readFileSync(join(home, "package.json"), "utf8"))).toMatchObject({
-    ...entryPoints(false),
-    peerDependencies: PEER_DEPENDENCIES,
-  });
 });

@@ -1,10 +1,16 @@
 import { addAlias, guardMicroTime } from "./client-node/accessors.js";
 import { attributeTypes } from "./client-node/attribute-types.js";
-import { convert, ENCODE } from "./codec/codec.js";
-import { type Step, stepFor } from "./codec/step.js";
-import { copyFields } from "./codec/walk.js";
-import type { AttributeType, KindInfo, ModelClass, Schema, TypeOptions } from "./schema.js";
-import { type ResolvedType, resolvedType, TYPE, toSchema, typeOfInstance } from "./type-info.js";
+import { type ResolvedType, typeOfInstance } from "./codec/resolved-type.js";
+import { convert, copyFields, ENCODE } from "./codec/walk.js";
+import type {
+  AttributeType,
+  KindInfo,
+  ModelClass,
+  Schema,
+  TypeInfo,
+  TypeOptions,
+} from "./schema.js";
+import { TYPE, toSchema, typeInfo } from "./type-info.js";
 
 type Fields = Record<string, Schema | ModelClass>;
 
@@ -16,7 +22,7 @@ class Model {
 
   static get attributeTypeMap(): AttributeType[] {
     // biome-ignore lint/complexity/noThisInStatic: this is the generated subclass
-    const type = resolvedType(this);
+    const type = typeInfo(this);
     if (!attributeMaps.has(type)) attributeMaps.set(type, attributeTypes(type));
     return attributeMaps.get(type) as AttributeType[];
   }
@@ -43,48 +49,38 @@ class Model {
  * @param fields called at the class's first use, so it may name classes that come later
  */
 export function model(name: string, fields: () => Fields, options?: TypeOptions): ModelClass {
-  const Class = { [name]: class extends Model {} }[name] as typeof Model;
-  let type: ResolvedType | undefined;
-  Object.defineProperty(Class.prototype, TYPE, {
-    value: () => {
-      type ??= resolve(name, fields(), options, Class.prototype);
-      return type;
+  let info: TypeInfo | undefined;
+  // A module makes hundreds of these, and changing a class costs several times what making it does.
+  const Class: typeof Model = withKind(
+    options?.kind,
+    class extends Model {
+      static override get name() {
+        return name;
+      }
+
+      [TYPE](): TypeInfo {
+        info ??= { name, model: Class, fields: prepare(fields(), Class.prototype), ...options };
+        return info;
+      }
     },
-  });
-  return options?.kind ? Object.assign(Class, kindStatics(options.kind, Class)) : Class;
+  );
+  return Class;
 }
 
-function resolve(
-  name: string,
-  given: Fields,
-  options: TypeOptions | undefined,
-  prototype: object,
-): ResolvedType {
+/** Gives the fields' schemas, and adds the accessors that some of them need. */
+function prepare(given: Fields, prototype: object): TypeInfo["fields"] {
   const fields = new Map<string, Schema>();
-  const steps = new Map<string, Step>();
-  let aliases: Map<string, string> | undefined;
-  for (const [key, value] of Object.entries(given)) {
-    const schema = toSchema(value);
+  for (const key of Object.keys(given)) {
+    const schema = toSchema(given[key] as Schema | ModelClass);
     fields.set(key, schema);
-    steps.set(key, stepFor(schema));
     if (schema.type === "micro-time") guardMicroTime(prototype, key);
-    if (schema.alias) {
-      aliases = (aliases ?? new Map()).set(schema.alias, key);
-      addAlias(prototype, key, schema.alias);
-    }
+    if (schema.alias) addAlias(prototype, key, schema.alias);
   }
-  const [Instance, Wire] = [allocator(prototype), allocator(Object.prototype)];
-  return { name, fields, steps, prototype, Instance, Wire, aliases, ...options };
+  return fields;
 }
 
-/** Engines size the objects of each constructor to fit, but must grow those of `Object.create`. */
-function allocator(prototype: object): ResolvedType["Instance"] {
-  function Blank() {}
-  Blank.prototype = prototype;
-  return Blank as unknown as ResolvedType["Instance"];
-}
-
-function kindStatics(info: KindInfo, Class: typeof Model): object {
+function withKind(info: KindInfo | undefined, Class: typeof Model): typeof Model {
+  if (!info) return Class;
   const { apiVersion, kind } = info;
   const slash = apiVersion.indexOf("/");
   const is = (value: Partial<KindInfo> | null | undefined): boolean =>
@@ -92,10 +88,6 @@ function kindStatics(info: KindInfo, Class: typeof Model): object {
     value instanceof Class && !value.apiVersion && !value.kind
       ? true
       : value?.apiVersion === apiVersion && value.kind === kind && typeof value === "object";
-  return {
-    ...info,
-    group: apiVersion.slice(0, Math.max(slash, 0)),
-    version: apiVersion.slice(slash + 1),
-    is,
-  };
+  const group = apiVersion.slice(0, Math.max(slash, 0));
+  return Object.assign(Class, info, { group, version: apiVersion.slice(slash + 1), is });
 }

@@ -104,6 +104,7 @@ export interface TypeOptions {
 export interface TypeInfo extends TypeOptions {
   /** The class's name. */
   name: string;
+  model: ModelClass;
   /** By wire name. */
   fields: ReadonlyMap<string, Schema>;
 }

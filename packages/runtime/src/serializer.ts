@@ -1,9 +1,9 @@
-import { convert, type DecodeOptions, decodeMode, ENCODE, type JsonObject } from "./codec/codec.js";
+import type { DecodeOptions, JsonObject } from "./codec/codec.js";
 import { within, wrongShape } from "./codec/error.js";
-import { ANY, stepFor } from "./codec/step.js";
-import { blank, type Mode, walk } from "./codec/walk.js";
+import { ANY, resolvedType, stepFor, typeOfInstance } from "./codec/resolved-type.js";
+import { blank, convert, ENCODE, type Mode, walk } from "./codec/walk.js";
 import type { KindInfo, ModelClass, Schema } from "./schema.js";
-import { resolvedType, TYPE, typeOfInstance } from "./type-info.js";
+import { TYPE } from "./type-info.js";
 
 /** What all Kubernetes objects have. Narrow it with a kind's `is`. */
 export interface KubernetesObject {
@@ -91,7 +91,7 @@ export function createSerializer(...modules: object[]): Serializer {
   return {
     serialize: (data, type) => byName(data, type, ENCODE),
     deserialize: (data, type) => byName(data, type, {}),
-    decode: (json, options) => byKind(json, decodeMode(options)),
+    decode: (json, options) => byKind(json, { largeIntegers: options?.allowLargeIntegers }),
     encode: (value) => byKind(value, ENCODE) as JsonObject,
     kinds: () => [...known().kinds.values()],
   };

@@ -1,33 +1,21 @@
-import type { Step } from "./codec/step.js";
 import type { ModelClass, Schema, TypeInfo } from "./schema.js";
 
-/** A registered symbol, so that classes from another copy of the runtime are recognized. */
+/**
+ * The method by which an instance gives its `TypeInfo`. The symbol is registered, so that classes
+ * from another copy or version of the runtime are recognized; nothing else passes between them.
+ */
 export const TYPE: unique symbol = Symbol.for("kindsmith.type.v1");
-
-export interface ResolvedType extends TypeInfo {
-  prototype: object;
-  /** Make an empty instance without its constructor, and an empty object for the wire form. */
-  Instance: new () => Record<string, unknown>;
-  Wire: new () => Record<string, unknown>;
-  steps: ReadonlyMap<string, Step>;
-  /** Wire names by client-node's names, for the few types that it renames fields of. */
-  aliases: ReadonlyMap<string, string> | undefined;
-}
 
 /** What a generated class says about its type. */
 export function typeInfo(model: ModelClass): TypeInfo {
-  return resolvedType(model);
-}
-
-export function resolvedType(model: ModelClass): ResolvedType {
-  const type = typeof model === "function" ? typeOfInstance(model.prototype) : undefined;
-  if (!type) throw new TypeError("expected a model class, such as V1Pod");
-  return type;
+  const info = typeof model === "function" ? infoOfInstance(model.prototype) : undefined;
+  if (!info) throw new TypeError("expected a model class, such as V1Pod");
+  return info;
 }
 
 /** The type of a generated class's instance; undefined for any other object. */
-export function typeOfInstance(value: object | undefined): ResolvedType | undefined {
-  return (value as { [TYPE]?: () => ResolvedType } | undefined)?.[TYPE]?.();
+export function infoOfInstance(value: object | undefined): TypeInfo | undefined {
+  return (value as { [TYPE]?: () => TypeInfo } | undefined)?.[TYPE]?.();
 }
 
 export function toSchema(type: Schema | ModelClass): Schema {

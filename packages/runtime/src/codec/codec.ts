@@ -1,7 +1,6 @@
 import type { Json, ModelClass } from "../schema.js";
-import { type ResolvedType, resolvedType, typeOfInstance } from "../type-info.js";
-import { CodecError, within, wrongShape } from "./error.js";
-import { copyFields, type Mode } from "./walk.js";
+import { resolvedType, typeOfInstance } from "./resolved-type.js";
+import { convert, ENCODE } from "./walk.js";
 
 export interface DecodeOptions {
   /**
@@ -17,12 +16,6 @@ export type JsonObject = { [key: string]: Json };
 /** What a class's constructor takes. */
 export type InitOf<M> = M extends new (init?: infer Init) => unknown ? Init : never;
 
-export const ENCODE: Mode = { encode: true };
-
-export function decodeMode(options: DecodeOptions | undefined): Mode {
-  return { largeIntegers: options?.allowLargeIntegers };
-}
-
 /**
  * Makes an instance from wire JSON, or from an object that `@kubernetes/client-node` returned.
  * Unknown fields and nulls are kept, and the argument is left as it is.
@@ -31,7 +24,9 @@ export function decodeMode(options: DecodeOptions | undefined): Mode {
  */
 export function decode<T>(model: ModelClass<T>, json: unknown, options?: DecodeOptions): T {
   const type = resolvedType(model as ModelClass);
-  return convert(json, type, Object.create(model.prototype), decodeMode(options)) as T;
+  return convert(json, type, Object.create(model.prototype), {
+    largeIntegers: options?.allowLargeIntegers,
+  }) as T;
 }
 
 /**
@@ -51,16 +46,4 @@ export function encode(first: object, value?: unknown): JsonObject {
   if (!type)
     throw new TypeError("this is no model instance; name its class, as in encode(V1Pod, pod)");
   return convert(typeof first === "function" ? value : first, type, {}, ENCODE) as JsonObject;
-}
-
-/** Converts a whole object. Unlike a nested one, it must be there and be of the right kind. */
-export function convert(value: unknown, type: ResolvedType, target: object, mode: Mode): object {
-  if (typeof value !== "object" || value === null) throw wrongShape("an object", value);
-  for (const key of ["apiVersion", "kind"] as const) {
-    const [expected, found] = [type.kind?.[key], (value as Record<string, unknown>)[key]];
-    if (expected && found && found !== expected) {
-      throw within(new CodecError(`expected "${expected}", found ${JSON.stringify(found)}`), key);
-    }
-  }
-  return copyFields(value, type, target as Record<string, unknown>, mode, 0);
 }

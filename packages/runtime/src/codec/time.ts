@@ -35,13 +35,20 @@ export function timeText(value: unknown, micro: boolean): string {
   if (typeof value === "string") text = value;
   else if (!(value instanceof Date)) throw wrongShape("a time", value);
   else text = Number.isNaN(value.getTime()) ? "" : value.toISOString();
-  if (!RFC_3339.test(text)) throw new CodecError("expected a time such as 2024-05-01T12:00:00Z");
+  if (!RFC_3339.test(text) || !isInMonth(text))
+    throw new CodecError("expected a time such as 2024-05-01T12:00:00Z");
   return micro ? withMicroseconds(text) : text;
 }
 
 export function toTime(value: unknown, micro: boolean): Time {
   const text = timeText(value, micro);
   return new Time(millisecondsOf(text), text);
+}
+
+/** `Date` would move the 30th of February into March, and the server refuses it. */
+function isInMonth(text: string): boolean {
+  const day = pair(text, 8);
+  return day <= 28 || new Date(text.slice(0, 10)).getUTCDate() === day;
 }
 
 function withMicroseconds(text: string): string {

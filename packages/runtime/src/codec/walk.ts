@@ -1,8 +1,13 @@
 import { setOwn } from "../own.js";
 import type { ModelClass } from "../schema.js";
-import { type ResolvedType, resolvedType, typeOfInstance } from "../type-info.js";
 import { CodecError, within, wrongShape } from "./error.js";
-import { ANY, type Step } from "./step.js";
+import {
+  ANY,
+  type ResolvedType,
+  resolvedType,
+  type Step,
+  typeOfInstance,
+} from "./resolved-type.js";
 import { timeText, toTime } from "./time.js";
 
 /** What one walk makes of a value. */
@@ -15,9 +20,23 @@ export interface Mode {
   largeIntegers?: boolean;
 }
 
+export const ENCODE: Mode = { encode: true };
+
 type Members = Record<string, unknown>;
 
 const MAX_DEPTH = 500;
+
+/** Converts a whole object. Unlike a nested one, it must be there and be of the right kind. */
+export function convert(value: unknown, type: ResolvedType, target: object, mode: Mode): object {
+  if (typeof value !== "object" || value === null) throw wrongShape("an object", value);
+  for (const key of ["apiVersion", "kind"] as const) {
+    const [expected, found] = [type.kind?.[key], (value as Record<string, unknown>)[key]];
+    if (expected && found && found !== expected) {
+      throw within(new CodecError(`expected "${expected}", found ${JSON.stringify(found)}`), key);
+    }
+  }
+  return copyFields(value, type, target as Record<string, unknown>, mode, 0);
+}
 
 /** Copies a value, checking its shape. Null passes anywhere: in a patch it deletes. */
 export function walk(value: unknown, step: Step, mode: Mode, depth: number): unknown {

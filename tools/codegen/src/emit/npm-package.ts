@@ -3,11 +3,12 @@ import type { PackagePlan } from "./target.js";
 
 /**
  * The manifest fields that expose every module under `dist/` by its path, with `index` as the
- * root, under `nodenext`, `bundler` and `node10`.
+ * root, under `nodenext`, `bundler` and `node10`. A path that starts with `_` is private.
  *
  * @param esm whether each module has an `.mjs` and a `.d.mts` beside its CommonJS files
+ * @param hidden patterns of more private paths
  */
-export function entryPoints(esm: boolean): object {
+export function entryPoints(esm: boolean, hidden: string[] = []): object {
   const conditions = (path: string) => ({
     ...(esm ? { import: { types: `./dist/${path}.d.mts`, default: `./dist/${path}.mjs` } } : {}),
     default: { types: `./dist/${path}.d.ts`, default: `./dist/${path}.js` },
@@ -20,6 +21,7 @@ export function entryPoints(esm: boolean): object {
     exports: {
       ".": conditions("index"),
       "./package.json": "./package.json",
+      ...Object.fromEntries(["./_*", ...hidden].map((pattern) => [pattern, null])),
       "./*": conditions("*"),
     },
     typesVersions: {

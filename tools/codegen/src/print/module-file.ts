@@ -17,6 +17,7 @@ export class ModuleFile {
   private readonly taken: Set<string>;
   private readonly imports = new Map<string, Map<string, string>>();
   private readonly namespaces = new Map<string, string>();
+  private readonly specifiers = new Map<string, string>();
   private readonly body: string[] = [];
 
   /**
@@ -95,11 +96,16 @@ export class ModuleFile {
   }
 
   /** How this file spells a module in an import. */
-  specifier(from: ModuleRef): string {
+  private specifier(from: ModuleRef): string {
     if ("package" in from) return from.package;
-    const relative = posix.relative(posix.dirname(this.path), posix.dirname(from.file));
-    const path = posix.join(relative, posix.basename(from.file));
-    return `${path.startsWith("../") ? "" : "./"}${path}.${this.format === "mjs" ? "mjs" : "js"}`;
+    let specifier = this.specifiers.get(from.file);
+    if (!specifier) {
+      const relative = posix.relative(posix.dirname(this.path), posix.dirname(from.file));
+      const path = posix.join(relative, posix.basename(from.file));
+      specifier = `${path.startsWith("../") ? "" : "./"}${path}.${this.format === "mjs" ? "mjs" : "js"}`;
+      this.specifiers.set(from.file, specifier);
+    }
+    return specifier;
   }
 
   render(): OutputFile {

@@ -3,7 +3,7 @@ import { plainText } from "./text.js";
 
 const IDENTIFIER = /^[A-Za-z_$][\w$]*$/;
 
-export function isIdentifier(text: string): boolean {
+function isIdentifier(text: string): boolean {
   return IDENTIFIER.test(text);
 }
 

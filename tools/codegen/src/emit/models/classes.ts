@@ -4,29 +4,32 @@ import { ModuleFile } from "../../print/module-file.js";
 import type { OutputFile } from "../../print/text.js";
 import { propertyKey, stringLiteral, valueLiteral } from "../../print/typescript.js";
 import { fieldRefinementsOf, optionsOf, refinementsOf } from "../model-schemas.js";
-import type { Layout } from "./layout.js";
+import { BASE_MODULE, type Layout } from "./layout.js";
 
 const SCALAR_BUILDERS: Partial<Record<ScalarType, string>> = {
   "micro-time": "microTime",
   "int-or-string": "intOrString",
 };
 
-/** A module's JavaScript: each class is one pure call, so a bundler drops those that are unused. */
-export function classModule(layout: Layout, module: string, format: "js" | "mjs"): OutputFile {
+/**
+ * A module's JavaScript: each class is one pure call, so a bundler drops those that are unused.
+ * The base module comes with a second file, which exports its classes and nothing else.
+ */
+export function classModules(layout: Layout, module: string, format: "js" | "mjs"): OutputFile[] {
   const types = layout.originalsIn(module);
-  const file = new ModuleFile(
-    layout.pathOf(module),
-    format,
-    types.map((type) => type.className),
-  );
-  const runtime = (name: string) => file.symbol(layout.runtime, name);
+  const names = types.map((type) => type.className);
+  const base = format === "mjs" ? layout.base : undefined;
+  const isBase = base && module === BASE_MODULE;
+  const file = new ModuleFile(isBase ? base.file : layout.pathOf(module), format, names);
+  const runtime = (name: string) => file.symbol(base && !isBase ? base : layout.runtime, name);
+  const homeOf = (type: TypeDef) => (type.module === BASE_MODULE && base) || layout.homeOf(type);
 
   const schema = (shape: Shape, owner: TypeDef, ofField: Partial<Schema> = {}): string => {
     const { required, ...more } = { ...refinementsOf(shape, owner), ...ofField };
     let text: string;
     if (shape.type === "ref") {
       const type = layout.original(shape.id);
-      text = file.symbol(layout.homeOf(type), type.className);
+      text = file.symbol(homeOf(type), type.className);
     } else if (shape.type === "array") {
       text = `${runtime("array")}(${schema(shape.items, owner)})`;
     } else if (shape.type === "map") {
@@ -55,5 +58,12 @@ export function classModule(layout: Layout, module: string, format: "js" | "mjs"
     file.exportConst(type.className, `/*#__PURE__*/ ${runtime("model")}(${args.join(", ")})`);
     for (const copy of layout.copiesOf(type)) file.exportAlias(type.className, copy.className);
   }
-  return file.render();
+  if (!isBase) return [file.render()];
+  file.reexportAll(layout.runtime);
+  const facade = new ModuleFile(layout.pathOf(module), format);
+  facade.reexport(
+    base,
+    (layout.modules.get(module) ?? []).map((type) => type.className),
+  );
+  return [file.render(), facade.render()];
 }

@@ -1,7 +1,7 @@
 import { esmDeclarations, ModuleFile } from "../../print/module-file.js";
 import type { OutputFile } from "../../print/text.js";
 import type { PackagePlan, Target } from "../target.js";
-import { classModule } from "./classes.js";
+import { classModules } from "./classes.js";
 import { declarationModule } from "./declarations.js";
 import { addEditionIndex } from "./edition-index.js";
 import { addCodec, addValidate, enginesFor, HELPERS } from "./entry-points.js";
@@ -39,8 +39,8 @@ function typeModules(layout: Layout): OutputFile[] {
   return [...layout.modules.keys()].flatMap((module) => [
     declarationModule(layout, module),
     esmDeclarations(layout.pathOf(module)),
-    classModule(layout, module, "js"),
-    classModule(layout, module, "mjs"),
+    ...classModules(layout, module, "js"),
+    ...classModules(layout, module, "mjs"),
   ]);
 }
 

@@ -15,6 +15,9 @@ import { type Edition, modulePath, type VendoredPackage } from "../target.js";
 /** Where a standalone package keeps the hand-written packages. No group can have this name. */
 export const VENDOR = "dist/_vendor";
 
+/** The module that nearly all others import. */
+export const BASE_MODULE = "meta/v1";
+
 /** An entry point of a hand-written package, as a generated module imports it. */
 export function library(standalone: boolean, name: VendoredPackage, entry = "index"): ModuleRef {
   if (standalone) return { file: `${VENDOR}/${name}/${entry}` };
@@ -26,6 +29,11 @@ export class Layout {
   /** The types that this package exports, by module. */
   readonly modules: Map<string, TypeDef[]>;
   readonly runtime: ModuleRef;
+  /**
+   * The private ES module that holds `meta/v1` and passes the runtime on. Node takes about as long
+   * to resolve a package's name as to load a file, and does so for each module that names it.
+   */
+  readonly base: { file: string } | undefined;
   private readonly kinds: Map<TypeId, Kind>;
   private readonly originals: Map<TypeId, TypeId>;
   private readonly copies: Map<TypeId | undefined, TypeDef[]>;
@@ -40,6 +48,8 @@ export class Layout {
     const types = Object.values(api.types);
     this.modules = typesByModule(types.filter((type) => standalone || !type.borrowed));
     this.runtime = library(standalone, "runtime", "v1");
+    const hasBase = !standalone && this.modules.has(BASE_MODULE);
+    this.base = hasBase ? { file: `dist/_base/${edition.prefix || "index"}` } : undefined;
     this.kinds = kindsByType(api);
     this.originals = identicalTypes(api);
     this.copies = groupBy(types, (type) => this.originals.get(type.id));

@@ -8,6 +8,8 @@ import { BUILT_IN_PACKAGE, isBorrowed } from "./type-modules.js";
 /** Before provider 4.16.0, destroying a custom resource's patch deleted the whole object. */
 export const PEER_DEPENDENCIES = { "@pulumi/kubernetes": "^4.16.0", "@pulumi/pulumi": "^3.142.0" };
 
+export const ENTRY_POINTS = entryPoints(false, ["./*/_versions"]);
+
 export function packaging(plan: PackagePlan): OutputFile[] {
   const layouts = plan.editions.map((edition) => new Layout(edition));
   const borrows = layouts.some((layout) =>
@@ -17,7 +19,7 @@ export function packaging(plan: PackagePlan): OutputFile[] {
   const dependencies = Object.fromEntries(ours.map((name) => [name, plan.toolkit.rangeOf(name)]));
   return [
     packageJson(plan, "Typed Pulumi resources for Kubernetes APIs", {
-      ...entryPoints(false),
+      ...ENTRY_POINTS,
       ...(plan.standalone ? {} : { dependencies }),
       peerDependencies: PEER_DEPENDENCIES,
     }),
