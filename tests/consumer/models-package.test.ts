@@ -10,6 +10,7 @@ const SUBPATHS = [
   ".",
   "v1.34",
   "v1.30/apps/v1",
+  "v1.34/meta/v1",
   "v1.34/networking.k8s.io/v1",
   "validate",
   "quantity",
@@ -35,6 +36,14 @@ test.each(["@kindsmith/models/v1.34/apps/v1", "@kindsmith/models/v1.34"])(
     );
   },
 );
+
+test("classes have their names in a minified bundle that keeps names", async () => {
+  const source = `import { V1Pod } from "@kindsmith/models/v1.34/core/v1";
+    globalThis.result = [V1Pod.name, V1Pod.attributeTypeMap.at(-1).type].join();`;
+  const context = {};
+  runInNewContext(await bundle(source, { keepNames: true }), context);
+  expect(context.result).toBe("V1Pod,V1PodStatus");
+});
 
 test("all five minors unpack to under 10 MB", () => {
   const dist = join(root, "packages/models/dist");

@@ -20,9 +20,3 @@ test.each(["models/_base/v1.34", "pulumi-types/v1.34/apps/_versions"])("%s is pr
     /not defined by "exports"/,
   );
 });
-
-test("the ES module meta/v1 exports what the CommonJS one does", async () => {
-  const path = "@kindsmith/models/v1.34/meta/v1";
-  const names = (module) => Object.keys(module).sort();
-  expect(names(await import(path))).toEqual(names(createRequire(import.meta.url)(path)));
-});

@@ -47,15 +47,28 @@ describe("constructors", () => {
   });
 });
 
+test.each(["2024-02-30", "2023-02-29", "2024-04-31"])("%s is no date", (date) => {
+  const at = (day) => () => new k8s.V1ObjectMeta({ creationTimestamp: `${day}T00:00:00Z` });
+  expect(at(date)).toThrow("creationTimestamp: expected a time");
+  expect(at("2024-02-29")).not.toThrow();
+});
+
 test("kinds know what they are", () => {
+  const staticsOf = ({ apiVersion, group, version, plural, scope }) => ({
+    apiVersion,
+    group,
+    version,
+    plural,
+    scope,
+  });
   expect(V1Deployment.name).toBe("V1Deployment");
-  expect({ ...V1Deployment }).toMatchObject({
+  expect(staticsOf(V1Deployment)).toMatchObject({
     group: "apps",
     version: "v1",
     plural: "deployments",
     scope: "Namespaced",
   });
-  expect({ ...k8s.V1Node }).toMatchObject({ group: "", apiVersion: "v1", scope: "Cluster" });
+  expect(staticsOf(k8s.V1Node)).toMatchObject({ group: "", apiVersion: "v1", scope: "Cluster" });
   const ours = { apiVersion: "apps/v1", kind: "Deployment" };
   const others = [
     { ...ours, apiVersion: "example.com/v1" },

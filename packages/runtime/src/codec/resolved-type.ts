@@ -9,6 +9,8 @@ export interface ResolvedType {
   Instance: new () => Record<string, unknown>;
   Wire: new () => Record<string, unknown>;
   steps: ReadonlyMap<string, Step>;
+  /** Stands before the first field, to hold its `next`. */
+  start: Step;
   /** Wire names by client-node's names, for the few types that it renames fields of. */
   aliases: ReadonlyMap<string, string> | undefined;
 }
@@ -20,14 +22,20 @@ export interface Step {
   model: ModelClass | undefined;
   /** The model's type, from its first use on. */
   resolved: ResolvedType | undefined;
+  /** The name of its field, if it is one's. */
+  key: string | undefined;
+  /** The field that last came after this one. Objects of one type mostly have their keys in one order. */
+  next: Step | undefined;
 }
 
-export function stepFor({ type, items, model, opaque }: Schema): Step {
+export function stepFor({ type, items, model, opaque }: Schema, key?: string): Step {
   return {
     type: opaque ? "opaque" : type,
     items: items && stepFor(items),
     model,
     resolved: undefined,
+    key,
+    next: undefined,
   };
 }
 
@@ -51,7 +59,7 @@ function resolve(info: TypeInfo): ResolvedType {
   const steps = new Map<string, Step>();
   let aliases: Map<string, string> | undefined;
   info.fields.forEach((schema, key) => {
-    steps.set(key, stepFor(schema));
+    steps.set(key, stepFor(schema, key));
     if (schema.alias) aliases = (aliases ?? new Map()).set(schema.alias, key);
   });
   const { prototype } = info.model;
@@ -61,6 +69,7 @@ function resolve(info: TypeInfo): ResolvedType {
     Instance: allocator(prototype),
     Wire: allocator(Object.prototype),
     steps,
+    start: stepFor({ type: "any" }),
     aliases,
   };
   resolved.set(info, type);

@@ -95,11 +95,14 @@ export function copyFields(
 ): Members {
   const source = members(value, depth);
   const { steps } = type;
+  let last = type.start;
   let key: string | undefined;
   try {
     for (key in source) {
       const member = source[key];
-      const step = steps.get(key);
+      if (last.next?.key !== key) last.next = steps.get(key);
+      const step = last.next;
+      last = step ?? last;
       if (member === undefined) continue;
       if (step !== undefined && key !== "__proto__") {
         const plain = typeof member === "string" && step.type === "string";
