@@ -9,7 +9,7 @@ permissions:
   contents: read
 
 jobs:
-  # Tests that need the corpus are not here: its files are not part of the repository.
+  # The corpus is not part of the repository, so the tests that need it skip here and say so.
   check:
     runs-on: ubuntu-24.04
     timeout-minutes: 40
@@ -31,4 +31,4 @@ jobs:
       - run: npm test
       - run: npm run test:cluster
       - run: npm run test:install
-      - run: npm run test:browser -- --exclude tests/browser/site-own-apis.test.ts
+      - run: npm run test:browser

@@ -11,10 +11,21 @@ export const caseNames = readdirSync(cases).sort();
 /** Public CRDs, manifests and server verdicts, which are not part of the repository. */
 export const corpus = process.env.KINDSMITH_CORPUS ?? resolve(root, "../shared/corpus");
 
-/** A suite that needs the corpus. Without it the suite skips and says why; in CI it fails. */
+/** The corpus's CRD folder and each case's CRD file. */
+export const allCrdPaths = [
+  join(corpus, "crds"),
+  ...caseNames.map((name) => join(cases, name, "crd.yaml")),
+];
+
+/**
+ * A suite that needs the corpus. Without it the suite skips and says why, or fails if
+ * `KINDSMITH_REQUIRE_CORPUS` is set.
+ */
 export function describeWithCorpus(name, body) {
   if (existsSync(corpus)) return describe(name, body);
-  if (process.env.CI) throw new Error(`${name}: there is no corpus at ${corpus}`);
+  if (process.env.KINDSMITH_REQUIRE_CORPUS) {
+    throw new Error(`${name}: there is no corpus at ${corpus}`);
+  }
   console.warn(`Skipping "${name}": it needs the corpus; set KINDSMITH_CORPUS to its folder.`);
   return describe(name, (test) => test.skip("needs the corpus"));
 }
