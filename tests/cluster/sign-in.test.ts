@@ -5,9 +5,10 @@ import net from "node:net";
 import { join } from "node:path";
 import { beforeAll, expect, test } from "vitest";
 import { useApiServer } from "../support/apiserver.js";
-import { kubeconfigOf, listen, sampleCrd } from "../support/crd-samples.js";
+import { sampleCrd } from "../support/crds.js";
 import { scratch, writeFiles } from "../support/paths.js";
 import { kindsmith, mustRun } from "../support/run.js";
+import { kubeconfigOf, listen } from "../support/servers.js";
 
 const server = useApiServer("1.34");
 const folder = scratch();

@@ -4,10 +4,10 @@ import { join } from "node:path";
 import { gunzipSync } from "node:zlib";
 import { loadApi } from "@kindsmith/codegen";
 import { beforeAll, describe, expect, test } from "vitest";
+import { kindsOf } from "../support/apis.js";
 import { useApiServer } from "../support/apiserver.js";
-import { allCrdPaths, documentsAt } from "../support/corpus-crds.js";
-import { kindsOf } from "../support/crd-samples.js";
-import { describeWithCorpus, root, scratch } from "../support/paths.js";
+import { documentsAt } from "../support/files.js";
+import { allCrdPaths, describeWithCorpus, root, scratch } from "../support/paths.js";
 import { mustKindsmith, typeErrors } from "../support/run.js";
 
 const TARGETS = ["--target", "models,pulumi"];

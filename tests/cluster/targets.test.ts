@@ -7,9 +7,11 @@ import { afterAll, beforeAll, expect, test } from "vitest";
 import { embeddedApi } from "../../tools/codegen/dist/index.js";
 import { OPTIONAL_ON_SERVER } from "../../tools/codegen/src/emit/json-schema/required-fields.js";
 import { useApiServer } from "../support/apiserver.js";
+import { crdFolder, object, widget } from "../support/crds.js";
+import { compileSchema } from "../support/json-schema.js";
+import { samplesIn } from "../support/manual.js";
 import { root, scratch, writeFiles } from "../support/paths.js";
-import { mustRun, typeErrors } from "../support/run.js";
-import { compileSchema, crdFolder, crdOf, generateTarget, samplesIn } from "../support/targets.js";
+import { generateTarget, mustRun, typeErrors } from "../support/run.js";
 import { CLIENT } from "./targets/rest-client.js";
 import { SPARSE_OBJECTS } from "./targets/sparse-objects.js";
 
@@ -27,10 +29,13 @@ afterAll(() => proxy.process?.kill());
 test("openapi-fetch creates, lists, patches, watches and deletes both kinds of resource", async () => {
   const size = { type: "object", properties: { size: { type: "integer" } } };
   const scale = { specReplicasPath: ".spec.size", statusReplicasPath: ".status.size" };
-  const schema = { openAPIV3Schema: { type: "object", properties: { spec: size, status: size } } };
+  const version = {
+    root: object({ spec: size, status: size }),
+    subresources: { status: {}, scale },
+  };
   const crds = [
-    crdOf("Widget", size, { version: { schema, subresources: { status: {}, scale } } }),
-    crdOf("Zone", size, { scope: "Cluster" }),
+    widget(size, { group: "example.com", versions: [version] }),
+    widget(size, { group: "example.com", kind: "Zone", scope: "Cluster" }),
   ];
   await server.addCrds(crds);
   const project = scratch();

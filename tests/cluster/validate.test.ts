@@ -1,14 +1,15 @@
 import { join } from "node:path";
 import { beforeAll, describe, expect, test } from "vitest";
 import { useApiServer } from "../support/apiserver.js";
+import { documentsAt } from "../support/files.js";
 import { caseNames, cases, root, scratch } from "../support/paths.js";
 import { agreementOn } from "./validate/agreement.js";
 import { customSchemas } from "./validate/custom-schemas.js";
 import { variantsOf } from "./validate/variants.js";
-import { judgeOf, objectsBelow, objectsIn } from "./validate/verdicts.js";
+import { judgeOf } from "./validate/verdicts.js";
 
-const manifests = objectsBelow(join(root, "tests/fixtures/manifests"));
-const inCases = (file) => caseNames.flatMap((name) => objectsIn(join(cases, name, file)));
+const manifests = documentsAt(join(root, "tests/fixtures/manifests"));
+const inCases = (file) => caseNames.flatMap((name) => documentsAt(join(cases, name, file)));
 
 describe.each(["1.30", "1.34"])("kindsmith validate and a %s server", (minor) => {
   const server = useApiServer(minor);

@@ -4,7 +4,7 @@ import { runInNewContext } from "node:vm";
 import { expect, test } from "vitest";
 import { bundle } from "../support/bundle.js";
 import { root, scratch } from "../support/paths.js";
-import { mustRun, typeErrors } from "../support/run.js";
+import { mustRun, tool, typeErrors } from "../support/run.js";
 
 const SUBPATHS = [
   ".",
@@ -91,14 +91,13 @@ test.each([
   ["models", ["--entrypoints", ...SUBPATHS]],
 ])("publint and attw find nothing in %s", async (name, entrypoints) => {
   const cwd = join(root, "packages", name);
-  const tool = (bin, ...args) => mustRun(join(root, "node_modules/.bin", bin), args, { cwd });
   const folder = scratch();
   const { stdout } = await mustRun("npm", ["pack", "--silent", "--pack-destination", folder], {
     cwd,
   });
   const tarball = join(folder, stdout.trim());
-  expect((await tool("publint", "run", tarball, "--strict")).stdout).toContain("All good");
-  expect((await tool("attw", tarball, "--no-definitely-typed", ...entrypoints)).stdout).toContain(
-    "No problems found",
-  );
+  const publint = await tool("publint", ["run", tarball, "--strict"], { cwd });
+  expect(publint.stdout).toContain("All good");
+  const attw = await tool("attw", [tarball, "--no-definitely-typed", ...entrypoints], { cwd });
+  expect(attw.stdout).toContain("No problems found");
 });

@@ -4,7 +4,7 @@ import { gzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
 import { agreementOn, resultsOf } from "../cluster/validate/agreement.js";
 import { customSchemas } from "../cluster/validate/custom-schemas.js";
-import { objectsIn } from "../cluster/validate/verdicts.js";
+import { documentsAt } from "../support/files.js";
 import { caseNames, cases, scratch } from "../support/paths.js";
 import { kindsmith } from "../support/run.js";
 
@@ -278,7 +278,7 @@ describe("custom resources", () => {
   });
 
   test("a CRD that cannot be read is named by the objects that need it", async () => {
-    const [crd] = objectsIn(join(cases, "cel-rules/crd.yaml"));
+    const [crd] = documentsAt(join(cases, "cel-rules/crd.yaml"));
     crd.spec.versions[0].schema.openAPIV3Schema.properties.spec.type = "record";
     const valid = readFileSync(join(cases, "cel-rules/valid.yaml"));
     const { status, resources } = await report({ "a.yaml": valid, "b.json": JSON.stringify(crd) });

@@ -10,11 +10,11 @@ import { buildSync } from "esbuild";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { variantsOf } from "../cluster/validate/variants.js";
-import { objectsBelow } from "../cluster/validate/verdicts.js";
+import { documentsAt } from "../support/files.js";
 import { root } from "../support/paths.js";
 
 const { V1ConfigMap, V1CronJob, V1Deployment, V1Lease, V1NetworkPolicy, V1Pod, V1Secret } = models;
-const manifests = objectsBelow(join(root, "tests/fixtures/manifests"));
+const manifests = documentsAt(join(root, "tests/fixtures/manifests"));
 const classOf = (object) => Object.values(models).find((each) => each.is?.(object));
 const brief = (problems) => problems.map(({ path, message }) => `${path}: ${message}`);
 const metadata = { name: "a" };

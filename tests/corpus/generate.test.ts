@@ -3,8 +3,9 @@ import { createRequire } from "node:module";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { beforeAll, expect, test } from "vitest";
-import { allCrdPaths, documentsAt } from "../support/corpus-crds.js";
+import { documentsAt, filesUnder } from "../support/files.js";
 import {
+  allCrdPaths,
   caseNames,
   cases,
   corpus,
@@ -17,10 +18,6 @@ import { mustKindsmith, typeErrors } from "../support/run.js";
 const require = createRequire(import.meta.url);
 const generate = (out, ...apis) =>
   mustKindsmith(["generate", ...apis, "--target", "models,pulumi", "--out", out]);
-const filesIn = (out, suffix) =>
-  readdirSync(out, { recursive: true })
-    .filter((path) => path.endsWith(suffix))
-    .map((path) => join(out, path));
 const identifier = (text) => text[0].toUpperCase() + text.slice(1).replaceAll("-", "_");
 const classNameOf = ({ apiVersion, kind }) =>
   identifier(apiVersion.split("/")[1]) + identifier(kind);
@@ -42,8 +39,8 @@ describeWithCorpus("packages of all the corpus's CRDs and all cases", () => {
     require(join(out, "models/dist", `${gvk.apiVersion}.js`))[classNameOf(gvk)];
 
   test("load, with a model and two Pulumi classes for every served version", async () => {
-    for (const file of filesIn(out, ".js")) require(file);
-    for (const file of filesIn(out, ".mjs")) await import(pathToFileURL(file).href);
+    for (const file of filesUnder(out, ".js")) require(file);
+    for (const file of filesUnder(out, ".mjs")) await import(pathToFileURL(file).href);
     expect(served.size).toBeGreaterThan(122);
     for (const gvk of served.values()) {
       expect(new (modelOf(gvk))()).toMatchObject(gvk);
@@ -84,7 +81,7 @@ new m${index}.${classNameOf(object)}(${JSON.stringify({ ...object, metadata: { n
 
   test("compile under strict, and take the cases' valid objects as constructors' arguments", async () => {
     writeFiles(out, { "uses.mts": usesOf(valid) });
-    const files = ["uses.mts", ...filesIn(out, ".d.ts"), ...filesIn(out, ".d.mts")];
+    const files = ["uses.mts", ...filesUnder(out, ".d.ts"), ...filesUnder(out, ".d.mts")];
     expect(await typeErrors(out, files)).toBe("");
   });
 
@@ -99,8 +96,8 @@ describeWithCorpus("packages of a newer Kubernetes' OpenAPI document", () => {
   test("compile under strict and load", async () => {
     const out = scratch();
     await generate(out, join(corpus, "upstream/1.36/swagger.json"));
-    expect(await typeErrors(out, filesIn(out, ".d.ts"))).toBe("");
-    for (const file of filesIn(out, ".js")) require(file);
+    expect(await typeErrors(out, filesUnder(out, ".d.ts"))).toBe("");
+    for (const file of filesUnder(out, ".js")) require(file);
     expect(new (require(join(out, "models")).V1Pod)()).toMatchObject({
       apiVersion: "v1",
       kind: "Pod",

@@ -2,16 +2,12 @@ import { readFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { expect, test } from "vitest";
 import { loadApi } from "../../tools/codegen/dist/index.js";
+import { filesUnder } from "../support/files.js";
+import { compileSchema } from "../support/json-schema.js";
 import { corpus, describeWithCorpus, root, writeFiles } from "../support/paths.js";
-import { mustRun, typeErrors } from "../support/run.js";
-import {
-  compileSchema,
-  filesUnder,
-  generateTarget,
-  IMPORT_ALL,
-  pyright,
-  restTypeCheck,
-} from "../support/targets.js";
+import { IMPORT_ALL, pyright } from "../support/python.js";
+import { restTypeCheck } from "../support/rest.js";
+import { generateTarget, mustRun, typeErrors } from "../support/run.js";
 
 const crds = join(corpus, "crds");
 const builtIn = join(root, "packages/json-schema/dist");

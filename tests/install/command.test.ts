@@ -3,7 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { sampleCrd } from "../support/crd-samples.js";
+import { sampleCrd } from "../support/crds.js";
 import { root, writeFiles } from "../support/paths.js";
 import { mustRun } from "../support/run.js";
 

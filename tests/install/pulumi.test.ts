@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { caseNames, cases, root, writeFiles } from "../support/paths.js";
 import { generatePulumi } from "../support/pulumi.js";
-import { mustRun, run } from "../support/run.js";
+import { mustRun, run, tool } from "../support/run.js";
 
 const PROVIDER = "4.17.1";
 const OLDEST = ["typescript@3.8.3", "@pulumi/pulumi@3.142.0", `@pulumi/kubernetes@${PROVIDER}`];
@@ -63,12 +63,11 @@ test("a whole minor and a standalone package compile, and a misspelt enum does n
 });
 
 test.each(["acme-apis", "kindsmith-pulumi-types"])("publint and attw accept %s", async (name) => {
-  const bin = (program) => join(root, "node_modules/.bin", program);
-  await mustRun(bin("publint"), ["run", tarball(name), "--strict"], { cwd });
+  await tool("publint", ["run", tarball(name), "--strict"], { cwd });
   const subpaths =
     name === "acme-apis" ? ["nulls.example.com/v1", "types/input"] : ["v1.34", "v1.34/apps/v1"];
-  await mustRun(
-    bin("attw"),
+  await tool(
+    "attw",
     [tarball(name), "--no-definitely-typed", "--include-entrypoints", ...subpaths],
     { cwd },
   );

@@ -3,20 +3,13 @@ import { join } from "node:path";
 import { beforeAll, expect, test } from "vitest";
 import { embeddedApi, loadApi } from "../../tools/codegen/dist/index.js";
 import { modulePaths } from "../../tools/codegen/src/emit/python/names.js";
+import { crdFolder, widget } from "../support/crds.js";
+import { documentsAt } from "../support/files.js";
+import { samplesIn } from "../support/manual.js";
 import { caseNames, cases, root, scratch, writeFiles } from "../support/paths.js";
-import { mustRun, run } from "../support/run.js";
-import {
-  crdFolder,
-  crdOf,
-  documentsIn,
-  generateTarget,
-  IMPORT_ALL,
-  pyright,
-  pythonValue,
-  samplesIn,
-  WRONG_TYPE,
-  withoutDroppedNulls,
-} from "../support/targets.js";
+import { IMPORT_ALL, pyright, pythonValue } from "../support/python.js";
+import { generateTarget, mustRun, run } from "../support/run.js";
+import { WRONG_TYPE, withoutDroppedNulls } from "../support/static-types.js";
 
 const workspace = join(root, "packages/python");
 const manifest = JSON.parse(readFileSync(join(workspace, "package.json"), "utf8"));
@@ -108,7 +101,7 @@ test("the cases, and names that Python has taken, install and check", async () =
   const spec = { type: "object", properties, "x-kubernetes-preserve-unknown-fields": true };
   const kinds = ["Any", "Literal", "None", "NotRequired", "TypedDict"];
   const sources = [
-    crdFolder(...kinds.map((kind) => crdOf(kind, spec))),
+    crdFolder(...kinds.map((kind) => widget(spec, { group: "example.com", kind }))),
     ...caseNames.map((name) => join(cases, name, "crd.yaml")),
   ];
   await pip("install", await generateTarget("python", [...sources, "--name", "cases"], project));
@@ -125,7 +118,7 @@ test("the cases, and names that Python has taken, install and check", async () =
     const module = paths.get(object.apiVersion).replaceAll("/", ".");
     return `import ${module} as m${n}; v${n}: m${n}.${object.kind} = ${pythonValue(withoutDroppedNulls(api, object))}\n`;
   };
-  const objects = (names, file) => names.flatMap((name) => documentsIn(join(cases, name, file)));
+  const objects = (names, file) => names.flatMap((name) => documentsAt(join(cases, name, file)));
   const awkward = {
     apiVersion: "example.com/v1",
     kind: "Literal",
@@ -142,7 +135,11 @@ test("the cases, and names that Python has taken, install and check", async () =
 });
 
 test("the version is that of package.json, in a wheel, a source archive and an editable install", async () => {
-  const folder = await generateTarget("python", [crdFolder(crdOf("A", {})), "--name", "tiny"]);
+  const folder = await generateTarget("python", [
+    crdFolder(widget({}, { group: "example.com", kind: "A" })),
+    "--name",
+    "tiny",
+  ]);
   const read = (path) => readFileSync(join(path, "pyproject.toml"), "utf8");
   expect(read(workspace)).toBe(read(folder));
   const build = (hook, version) => {

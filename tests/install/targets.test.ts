@@ -1,11 +1,12 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { crdFolder, widget } from "../support/crds.js";
+import { filesUnder } from "../support/files.js";
 import { root, scratch } from "../support/paths.js";
-import { mustRun, run, typeErrors } from "../support/run.js";
-import { crdFolder, crdOf, filesUnder, generateTarget } from "../support/targets.js";
+import { generateTarget, mustRun, tool, typeErrors } from "../support/run.js";
 
-const tool = (name, args) => run(join(root, "node_modules/.bin", name), args);
-const generated = (target) => () => generateTarget(target, [crdFolder(crdOf("Widget", {}))]);
+const generated = (target) => () =>
+  generateTarget(target, [crdFolder(widget({}, { group: "example.com" }))]);
 const workspace = (name) => () => join(root, "packages", name);
 
 test.each([
@@ -25,18 +26,15 @@ test.each([
       cwd: await folderOf(),
     });
     const tarball = join(out, packed.stdout.trim());
-    expect(await tool("publint", [tarball, "--strict"])).toMatchObject({ status: 0 });
+    await tool("publint", [tarball, "--strict"]);
     if (entrypoints.length === 0) return;
-    const result = await tool("attw", [
+    const { stdout } = await tool("attw", [
       tarball,
       "--no-definitely-typed",
       "--entrypoints",
       ...entrypoints,
     ]);
-    expect(result).toMatchObject({
-      status: 0,
-      stdout: expect.stringContaining("No problems found"),
-    });
+    expect(stdout).toContain("No problems found");
   },
 );
 

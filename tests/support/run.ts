@@ -1,6 +1,6 @@
 import { execFile } from "node:child_process";
 import { join } from "node:path";
-import { root } from "./paths.js";
+import { root, scratch } from "./paths.js";
 
 /** Runs a program to its end. Options are those of `execFile`, and `input` for standard input. */
 export function run(program, args, { input = "", ...options } = {}) {
@@ -25,12 +25,22 @@ export async function mustRun(program, args, options) {
   );
 }
 
+/** Runs a program of the repository's dependencies, which must succeed. */
+export const tool = (name, args, options) =>
+  mustRun(join(root, "node_modules/.bin", name), args, options);
+
 const bin = join(root, "tools/codegen/bin/kindsmith.js");
 
 /** Runs the built command. */
 export const kindsmith = (args, options) => run(process.execPath, [bin, ...args], options);
 
 export const mustKindsmith = (args, options) => mustRun(process.execPath, [bin, ...args], options);
+
+/** Generates one target, and returns its package's folder. */
+export async function generateTarget(target, args, out = scratch()) {
+  await mustKindsmith(["generate", ...args, "--target", target, "--out", out]);
+  return join(out, target);
+}
 
 /**
  * Compiles files under `strict`, without `skipLibCheck`, and returns the compiler's complaints: an

@@ -3,8 +3,8 @@ import { createRequire } from "node:module";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { afterAll, beforeAll, expect, test } from "vitest";
+import { samplesIn } from "../../../tests/support/manual.js";
 import { root } from "../../../tests/support/paths.js";
-import { samplesIn } from "../../../tests/support/targets.js";
 
 const require = createRequire(import.meta.url);
 const program = require.resolve("yaml-language-server/bin/yaml-language-server");

@@ -1,9 +1,11 @@
 import { createRequire } from "node:module";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { bytesUnder } from "../../../tests/support/files.js";
+import { compileSchema } from "../../../tests/support/json-schema.js";
+import { samplesIn } from "../../../tests/support/manual.js";
 import { root, scratch } from "../../../tests/support/paths.js";
 import { mustRun } from "../../../tests/support/run.js";
-import { bytesUnder, compileSchema, samplesIn } from "../../../tests/support/targets.js";
 
 const { resolve } = createRequire(import.meta.url);
 const accepts = compileSchema(resolve("@kindsmith/json-schema/v1.34/all.json"));

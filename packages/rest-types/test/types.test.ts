@@ -1,9 +1,10 @@
 import { join } from "node:path";
 import { build } from "esbuild";
 import { expect, test } from "vitest";
+import { bytesUnder } from "../../../tests/support/files.js";
+import { samplesIn } from "../../../tests/support/manual.js";
 import { root, scratch } from "../../../tests/support/paths.js";
 import { typeErrors } from "../../../tests/support/run.js";
-import { bytesUnder, samplesIn } from "../../../tests/support/targets.js";
 
 const dist = join(root, "packages/rest-types/dist");
 

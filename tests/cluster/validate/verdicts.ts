@@ -1,13 +1,4 @@
 // Asks a real server for its verdict on objects.
-import { readdirSync, readFileSync } from "node:fs";
-import { join } from "node:path";
-import { parseYamlDocuments } from "@kindsmith/runtime/yaml";
-
-export const objectsIn = (file) =>
-  parseYamlDocuments(readFileSync(file, "utf8")).map(({ value }) => value);
-
-export const objectsBelow = (folder) =>
-  readdirSync(folder).flatMap((name) => objectsIn(join(folder, name)));
 
 /** Such refusals say something of the cluster, and nothing of the object. */
 const DEPENDS_ON_CLUSTER =

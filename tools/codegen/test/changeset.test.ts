@@ -1,9 +1,9 @@
 import { cpSync, existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, describe, expect, test } from "vitest";
+import { object, text, whole, widget } from "../../../tests/support/crds.js";
 import { root, scratch, writeFiles } from "../../../tests/support/paths.js";
 import { kindsmith, mustKindsmith, mustRun } from "../../../tests/support/run.js";
-import { object, text, whole, widget } from "../../../tests/support/widgets.js";
 import { generate } from "../src/cli/generate/generate.js";
 import { loadConfig } from "../src/config/load.js";
 

@@ -1,7 +1,8 @@
 import { describe, expect, test } from "vitest";
+import { apiOf } from "../../../tests/support/apis.js";
+import { list, object, text, whole, widget } from "../../../tests/support/crds.js";
 import { scratch } from "../../../tests/support/paths.js";
 import { kindsmith } from "../../../tests/support/run.js";
-import { apiOf, list, object, text, whole, widget } from "../../../tests/support/widgets.js";
 import { changeNotes, diffApis, notesAsMarkdown, notesAsText } from "../src/diff/index.js";
 import { embeddedApi } from "../src/sources/embedded.js";
 

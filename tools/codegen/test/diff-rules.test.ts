@@ -1,8 +1,9 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
+import { apiOf } from "../../../tests/support/apis.js";
+import { list, object, text, whole, widget } from "../../../tests/support/crds.js";
 import { root } from "../../../tests/support/paths.js";
-import { apiOf, list, object, text, whole, widget } from "../../../tests/support/widgets.js";
 import { passesWithout } from "../src/diff/cel-guards.js";
 import { diffApis } from "../src/diff/index.js";
 

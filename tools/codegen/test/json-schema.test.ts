@@ -1,15 +1,11 @@
 import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
+import { crdFolder, widget } from "../../../tests/support/crds.js";
+import { documentsAt } from "../../../tests/support/files.js";
+import { compileSchema } from "../../../tests/support/json-schema.js";
 import { caseNames, cases, scratch } from "../../../tests/support/paths.js";
-import { kindsmith } from "../../../tests/support/run.js";
-import {
-  compileSchema,
-  crdFolder,
-  crdOf,
-  documentsIn,
-  generateTarget,
-} from "../../../tests/support/targets.js";
+import { generateTarget, kindsmith } from "../../../tests/support/run.js";
 
 describe("the cases", async () => {
   const crds = caseNames.map((name) => join(cases, name, "crd.yaml"));
@@ -18,7 +14,7 @@ describe("the cases", async () => {
   const accepts = compileSchema(join(folder, "dist/all.json"), { ownProperties: true });
 
   test.each(caseNames)("%s", (name) => {
-    const verdicts = (file) => new Set(documentsIn(join(cases, name, file)).map((d) => accepts(d)));
+    const verdicts = (file) => new Set(documentsAt(join(cases, name, file)).map((d) => accepts(d)));
     expect(verdicts("valid.yaml")).toEqual(new Set([true]));
     // JSON Schema cannot express CEL.
     expect(verdicts("invalid.yaml")).toEqual(new Set([name === "cel-rules"]));
@@ -58,7 +54,7 @@ describe("kubeconform's layout", () => {
   });
 
   test("has CRDs by group, strict and not", async () => {
-    const crds = crdFolder(crdOf("BigWidget", { type: "object" }));
+    const crds = crdFolder(widget({ type: "object" }, { group: "example.com", kind: "BigWidget" }));
     const folder = await generateTarget("json-schema", [crds, "--option", "kubeconform=true"]);
     const verdicts = ["kubeconform", "kubeconform/lenient"].map((each) =>
       compileSchema(join(folder, each, "example.com/bigwidget_v1.json"))({ spec: { extra: 1 } }),

@@ -1,11 +1,10 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, describe, expect, test } from "vitest";
+import { object, text, widget } from "../../../tests/support/crds.js";
 import { cases, scratch, writeFiles } from "../../../tests/support/paths.js";
 import { mustKindsmith, typeErrors } from "../../../tests/support/run.js";
 
-const object = (properties, more) => ({ type: "object", properties, ...more });
-const text = { type: "string" };
 const template = (description) =>
   object({ at: { type: "string", format: "date-time" }, inner: object({ text }) }, { description });
 const spec = object({
@@ -22,18 +21,7 @@ const spec = object({
     items: { type: "array", items: { type: "integer", nullable: true, enum: [-1, 1, null] } },
   },
 });
-const crd = {
-  apiVersion: "apiextensions.k8s.io/v1",
-  kind: "CustomResourceDefinition",
-  spec: {
-    group: "9.example.com",
-    scope: "Cluster",
-    names: { kind: "Widget", plural: "widgets" },
-    versions: [
-      { name: "v1", served: true, storage: true, schema: { openAPIV3Schema: object({ spec }) } },
-    ],
-  },
-};
+const crd = { ...widget(spec, { group: "9.example.com", scope: "Cluster" }), metadata: undefined };
 
 describe.each([[[]], [["--standalone"]]])("a models package generated with %j", (flags) => {
   const folder = scratch({ "widget.json": JSON.stringify(crd) });

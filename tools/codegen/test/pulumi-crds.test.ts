@@ -1,7 +1,8 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, describe, expect, test } from "vitest";
-import { parseAllDocuments } from "yaml";
+import { object, text, widget } from "../../../tests/support/crds.js";
+import { documentsAt } from "../../../tests/support/files.js";
 import { caseNames, cases, scratch, writeFiles } from "../../../tests/support/paths.js";
 import {
   generatePulumi,
@@ -12,19 +13,9 @@ import {
 } from "../../../tests/support/pulumi.js";
 import { typeErrors } from "../../../tests/support/run.js";
 
-const text = { type: "string" };
-const object = (properties, more = {}) => ({ type: "object", properties, ...more });
-
 function crd(kind, properties, { group = "odd.example.com", name = "v1", status, ...root } = {}) {
-  const plural = `${kind.toLowerCase()}s`;
-  const schema = { openAPIV3Schema: object(properties, root) };
-  const version = { name, served: true, storage: true, schema, subresources: status && { status } };
-  return JSON.stringify({
-    apiVersion: "apiextensions.k8s.io/v1",
-    kind: "CustomResourceDefinition",
-    metadata: { name: `${plural}.${group}` },
-    spec: { group, scope: "Namespaced", names: { kind, plural }, versions: [version] },
-  });
+  const version = { name, root: object(properties, root), subresources: status && { status } };
+  return JSON.stringify(widget({}, { group, kind, versions: [version] }));
 }
 
 const template = object({ image: { ...text, description: "Said once." } }, { required: ["image"] });
@@ -92,9 +83,7 @@ new apis.a_b_example_com_.input.Twin("a");
 new apis._3d_example_js.index.Night_Drop("a");
 `;
 
-const valid = caseNames.flatMap((name) =>
-  parseAllDocuments(readFileSync(join(cases, name, "valid.yaml"), "utf8")).map((d) => d.toJS()),
-);
+const valid = caseNames.flatMap((name) => documentsAt(join(cases, name, "valid.yaml")));
 
 describe.each([
   ["beside our packages", []],
@@ -143,9 +132,9 @@ describe.each([
   });
 
   test("aliases a kind's other versions, and marks a deprecated one", async () => {
-    const { apiVersion, kind } = parseAllDocuments(
-      readFileSync(join(cases, "versions-unserved-deprecated/valid.yaml"), "utf8"),
-    )[0].toJS();
+    const [{ apiVersion, kind }] = documentsAt(
+      join(cases, "versions-unserved-deprecated/valid.yaml"),
+    );
     const [group] = apiVersion.split("/");
     const Patch = generated.load(`${group}/v1`)[`${kind}Patch`];
     const [{ aliasesList }] = await record(pulumi, () => new Patch("a"));

@@ -1,25 +1,20 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { crdFolder, widget } from "../../../tests/support/crds.js";
+import { documentsAt, filesUnder } from "../../../tests/support/files.js";
+import { samplesIn } from "../../../tests/support/manual.js";
 import { caseNames, cases, scratch, writeFiles } from "../../../tests/support/paths.js";
-import { typeErrors } from "../../../tests/support/run.js";
-import {
-  crdFolder,
-  crdOf,
-  documentsIn,
-  filesUnder,
-  generateTarget,
-  restTypeCheck,
-  samplesIn,
-  WRONG_TYPE,
-} from "../../../tests/support/targets.js";
+import { restTypeCheck } from "../../../tests/support/rest.js";
+import { generateTarget, typeErrors } from "../../../tests/support/run.js";
+import { WRONG_TYPE } from "../../../tests/support/static-types.js";
 import { loadApi } from "../dist/index.js";
 
 test("the cases' valid objects compile, and those of a wrong type do not", async () => {
   const crds = caseNames.map((name) => join(cases, name, "crd.yaml"));
   const [folder, api] = [await generateTarget("rest", crds), await loadApi(crds)];
   const check = (object) => restTypeCheck(api, object);
-  const objects = (names, file) => names.flatMap((name) => documentsIn(join(cases, name, file)));
+  const objects = (names, file) => names.flatMap((name) => documentsAt(join(cases, name, file)));
   // That case has a fraction for an integer, and TypeScript has only `number`.
   const wrong = WRONG_TYPE.filter((name) => name !== "int-or-string");
   const lines = [
@@ -34,6 +29,7 @@ test("the cases' valid objects compile, and those of a wrong type do not", async
 
 test("paths follow a CRD's scope, plural and subresources", async () => {
   const number = { type: "integer" };
+  const group = "example.com";
   const scale = { specReplicasPath: ".spec.size", statusReplicasPath: ".status.size" };
   const spec = {
     type: "object",
@@ -51,9 +47,13 @@ test("paths follow a CRD's scope, plural and subresources", async () => {
     },
   };
   const crds = crdFolder(
-    crdOf("Widget", spec, { version: { subresources: { status: {}, scale } } }),
-    crdOf("WidgetStatus", spec, { names: { kind: "WidgetStatus", plural: "reports" } }),
-    crdOf("Zone", spec, { scope: "Cluster" }),
+    widget(spec, { group, versions: [{ subresources: { status: {}, scale } }] }),
+    widget(spec, {
+      group,
+      kind: "WidgetStatus",
+      names: { kind: "WidgetStatus", plural: "reports" },
+    }),
+    widget(spec, { group, kind: "Zone", scope: "Cluster" }),
   );
   const project = scratch();
   const folder = await generateTarget("rest", [crds, "--name", "@acme/apis"], project);

@@ -1,6 +1,7 @@
 import { describe, expect, test } from "vitest";
+import { apiOf } from "../../../tests/support/apis.js";
+import { list, object, text, whole, widget } from "../../../tests/support/crds.js";
 import { packageOf, surfaceOf } from "../../../tests/support/surfaces.js";
-import { apiOf, list, object, text, whole, widget } from "../../../tests/support/widgets.js";
 import { TARGETS } from "../src/cli/targets.js";
 import { compareSurfaces } from "../src/surface/compare.js";
 

@@ -3,14 +3,10 @@ import { createServer } from "node:http";
 import { delimiter, join } from "node:path";
 import { gunzipSync } from "node:zlib";
 import { afterEach, expect, test, vi } from "vitest";
-import {
-  kindsOf,
-  kubeconfigOf,
-  listen,
-  sampleCrd,
-  serve,
-} from "../../../../tests/support/crd-samples.js";
+import { kindsOf } from "../../../../tests/support/apis.js";
+import { sampleCrd } from "../../../../tests/support/crds.js";
 import { scratch } from "../../../../tests/support/paths.js";
+import { kubeconfigOf, listen, serve } from "../../../../tests/support/servers.js";
 import { takeSnapshot } from "../../src/cli/snapshot/take-snapshot.js";
 import { readContext } from "../../src/sources/cluster/kubeconfig.js";
 import { loadApi } from "../../src/sources/load.js";

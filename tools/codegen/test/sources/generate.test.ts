@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { appendFileSync, existsSync, readdirSync, readFileSync, watch } from "node:fs";
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
-import { sampleCrd } from "../../../../tests/support/crd-samples.js";
+import { sampleCrd } from "../../../../tests/support/crds.js";
 import { root, scratch, writeFiles } from "../../../../tests/support/paths.js";
 import { kindsmith, mustKindsmith } from "../../../../tests/support/run.js";
 import { command } from "../../src/cli/generate/command.js";

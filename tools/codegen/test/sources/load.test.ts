@@ -3,8 +3,10 @@ import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { afterEach, expect, test, vi } from "vitest";
 import { stringify } from "yaml";
-import { kindsOf, listen, sampleCrd, serve } from "../../../../tests/support/crd-samples.js";
+import { kindsOf } from "../../../../tests/support/apis.js";
+import { sampleCrd } from "../../../../tests/support/crds.js";
 import { scratch } from "../../../../tests/support/paths.js";
+import { listen, serve } from "../../../../tests/support/servers.js";
 import { agentFor } from "../../src/sources/http.js";
 import { loadApi } from "../../src/sources/load.js";
 

@@ -1,30 +1,6 @@
 import { createServer } from "node:http";
 import { onTestFinished } from "vitest";
 
-/** A small CRD of one version, whose `spec` has the given properties. */
-export function sampleCrd(
-  kind = "Widget",
-  group = "acme.io",
-  properties = { size: { type: "integer" } },
-) {
-  const plural = `${kind.toLowerCase()}s`;
-  const openAPIV3Schema = { type: "object", properties: { spec: { type: "object", properties } } };
-  return {
-    apiVersion: "apiextensions.k8s.io/v1",
-    kind: "CustomResourceDefinition",
-    metadata: { name: `${plural}.${group}` },
-    spec: {
-      group,
-      scope: "Namespaced",
-      names: { kind, plural },
-      versions: [{ name: "v1", served: true, storage: true, schema: { openAPIV3Schema } }],
-    },
-  };
-}
-
-/** The kinds of an API, without lists, as `group/version/Kind`. */
-export const kindsOf = (api) => api.kinds.filter((kind) => !kind.listOf).map((kind) => kind.type);
-
 /** Starts a server on loopback for the current test, and gives its `host:port`. */
 export async function listen(server) {
   const sockets = new Set();
