@@ -1,4 +1,5 @@
 import { anchorOf } from "./addresses";
+import { fieldPaths } from "./field-paths";
 import type { SearchIndex } from "./pages";
 
 export interface SearchEntry {
@@ -73,7 +74,7 @@ function* candidatesOf(index: SearchIndex): Iterable<Candidate> {
       ...candidate({ sort: "kind", label: kind, context: apiVersion, href }, apiVersion, wanted),
       aliases: [plural, initials.length > 1 ? initials : undefined],
     };
-    for (const path of fieldPaths(index, type)) {
+    for (const { path } of fieldPaths(type, (each) => index.types[each], MAX_PATHS_PER_KIND)) {
       const label = path.join(".");
       const name = (path.at(-1) as string).toLowerCase();
       yield {
@@ -102,18 +103,4 @@ function* candidatesOf(index: SearchIndex): Iterable<Candidate> {
 function candidate(entry: SearchEntry, scope: string, cost: number): Candidate {
   const name = entry.label.toLowerCase();
   return { ...entry, name, path: `.${scope.toLowerCase()}.${name.replaceAll(" ", ".")}`, cost };
-}
-
-function fieldPaths({ types }: SearchIndex, root: number): string[][] {
-  const paths: string[][] = [];
-  const queue = [{ path: [] as string[], trail: [root] }];
-  for (const { path, trail } of queue) {
-    for (const [name, type] of types[trail.at(-1) as number] ?? []) {
-      if (paths.push([...path, name]) >= MAX_PATHS_PER_KIND) return paths;
-      if (type !== undefined && !trail.includes(type)) {
-        queue.push({ path: [...path, name], trail: [...trail, type] });
-      }
-    }
-  }
-  return paths;
 }

@@ -1,4 +1,5 @@
 import { anchorOf } from "../../shared/addresses";
+import { fieldPaths, type WalkedField } from "../../shared/field-paths";
 import type { AbsentField, TreeNode } from "../../shared/pages";
 
 export interface Located {
@@ -27,21 +28,13 @@ export function anchorsAlong(path: string[]): string[] {
 
 const MAX_VISITED = 20_000;
 
-/**
- * Every field's path, the shallowest first, up to a limit. It does not enter a type again inside
- * itself.
- */
-export function allPaths(nodes: TreeNode[]): { path: string[]; branch: boolean }[] {
-  const paths: { path: string[]; branch: boolean }[] = [];
-  const queue = [{ path: [] as string[], trail: [0] }];
-  for (const { path, trail } of queue) {
-    for (const { name, node } of nodes[trail.at(-1) as number]?.fields ?? []) {
-      const branch = node !== undefined && !trail.includes(node);
-      if (paths.push({ path: [...path, name], branch }) >= MAX_VISITED) return paths;
-      if (branch) queue.push({ path: [...path, name], trail: [...trail, node] });
-    }
-  }
-  return paths;
+/** Every field's path, the shallowest first, up to a limit. */
+export function allPaths(nodes: TreeNode[]): WalkedField[] {
+  return fieldPaths(
+    0,
+    (each) => nodes[each]?.fields.map(({ name, node }) => [name, node]),
+    MAX_VISITED,
+  );
 }
 
 /** Whether a path ends in a name that holds the query's last word, after its other words. */
