@@ -13,7 +13,7 @@ import { type Edition, kindHref, perEdition, type Series } from "../site";
 import { firstSentence } from "../text/description";
 
 /** The kinds that people look up most, in that order. Search and the home page prefer them. */
-export const POPULAR_KINDS = [
+const POPULAR_KINDS = [
   "Pod",
   "Deployment",
   "Service",
