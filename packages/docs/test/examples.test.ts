@@ -17,12 +17,13 @@ test.each(kubernetes.editions)(
       resource?.verbs.includes("create"),
     );
     expect(examples.map(({ kind }) => kind)).toEqual(expect.arrayContaining(creatable));
-    for (const { yaml, model } of examples) {
+    for (const { manifest, yaml, model } of examples) {
       const [, name, from, construction] = /^import { (\w+) } from "(.*?)";.*?= (new .*)/s.exec(
         model,
       );
       const Model = (await import(from))[name];
       const [{ value }] = parseYamlDocuments(yaml);
+      expect(value).toEqual(manifest);
       expect(validate(Model, value), yaml).toEqual([]);
       const built = new Function(name, `return ${construction}`)(Model);
       expect(encode(Model, built)).toEqual(encode(Model, decode(Model, value)));

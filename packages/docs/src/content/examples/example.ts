@@ -54,7 +54,8 @@ export function renderExample({ yaml, model, pulumi, problems }: ExampleSource):
     text ? [{ label, code: codeBlock(highlight(text, language)) }] : [];
   return {
     tabs: [
-      ...tab("YAML", yaml, "yaml"),
+      // The copy button puts the last line break back.
+      ...tab("YAML", yaml.replace(/\n$/, ""), "yaml"),
       ...tab("Model", model, "ts"),
       ...tab("Pulumi", pulumi, "ts"),
     ],

@@ -8,7 +8,7 @@ import {
   type Kind,
   typeOf,
 } from "@kindsmith/codegen";
-import { parseAllDocuments } from "yaml";
+import { parseYaml, YamlError } from "@kindsmith/runtime/yaml";
 import { type FieldPath, skeleton } from "./skeleton";
 
 export type Manifest = Record<string, Json>;
@@ -19,20 +19,22 @@ export type Check = (manifest: Manifest) => string[];
 const MAX_ADDED_FIELDS = 4;
 const MAX_TRIED_FIELDS = 60;
 
-/** The manifests in a folder's YAML files. */
+/** The manifests in a folder's YAML files, read as kubectl reads them. */
 export function readManifests(folder: string): Manifest[] {
   return readdirSync(folder)
     .filter((name) => /\.ya?ml$/.test(name))
     .sort()
-    .flatMap((name) => {
-      const file = join(folder, name);
-      return parseAllDocuments(readFileSync(file, "utf8"), { version: "1.1" }).map((document) => {
-        if (document.errors[0]) throw new InputError(document.errors[0].message, { file });
-        // An unquoted time becomes text again, as it is on the wire.
-        return JSON.parse(JSON.stringify(document.toJS()));
-      });
-    })
+    .flatMap((name) => objectsIn(join(folder, name)) as Manifest[])
     .filter((manifest) => typeof manifest?.apiVersion === "string");
+}
+
+function objectsIn(file: string): unknown[] {
+  try {
+    return parseYaml(readFileSync(file, "utf8"));
+  } catch (error) {
+    if (!(error instanceof YamlError)) throw error;
+    throw new InputError(error.reason, { file, line: error.line, column: error.column });
+  }
 }
 
 /**

@@ -1,5 +1,8 @@
+import { isDeepStrictEqual } from "node:util";
 import type { Json } from "@kindsmith/codegen";
+import { parseYaml, stringifyYaml } from "@kindsmith/runtime/yaml";
 import { stringify } from "yaml";
+import { propertyName } from "../text/property-name";
 import type { Manifest } from "./manifests";
 
 /** Where a class comes from. */
@@ -11,10 +14,20 @@ export interface Import {
 /** What fits beside the field tree. */
 const WIDTH = 45;
 
+/** YAML that kubectl reads as the manifest, with the keys in their own order where it can be. */
 export function yamlSnippet(manifest: Manifest): string {
-  // kubectl reads YAML 1.1, in which an unquoted `no` is a boolean.
+  // The runtime's writer sorts keys. This one does not, but leaves a string such as `0o17` bare.
   const options = { version: "1.1", aliasDuplicateObjects: false, lineWidth: 0 } as const;
-  return stringify(manifest, options).trimEnd();
+  const ordered = stringify(manifest, options);
+  return readsAs(ordered, manifest) ? ordered : stringifyYaml(manifest);
+}
+
+function readsAs(text: string, manifest: Manifest): boolean {
+  try {
+    return isDeepStrictEqual(parseYaml(text), [manifest]);
+  } catch {
+    return false;
+  }
 }
 
 export function modelSnippet(manifest: Manifest, source: Import): string {
@@ -66,6 +79,6 @@ function literal(value: Json, indent: string, used: number): string {
 }
 
 function keyOf(key: string): string {
-  if (key === "__proto__") return '["__proto__"]';
-  return /^[A-Za-z_$][\w$]*$/.test(key) ? key : JSON.stringify(key);
+  // In an object literal, this name would set the prototype unless it is computed.
+  return key === "__proto__" ? '["__proto__"]' : propertyName(key);
 }

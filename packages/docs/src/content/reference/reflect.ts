@@ -14,6 +14,7 @@ import {
   type TypeParameterReflection,
 } from "typedoc";
 import ts from "typescript";
+import { propertyName } from "../text/property-name";
 import type { Code, Documented, ReflectedModule, ReflectionJob, SymbolId } from "./reflected";
 
 const KEYWORDS = new Map([
@@ -100,7 +101,7 @@ class ProjectReader {
   private documented(item: DeclarationReflection, prefix: string): Documented {
     const signatures = item.signatures ?? [];
     const comment: Comment | undefined = item.comment ?? signatures[0]?.comment;
-    const name = isIdentifier(item.name) ? item.name : JSON.stringify(item.name);
+    const name = propertyName(item.name);
     const declarations =
       signatures.length > 0
         ? signatures.map((each) => [prefix + name, ...this.signature(each)])
@@ -194,10 +195,6 @@ class ProjectReader {
     const prefix = this.scope?.packages.includes(id.packageName) ? this.scope.prefix : "";
     return `${prefix}${id.packageName}/${id.packagePath}#${id.qualifiedName}`;
   }
-}
-
-function isIdentifier(name: string): boolean {
-  return /^[A-Za-z_$][\w$]*$/.test(name);
 }
 
 function joined(parts: Code[]): Code {
