@@ -10,6 +10,11 @@ import { gunzipSync } from "node:zlib";
 
 const run = (program, ...args) => execFileSync(program, args, { stdio: "inherit" });
 
+// Building first also mends what an interrupted run left: a snapshot whose names are not settled.
+const build = () => run("npm", "run", "build", "-w", "tools/codegen", "--", "--settle-names");
+run(process.execPath, "scripts/turbo.mjs", "run", "build", "--filter=@kindsmith/validate");
+build();
+
 for (const minor of process.argv.slice(2)) {
   const state = mkdtempSync(join(tmpdir(), "kindsmith-"));
   try {
@@ -33,11 +38,4 @@ const provenance = readdirSync("specs")
   });
 writeFileSync("specs/provenance.json", `${JSON.stringify(provenance, null, 2)}\n`);
 
-const names = "tools/codegen/src/naming/settled-names.json";
-run(
-  process.execPath,
-  "tools/codegen/dist/build-embedded.js",
-  "specs",
-  "tools/codegen/dist/embedded",
-  names,
-);
+build();

@@ -93,6 +93,8 @@ export interface TypeOptions {
   kubernetes?: string;
   /** A custom kind without the `status` subresource, whose `status` is written with the rest. */
   keepsStatus?: boolean;
+  /** Where a custom kind with the `scale` subresource has its wanted count: `.spec.replicas`. */
+  replicasPath?: string;
   /** Keys beyond the declared fields are allowed. */
   open?: boolean;
   /** A whole resource inside another one. */

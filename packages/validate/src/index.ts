@@ -13,8 +13,8 @@ import type { Problem } from "./problem.js";
 import { Report } from "./report.js";
 import { checkType } from "./structure.js";
 
-export type { Engines } from "./engines.js";
-export { formatPath, type Problem, type ProblemCode } from "./problem.js";
+export type { Engines, PatternEngine, RuleEngine, RuleResult } from "./engines.js";
+export { formatPath, type Problem, type Step } from "./problem.js";
 export { nearest } from "./suggest.js";
 
 export interface ValidateOptions {
@@ -42,17 +42,25 @@ export type Validator = (model: ModelClass, value: unknown, options?: ValidateOp
 export function createValidator(engines: Engines): Validator {
   return (model, value, options = {}) => {
     const { custom, name, ...type } = typeInfo(model);
-    const { kubernetes = type.kubernetes, manifest = false, status = !!type.keepsStatus } = options;
-    const minor = Number(kubernetes?.split(".")[1]) || 0;
-    const report = new Report(minor);
+    const { kubernetes = type.kubernetes, manifest = false, status } = options;
+    const report = new Report(minorOf(kubernetes));
     const root = new Field(value, report);
     const schema = { type: "object", model } as const;
     if (checkType(root, "object")) {
       if (custom) new CustomReader(engines, !manifest, status).read(root, schema);
       else readBuiltIn(root, schema, !manifest, true);
     }
-    return name.startsWith("V1Secret") ? report.problems.map(redact) : report.problems;
+    return !custom && /^V1Secret(List)?$/.test(name)
+      ? report.problems.map(redact)
+      : report.problems;
   };
+}
+
+function minorOf(kubernetes: string | undefined): number {
+  if (kubernetes === undefined) return 0;
+  const minor = typeof kubernetes === "string" && /^v?1\.(\d+)/.exec(kubernetes)?.[1];
+  if (!minor) throw new TypeError('kubernetes must be a minor in quotes, such as "1.34"');
+  return Number(minor);
 }
 
 /** A validator without engines, which is all that built-in kinds need. */

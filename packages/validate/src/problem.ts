@@ -1,3 +1,4 @@
+/** A key, or an index into a list. */
 export type Step = string | number;
 
 /** Something that the API server would refuse, or that is worth knowing though it would not. */
@@ -8,17 +9,18 @@ export interface Problem {
   steps: Step[];
   /** The server refuses an object with an `error`. A `warning` alone does not make it invalid. */
   severity: "error" | "warning";
-  code: ProblemCode;
+  /**
+   * One of these, to which a later release may add:
+   * - `unknown-field`: the type has no such field.
+   * - `wrong-type`: the value cannot be read as the field's type.
+   * - `required`: a value is missing.
+   * - `invalid`: a value breaks a rule.
+   * - `not-checked`: a pattern or a CEL rule could not be evaluated. Always a warning.
+   */
+  code: string;
   message: string;
 }
 
-/**
- * - `unknown-field`: the type has no such field.
- * - `wrong-type`: the value cannot be read as the field's type.
- * - `required`: a value is missing.
- * - `invalid`: a value breaks a rule.
- * - `not-checked`: a pattern or a CEL rule could not be evaluated. Always a warning.
- */
 export type ProblemCode = "unknown-field" | "wrong-type" | "required" | "invalid" | "not-checked";
 
 /** Writes keys and indexes as a problem's `path`, as in `metadata.labels["a.io/b"]`. */

@@ -1,11 +1,11 @@
-import { formatPath, type Problem, type ProblemCode, type Step } from "./problem.js";
+import { formatPath, type Problem, type Step } from "./problem.js";
 
 /** Where a field sends its problems. */
 export interface Sink {
   readonly problems: readonly Problem[];
   /** The server is this minor or a later one, as in 34 for 1.34. */
   readonly minor: number;
-  add(steps: Step[], code: ProblemCode, message: string, severity: Problem["severity"]): void;
+  add(steps: Step[], code: string, message: string, severity: Problem["severity"]): void;
 }
 
 /** Collects the problems of one object. */
@@ -16,7 +16,7 @@ export class Report implements Sink {
 
   constructor(readonly minor = 0) {}
 
-  add(steps: Step[], code: ProblemCode, message: string, severity: Problem["severity"]): void {
+  add(steps: Step[], code: string, message: string, severity: Problem["severity"]): void {
     const path = formatPath(steps);
     const key = `${path} ${message}`;
     if (this.seen.has(key)) return;
@@ -36,8 +36,8 @@ export function strictSince(minor: number, sink: Sink): Sink {
   return {
     ...sink,
     add(steps, code, message, severity) {
-      const decoded = code === "invalid" || code === "required";
-      if (!decoded || severity === "warning") sink.add(steps, code, message, severity);
+      const fromRule = code === "invalid" || code === "required";
+      if (!fromRule || severity === "warning") sink.add(steps, code, message, severity);
       else sink.add(steps, code, `${message} (refused from Kubernetes 1.${minor})`, "warning");
     },
   };

@@ -60,8 +60,8 @@ export function checkType(field: Field, type: Schema["type"]): boolean {
   return false;
 }
 
-/** A Map, a Set or a Date has no keys, and would pass for an empty object. */
-const isExotic = (value: object) => Symbol.iterator in value || value instanceof Date;
+/** A Map, a Promise or a Date has no keys, and would pass for an empty object. */
+const isExotic = (value: object) => Object.prototype.toString.call(value) !== "[object Object]";
 
 function describe(value: unknown): string {
   if (value === null || value === undefined) return "null";

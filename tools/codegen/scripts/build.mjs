@@ -34,6 +34,7 @@ writeNotices("dist/THIRD-PARTY-NOTICES.txt", metafile);
 copyFileSync("src/config/config.schema.json", "dist/config.schema.json");
 writeVendor("dist/vendor");
 emitDeclarations("dist/types");
-execFileSync(process.execPath, ["dist/build-embedded.js", "../../specs", "dist/embedded"], {
-  stdio: "inherit",
-});
+// `npm run specs` settles the names of new types. Any other build fails on one.
+const settle = process.argv.includes("--settle-names") ? ["src/naming/settled-names.json"] : [];
+const embed = ["dist/build-embedded.js", "../../specs", "dist/embedded", ...settle];
+execFileSync(process.execPath, embed, { stdio: "inherit" });

@@ -10,11 +10,20 @@ export { takeSnapshot } from "./cli/snapshot/take-snapshot.js";
 export type { Config } from "./config/config.js";
 export { loadConfig } from "./config/load.js";
 export * from "./diff/index.js";
-export * from "./history/index.js";
+export { type KindVersion, removalOf, versionsOfKind } from "./history/index.js";
 export { InputError, type Place } from "./input-error.js";
+export { compareText, groupBy } from "./ir/collections.js";
 export type * from "./ir/model.js";
-export * from "./ir/query.js";
-export * from "./ir/versions.js";
+export {
+  apiVersionOf,
+  leafOf,
+  moduleOf,
+  reachableFrom,
+  requiredOnInput,
+  typeOf,
+  typesReaching,
+} from "./ir/query.js";
+export { compareMinors, compareVersionPriority, isMinor, stabilityOf } from "./ir/versions.js";
 export { embeddedApi, embeddedMinors } from "./sources/embedded.js";
 export { type LoadOptions, loadApi } from "./sources/load.js";
 export type { Observer } from "./sources/observer.js";

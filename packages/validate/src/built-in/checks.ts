@@ -75,7 +75,7 @@ export const between =
   (field) =>
     (field.number < low || field.number > high) && field.fail(`must be from ${low} to ${high}`);
 
-export const atLeast =
+const atLeast =
   (low: number): Check =>
   (field) =>
     field.number < low && field.fail(`must be at least ${low}`);

@@ -2,7 +2,7 @@
 import type { TypeInfo } from "@kindsmith/runtime/v1";
 
 /** Fields that the spec requires and the server does not, by class name without its version. */
-const OPTIONAL: Record<string, string> = {
+export const OPTIONAL: Record<string, string> = {
   AuthenticationTokenRequest: "spec",
   CSIDriver: "spec",
   CSINode: "spec",
@@ -37,13 +37,13 @@ const OPTIONAL: Record<string, string> = {
 };
 
 /** A field that the server may discard before it validates, by class. */
-const DISCARDED: Record<string, string> = {
+export const DISCARDED: Record<string, string> = {
   V1NodeSpec: "configSource",
   V1PersistentVolumeClaimSpec: "dataSource",
 };
 
 /** Fields that older servers only decode, with the first minor that validates them. */
-const VALIDATED_SINCE: Record<string, Record<string, number>> = {
+export const VALIDATED_SINCE: Record<string, Record<string, number>> = {
   V1StatefulSetSpec: { template: 34, volumeClaimTemplates: 34 },
 };
 

@@ -51,7 +51,8 @@ export class Constraints {
   }
 
   checkFormat(field: Field, format: string | undefined): void {
-    if (format && !fitsFormat(field.value, format)) field.fail(`must have the format ${format}`);
+    if (!format || fitsFormat(field.value, format)) return;
+    (format.startsWith("k8s") ? field.since(34) : field).fail(`must have the format ${format}`);
   }
 
   private checkPattern(field: Field, pattern: string): void {

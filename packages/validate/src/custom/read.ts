@@ -1,5 +1,6 @@
 import type { Checks, Json, Schema, TypeInfo } from "@kindsmith/runtime/v1";
 import { typeInfo } from "@kindsmith/runtime/v1";
+import { between } from "../built-in/checks.js";
 import { checkMetadata, embeddedMetadata, generatedName } from "../built-in/metadata.js";
 import { readBuiltIn } from "../built-in/read.js";
 import type { Engines } from "../engines.js";
@@ -9,7 +10,7 @@ import { checkType, emptyRecord, membersOf, reportUnknown, toWire } from "../str
 import { isDns1035Label } from "../syntax.js";
 import { Constraints } from "./constraints.js";
 import { checkListType } from "./lists.js";
-import { checkRules } from "./rules.js";
+import { checkRules, fieldAt } from "./rules.js";
 
 const ANY: Schema = { type: "any", nullable: true };
 
@@ -19,12 +20,12 @@ export class CustomReader {
 
   /**
    * @param aliases whether client-node's names for fields count
-   * @param keepsStatus whether the server keeps the `status` of a new object
+   * @param status whether to check `status` in full; by default, where the server keeps it
    */
   constructor(
     private readonly engines: Engines,
     private readonly aliases: boolean,
-    private readonly keepsStatus: boolean,
+    private readonly status: boolean | undefined,
   ) {
     this.constraints = new Constraints(engines.re2);
   }
@@ -65,7 +66,7 @@ export class CustomReader {
   private readObject(field: Field, info: TypeInfo): void {
     const object = emptyRecord();
     const isResource = info.kind?.plural !== undefined;
-    const dropped = isResource && !this.keepsStatus ? "status" : undefined;
+    const dropped = isResource && !(this.status ?? info.keepsStatus) ? "status" : undefined;
     for (const member of membersOf(field, info, this.aliases)) {
       const name = member.key as string;
       const schema = info.fields.get(name) ?? (info.open ? ANY : undefined);
@@ -84,6 +85,7 @@ export class CustomReader {
     }
     field.value = object;
     if (isResource) checkMetadata(field.get("metadata"), info);
+    if (info.replicasPath) checkReplicas(fieldAt(field, info.replicasPath));
     if (info.embedded) checkEmbedded(field);
   }
 
@@ -131,6 +133,8 @@ function withGeneratedName(metadata: Field): void {
     metadata.value = { ...metadata.value, name: generatedName(prefix) };
   }
 }
+
+const checkReplicas = /*#__PURE__*/ between(0, 2 ** 31 - 1);
 
 function checkEmbedded(resource: Field): void {
   const [apiVersion, kind] = [resource.get("apiVersion"), resource.get("kind")];

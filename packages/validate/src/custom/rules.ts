@@ -36,8 +36,8 @@ export function checkRules(
 const BLOCKED = "not checked: the CEL rules here and further up, until the errors within are fixed";
 const NO_ENGINE = { outcome: "not-checked", reason: "this validator has no CEL engine" } as const;
 
-/** Follows a rule's `fieldPath`, as in `.limits['cpu']`. */
-function fieldAt(field: Field, path = ""): Field {
+/** Follows a path from a CRD, as in `.limits['cpu']`. */
+export function fieldAt(field: Field, path = ""): Field {
   let found = field;
   for (const [, plain, quoted = ""] of path.matchAll(/\.([^.[]+)|\['((?:\\.|[^'\\])*)'\]/g)) {
     found = found.get(plain ?? quoted.replace(/\\(.)/g, "$1"));

@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { loadConfig } from "../config/load.js";
 import { InputError } from "../input-error.js";
 import { isMinor } from "../ir/versions.js";
-import { embeddedApi } from "../sources/embedded.js";
+import { editionOf } from "./generate/plan.js";
 import { runProgram } from "./run-program.js";
 import { isTargetName, TARGETS } from "./targets.js";
 import { toolkit } from "./toolkit.js";
@@ -16,7 +16,7 @@ await runProgram(async () => {
   const minors = (loadConfig()?.sources ?? []).filter(
     (source): source is string => typeof source === "string" && isMinor(source),
   );
-  const editions = minors.map((minor) => ({ prefix: `v${minor}`, api: embeddedApi(minor) }));
+  const editions = minors.map(editionOf);
   const target = await TARGETS[targetName]();
   const plan = { name, version, editions, standalone: false, toolkit, options: {} };
   const files = await target.code(plan);

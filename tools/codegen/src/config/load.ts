@@ -3,6 +3,7 @@ import { dirname, join, relative, resolve } from "node:path";
 import { compact } from "../ir/compact.js";
 import { isMinor } from "../ir/versions.js";
 import { isUrl } from "../sources/address.js";
+import { checkFormatVersion } from "../sources/format-version.js";
 import { readJsonObject } from "../sources/json-file.js";
 import type { Node } from "../sources/node.js";
 import type { ClusterSource, ReleasesSource, Source } from "../sources/source.js";
@@ -22,11 +23,7 @@ export function loadConfig(path?: string): Config | undefined {
   const root = readJsonObject(path ?? relative(".", file));
   const folder = dirname(file);
 
-  const version = root.get("version");
-  if (typeof version.value === "number" && version.value > 1) {
-    version.fail(`this kindsmith reads version 1, not ${version.value}; upgrade kindsmith`);
-  }
-  if (version.value !== 1) version.expected('"version": 1');
+  checkFormatVersion(root);
   checkKeys(root, schema);
   const { kubernetes, targets } = schema.properties;
   const sources = root.get("sources").items();

@@ -1,4 +1,4 @@
-import { compareText } from "../ir/query.js";
+import { compareText } from "../ir/collections.js";
 
 /** JSON in which the order of keys leaves no trace. */
 export function canonical(value: unknown): string {

@@ -1,4 +1,4 @@
-const TOKEN = /"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|\w+|\|\||&&|[!=<>]=|\S/g;
+const TOKEN = /"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|\w+|\|\||&&|[!=<>]=|\.\?|\S/g;
 /** Raw and triple-quoted strings and comments, which `TOKEN` would misread. */
 const UNUSUAL = /\b[bB]?[rR][bB]?["']|"""|'''|\/\//;
 const MAX_TOKENS = 1000;

@@ -77,11 +77,10 @@ export interface ChangePlace {
 }
 
 /**
- * A change without its place. Texts are one line each, and plain but for code between backticks.
+ * What a change is and does. Texts are one line each, and plain but for code between backticks.
  * Backticks occur in no other way, so splitting on them is enough to render one.
  */
-export interface Finding {
-  change: ChangeName;
+export interface Explanation {
   /** Empty for a compatible change. */
   breaks: Audience[];
   /** What happened. */
@@ -97,7 +96,14 @@ export interface Finding {
   after?: Json;
 }
 
-export interface Change extends Finding, ChangePlace {
+/** A change without its place. */
+export interface Finding extends Explanation {
+  change: ChangeName;
+}
+
+export interface Change extends Explanation, ChangePlace {
+  /** Such as `field-removed`. The manual lists them, and a later release may add more. */
+  change: string;
   breaking: boolean;
   bump: Exclude<Bump, "none">;
   apiVersion: string;

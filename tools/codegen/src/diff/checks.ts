@@ -81,7 +81,9 @@ function compareBound(
 
 function compareMultiples(old?: number, next?: number): Finding[] {
   if (old === next) return [];
-  const looser = next === undefined || (old !== undefined && Number.isInteger(old / next));
+  // 0.3 / 0.1 is not quite 3.
+  const times = Number(((old ?? Number.NaN) / (next ?? 1)).toPrecision(15));
+  const looser = next === undefined || Number.isInteger(times);
   return [boundFinding("multipleOf", !looser, old, next)];
 }
 

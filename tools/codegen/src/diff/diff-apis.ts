@@ -1,6 +1,7 @@
+import { compareText, groupBy } from "../ir/collections.js";
 import { compact } from "../ir/compact.js";
 import type { Api, TypeDef, TypeId } from "../ir/model.js";
-import { apiVersionOf, compareText, groupBy, kindsByType } from "../ir/query.js";
+import { apiVersionOf, kindsByType, splitGroupVersion } from "../ir/query.js";
 import { compareVersionPriority } from "../ir/versions.js";
 import { canonical } from "./canonical.js";
 import {
@@ -79,7 +80,7 @@ function repeatKey({ finding, root, place }: Found, next: Api): unknown {
 }
 
 function groupVersionOf({ module }: TypeDef): { group: string; version: string } {
-  const [group = "", version = ""] = module.split(/\/(?=[^/]*$)/);
+  const { group, version } = splitGroupVersion(module);
   return { group: group === "core" ? "" : group, version };
 }
 

@@ -3,9 +3,8 @@ export type {
   Audience,
   Bump,
   Change,
-  ChangeName,
   ChangePlace,
-  Finding,
+  Explanation,
   KindName,
 } from "./change.js";
 export { diffApis } from "./diff-apis.js";

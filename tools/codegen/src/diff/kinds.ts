@@ -1,6 +1,7 @@
+import { groupBy } from "../ir/collections.js";
 import type { Api, Kind, UnservedKind } from "../ir/model.js";
-import { apiVersionOf, groupBy, typeOf } from "../ir/query.js";
-import { compareVersionPriority, stabilityOf } from "../ir/versions.js";
+import { apiVersionOf, typeOf } from "../ir/query.js";
+import { compareVersionPriority, stabilityLevel } from "../ir/versions.js";
 import { without } from "./canonical.js";
 import { EVERYONE, type Finding, NO_ONE } from "./change.js";
 import { compareResources } from "./resources.js";
@@ -22,10 +23,9 @@ interface Versions {
 
 const ADDITIVE = "Nothing that exists changes.";
 const NOT_SERVED = "Requests for this version fail, and its types are gone.";
-const LEVELS = ["other", "alpha", "beta", "stable"];
 
 const versionOf = ({ version }: { version: string }) => version;
-const levelOf = ({ version }: Kind) => LEVELS.indexOf(stabilityOf(version));
+const levelOf = ({ version }: Kind) => stabilityLevel(version);
 
 /** Compares which kinds are served, in which versions and how. */
 export function compareKinds(old: Api, next: Api): KindFinding[] {

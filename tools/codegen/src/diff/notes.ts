@@ -1,7 +1,8 @@
-import { compareText, groupBy } from "../ir/query.js";
+import { counted } from "../counted.js";
+import { compareText, groupBy } from "../ir/collections.js";
 import { canonical } from "./canonical.js";
 import { type ApiDiff, type Change, type ChangePlace, highestBump } from "./change.js";
-import { code, counted, sentences, series } from "./wording.js";
+import { code, sentences, series } from "./wording.js";
 
 /** A diff arranged for people. Its texts mark code with backticks, as a change's message does. */
 export interface Notes {

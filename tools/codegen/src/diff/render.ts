@@ -1,5 +1,6 @@
+import { counted } from "../counted.js";
 import type { Note, NoteGroup, NoteSection, Notes } from "./notes.js";
-import { code, counted, series } from "./wording.js";
+import { code, series } from "./wording.js";
 
 /** Notes for a terminal. */
 export function notesAsText({ summary, caveats, sections }: Notes): string {

@@ -11,7 +11,10 @@ export function compareResources(old: Kind, next: Kind): Finding[] {
   const findings = unclassified(old, next, [...KIND_KEYS, "resource"]);
   const [before, after] = [old.resource, next.resource];
   if (before && after) {
-    findings.push(...unclassified(before, after, ["plural", "scope", "verbs", "subresources"]));
+    const covered = ["plural", "scope", "verbs", "subresources"];
+    // A path that comes or goes does so with its subresource.
+    if (!before.replicasPath || !after.replicasPath) covered.push("replicasPath");
+    findings.push(...unclassified(before, after, covered));
     if (before.scope !== after.scope) {
       findings.push({
         change: "scope-changed",

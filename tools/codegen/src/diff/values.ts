@@ -8,6 +8,7 @@ import { code, literal, series, shapeName, wasAndNow } from "./wording.js";
 const WIDER: Record<string, string[]> = {
   integer: ["number", "int-or-string", "quantity"],
   string: ["int-or-string"],
+  time: ["string"],
 };
 
 export function typeChange(old: Shape, next: Shape): Finding {

@@ -45,10 +45,6 @@ export function series(items: string[], limit = 8): string {
   return shown.length > 1 ? `${shown.slice(0, -1).join(", ")} and ${shown.at(-1)}` : shown.join("");
 }
 
-export function counted(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? "" : "s"}`;
-}
-
 export function sentences(...parts: (string | false | undefined)[]): string {
   return parts.filter(Boolean).join(" ");
 }

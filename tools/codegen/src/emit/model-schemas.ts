@@ -43,6 +43,7 @@ export function optionsOf(api: Api, type: TypeDef, kind: Kind | undefined): Type
     kubernetes: kind && !type.custom ? api.kubernetes : undefined,
     keepsStatus:
       (type.custom && kind?.resource?.subresources.includes("status") === false) || undefined,
+    replicasPath: kind?.resource?.replicasPath,
     custom: type.custom,
     open: type.open,
     embedded: type.embedded,

@@ -1,3 +1,4 @@
+import { groupOf, splitGroupVersion } from "../ir/query.js";
 import { compareMinors, compareVersionPriority } from "../ir/versions.js";
 import { FAMILIES } from "./table.js";
 
@@ -60,10 +61,6 @@ function itemOf(kind: string): string {
   return kind.replace(/List$/, "");
 }
 
-function groupOf(apiVersion: string): string {
-  return apiVersion.slice(0, apiVersion.indexOf("/") + 1);
-}
-
 function versionOf(apiVersion: string): string {
-  return apiVersion.slice(apiVersion.indexOf("/") + 1);
+  return splitGroupVersion(apiVersion).version;
 }

@@ -1,5 +1,6 @@
+import { compareText } from "./collections.js";
 import type { Api, TypeDef } from "./model.js";
-import { apiVersionOf, compareText } from "./query.js";
+import { apiVersionOf } from "./query.js";
 
 export type ApiParts = Partial<Omit<Api, "types">> & { types: Iterable<TypeDef> };
 

@@ -1,5 +1,6 @@
+import { compareText } from "./collections.js";
 import type { Api, Shape, TypeId } from "./model.js";
-import { compareText, kindsByType, typeOf } from "./query.js";
+import { kindsByType, typeOf } from "./query.js";
 
 /**
  * Finds nested CRD types that are the same in every respect, such as a pod template embedded many

@@ -1,12 +1,17 @@
 /**
  * The API model: plain, JSON-serializable data that every reader produces and that every
  * emitter, the diff and the site consume.
+ *
+ * Baselines store it. A new property needs a new baseline version that the diff reads without that
+ * property, or every package that has it would seem to have changed.
  */
 
 export type Json = null | boolean | number | string | Json[] | { [key: string]: Json };
 
 /** A module path and a type's name in it, such as `apps/v1/Deployment`. */
 export type TypeId = string;
+
+// The runtime has these three as well. Its form is frozen in published packages, and this is not.
 
 /** One `x-kubernetes-validations` entry. */
 export interface Rule {
@@ -144,6 +149,8 @@ export interface Resource {
   verbs: string[];
   /** Sorted, such as `scale` and `status`. */
   subresources: string[];
+  /** For a CRD with the `scale` subresource, where the wanted count is: `.spec.replicas`. */
+  replicasPath?: string;
 }
 
 export interface Kind {
@@ -193,8 +200,7 @@ export interface Operation {
   /** Indexes into `Api.parameters`. */
   parameters: number[];
   body?: { shape: Shape; contentTypes: string[]; required?: true };
-  responses: { status: string; description?: string; shape?: Shape }[];
-  produces: string[];
+  responses: { status: string; shape?: Shape }[];
 }
 
 /** A whole API. Every reference in it resolves in `types`. */

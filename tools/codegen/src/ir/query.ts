@@ -1,12 +1,8 @@
+import { append, groupBy } from "./collections.js";
 import type { Api, Field, Kind, Shape, TypeDef, TypeId } from "./model.js";
 
 export const OBJECT_META: TypeId = "meta/v1/ObjectMeta";
 export const LIST_META: TypeId = "meta/v1/ListMeta";
-
-/** Orders by code unit, so that output does not depend on the locale. */
-export function compareText(a: string, b: string): number {
-  return a < b ? -1 : a > b ? 1 : 0;
-}
 
 export function apiVersionOf({ group, version }: { group: string; version: string }): string {
   return group ? `${group}/${version}` : version;
@@ -15,6 +11,14 @@ export function apiVersionOf({ group, version }: { group: string; version: strin
 export function moduleOf({ group, version }: { group: string; version: string }): string {
   return `${group || "core"}/${version}`;
 }
+
+/** The inverse of `apiVersionOf`, and of `moduleOf` but that the core group keeps its name. */
+export function splitGroupVersion(text: string): { group: string; version: string } {
+  const slash = text.indexOf("/");
+  return { group: text.slice(0, Math.max(0, slash)), version: text.slice(slash + 1) };
+}
+
+export const groupOf = (text: string) => splitGroupVersion(text).group;
 
 export function typeOf(api: Api, id: TypeId): TypeDef {
   const type = api.types[id];
@@ -25,6 +29,11 @@ export function typeOf(api: Api, id: TypeId): TypeDef {
 /** A required field with a default may be left out: the server fills it in. */
 export function requiredOnInput(field: Field): boolean {
   return field.required === true && field.shape.default === undefined;
+}
+
+/** The server refuses null for a nullable value whose enum lacks it. */
+export function acceptsNull(shape: Shape): boolean {
+  return shape.nullable === true && (shape.enum?.includes(null) ?? true);
 }
 
 /** The shape inside any arrays and maps. */
@@ -75,16 +84,4 @@ export function kindsByType(api: Api): Map<TypeId, Kind> {
 
 export function typesByModule(types: Iterable<TypeDef>): Map<string, TypeDef[]> {
   return groupBy(types, (type) => type.module);
-}
-
-export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K, T[]> {
-  const groups = new Map<K, T[]>();
-  for (const item of items) append(groups, keyOf(item), item);
-  return groups;
-}
-
-function append<K, T>(groups: Map<K, T[]>, key: K, item: T): void {
-  const group = groups.get(key);
-  if (group) group.push(item);
-  else groups.set(key, [item]);
 }

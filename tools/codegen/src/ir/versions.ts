@@ -1,4 +1,4 @@
-import { compareText } from "./query.js";
+import { compareText } from "./collections.js";
 
 const KUBERNETES_VERSION = /^v(\d+)(?:(alpha|beta)(\d+))?$/;
 
@@ -17,6 +17,11 @@ export function stabilityOf(version: string): "stable" | "beta" | "alpha" | "oth
   return (match[2] as "alpha" | "beta" | undefined) ?? "stable";
 }
 
+/** From 0, for a version that is not in Kubernetes' form, to 3 for a stable one. */
+export function stabilityLevel(version: string): number {
+  return ["other", "alpha", "beta", "stable"].indexOf(stabilityOf(version));
+}
+
 /** Kubernetes' version priority, the preferred first: v2, v1, v1beta2, v1beta1, v1alpha1, others. */
 export function compareVersionPriority(a: string, b: string): number {
   const [left, right] = [rank(a), rank(b)];
@@ -25,6 +30,5 @@ export function compareVersionPriority(a: string, b: string): number {
 
 function rank(version: string): [number, number, number] {
   const match = KUBERNETES_VERSION.exec(version);
-  const level = ["other", "alpha", "beta", "stable"].indexOf(stabilityOf(version));
-  return [level, Number(match?.[1] ?? 0), Number(match?.[3] ?? 0)];
+  return [stabilityLevel(version), Number(match?.[1] ?? 0), Number(match?.[3] ?? 0)];
 }

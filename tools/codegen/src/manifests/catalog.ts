@@ -4,7 +4,7 @@ import { modelClasses } from "../emit/model-schemas.js";
 import { versionsOfKind } from "../history/index.js";
 import { formatPlace, InputError, type Place } from "../input-error.js";
 import type { Api, Kind, TypeId, UnservedKind } from "../ir/model.js";
-import { apiVersionOf } from "../ir/query.js";
+import { apiVersionOf, groupOf } from "../ir/query.js";
 import { readCrds } from "../sources/crds.js";
 import { parseDocuments } from "../sources/documents.js";
 import { Node } from "../sources/node.js";
@@ -20,9 +20,6 @@ export interface Known {
 }
 
 const CRD = "CustomResourceDefinition";
-
-export const groupOf = (apiVersion: string) =>
-  apiVersion.slice(0, Math.max(0, apiVersion.indexOf("/")));
 
 /** The kinds of one minor, of the given APIs, and of the CRDs among the manifests, which win. */
 export class Catalog {

@@ -1,6 +1,6 @@
 import { statSync } from "node:fs";
 import { InputError } from "../input-error.js";
-import { listFiles, readBytes, readStream, STANDARD_INPUT } from "../sources/files.js";
+import { listFiles, readBytes, readStandardInput, STANDARD_INPUT } from "../sources/files.js";
 
 export interface ManifestFile {
   file: string;
@@ -17,8 +17,7 @@ export async function openManifests(paths: string[]): Promise<Iterable<ManifestF
   for (const path of new Set(paths)) {
     const file = path === "-" ? STANDARD_INPUT : path;
     try {
-      const bytes =
-        path === "-" ? await readStream(process.stdin, file) : isPipe(path) && readBytes(path);
+      const bytes = path === "-" ? await readStandardInput() : isPipe(path) && readBytes(path);
       sources.push(bytes ? { file, read: () => bytes } : path);
     } catch (error) {
       sources.push(failed(file, error));

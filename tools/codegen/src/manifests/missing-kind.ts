@@ -1,8 +1,8 @@
 import { nearest } from "@kindsmith/validate";
 import { removalOf, versionsOfKind } from "../history/index.js";
-import { apiVersionOf } from "../ir/query.js";
+import { apiVersionOf, groupOf } from "../ir/query.js";
 import { compareMinors, compareVersionPriority } from "../ir/versions.js";
-import { type Catalog, groupOf } from "./catalog.js";
+import type { Catalog } from "./catalog.js";
 
 /** Why there is no schema for an object. */
 export interface Absence {

@@ -1,5 +1,6 @@
+import { groupBy } from "../ir/collections.js";
 import type { TypeDef } from "../ir/model.js";
-import { groupBy } from "../ir/query.js";
+import { groupOf, splitGroupVersion } from "../ir/query.js";
 import settledNames from "./settled-names.json" with { type: "json" };
 import { pascalCase, versionPrefix } from "./words.js";
 
@@ -7,7 +8,7 @@ import { pascalCase, versionPrefix } from "./words.js";
 export type SettledNames = Record<string, Record<string, string>>;
 
 export function plainClassName(module: string, name: string): string {
-  return versionPrefix(module.slice(module.indexOf("/") + 1)) + name;
+  return versionPrefix(splitGroupVersion(module).version) + name;
 }
 
 /**
@@ -29,7 +30,7 @@ export function nameBuiltInClasses(types: TypeDef[], settled: SettledNames = set
   }
   for (const [plain, rivals] of groupBy(newcomers, (t) => plainClassName(t.module, t.name))) {
     for (const type of rivals) {
-      const [group = ""] = type.module.split("/");
+      const group = groupOf(type.module);
       const choices = [pascalCase(group.split(".")[0] ?? "") + plain, pascalCase(group) + plain];
       if (rivals.length === 1) choices.unshift(plain);
       type.className = choices.find((name) => !taken.has(name)) ?? `${choices.at(-1)}_`;

@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { compareText } from "../ir/query.js";
+import { compareText } from "../ir/collections.js";
 import { pascalCase } from "./words.js";
 
 /** An object that a schema declares in place: its owner's name, then the fields that lead to it. */

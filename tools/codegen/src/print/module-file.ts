@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { compareText } from "../ir/query.js";
+import { compareText } from "../ir/collections.js";
 import { GENERATED_NOTICE, type OutputFile } from "./text.js";
 import { stringLiteral } from "./typescript.js";
 

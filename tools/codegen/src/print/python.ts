@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { compareText } from "../ir/query.js";
+import { compareText } from "../ir/collections.js";
 import { GENERATED_NOTICE, type OutputFile, plainText } from "./text.js";
 
 const KEYWORDS = new Set(

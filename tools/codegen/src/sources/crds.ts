@@ -146,7 +146,8 @@ function readDefinitions(crds: Node[]) {
       const subresources = ["scale", "status"].filter(
         (name) => entry.get("subresources").get(name).present,
       );
-      const resource = { plural, scope, verbs: VERBS, subresources };
+      const replicasPath = entry.get("subresources").get("scale").get("specReplicasPath").text();
+      const resource = compact({ plural, scope, verbs: VERBS, subresources, replicasPath });
       const { deprecated } = type;
       kinds.push(
         compact({ ...gvk, type: type.id, resource, list: list.id, deprecated, storage }),

@@ -9,8 +9,6 @@ import { parseJsonDocuments } from "./json.js";
 import { Node, TEMPLATE_HINT } from "./node.js";
 import { decodeText } from "./text.js";
 
-export { TEMPLATE_HINT };
-
 export class ParsedDocument {
   /** The root. Its `origin.locate` gives the line and column of any path. */
   readonly node: Node;

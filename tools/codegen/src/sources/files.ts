@@ -110,7 +110,13 @@ function readPipe(descriptor: number, file: string): Uint8Array {
   throw tooLarge(file);
 }
 
-/** A stream's bytes, such as standard input's, within the limit on size. */
+/** What is piped in, within the limit on size. */
+export function readStandardInput(): Promise<Uint8Array> {
+  if (process.stdin.isTTY) throw new InputError("- reads standard input; pipe YAML into it");
+  return readStream(process.stdin, STANDARD_INPUT);
+}
+
+/** A stream's bytes, within the limit on size. */
 export async function readStream(
   stream: AsyncIterable<Uint8Array>,
   file: string,

@@ -1,7 +1,7 @@
-import { formatPlace, InputError } from "../input-error.js";
+import { formatPlace } from "../input-error.js";
 import { displayUrl, isUrl } from "./address.js";
 import { parseDocuments } from "./documents.js";
-import { listFiles, readBytes, readStream, STANDARD_INPUT } from "./files.js";
+import { listFiles, readBytes, readStandardInput, STANDARD_INPUT } from "./files.js";
 import type { Node } from "./node.js";
 import type { Observer } from "./observer.js";
 import { isOpenApi } from "./openapi/read.js";
@@ -23,8 +23,7 @@ export class Inputs {
   /** Reads a file, a folder, a URL or standard input. */
   async read(source: string, observer: Observer): Promise<void> {
     if (source === "-") {
-      if (process.stdin.isTTY) throw new InputError("- reads standard input; pipe YAML into it");
-      this.parse(await readStream(process.stdin, STANDARD_INPUT), STANDARD_INPUT, observer);
+      this.parse(await readStandardInput(), STANDARD_INPUT, observer);
     } else if (isUrl(source)) {
       observer.onProgress?.(`Downloading ${displayUrl(source)}`);
       const { download } = await import("./http.js");

@@ -1,6 +1,7 @@
+import { compareText, groupBy } from "../ir/collections.js";
 import { compact } from "../ir/compact.js";
 import type { Field, RefShape, ScalarType, Shape, TypeDef } from "../ir/model.js";
-import { compareText, groupBy, OBJECT_META } from "../ir/query.js";
+import { OBJECT_META } from "../ir/query.js";
 import { plainClassName } from "../naming/class-names.js";
 import { type NestedPath, nameNestedTypes } from "../naming/nested-names.js";
 import { readBranch, readChecks, readEnum } from "./checks.js";

@@ -2,11 +2,11 @@ import { gzipSync } from "node:zlib";
 import type { Api, Json } from "../ir/model.js";
 import { apiVersionOf, typeOf } from "../ir/query.js";
 import { addCrds, resourceNames } from "./crds.js";
+import { checkFormatVersion } from "./format-version.js";
 import { Node } from "./node.js";
 import { readOpenApi } from "./openapi/read.js";
 
 const FORMAT = "kindsmith-snapshot";
-const FORMAT_VERSION = 1;
 
 /** What a cluster says about its API. */
 export interface Snapshot {
@@ -24,7 +24,7 @@ export interface Snapshot {
 /** The bytes of a snapshot file: gzipped JSON with sorted keys and no time or host in it. */
 export function writeSnapshot(snapshot: Snapshot): Uint8Array {
   const content = new Node(snapshot, { file: "snapshot" }).json() as object;
-  const text = JSON.stringify({ format: FORMAT, formatVersion: FORMAT_VERSION, ...content });
+  const text = JSON.stringify({ format: FORMAT, formatVersion: 1, ...content });
   const bytes = gzipSync(text, { level: 9 });
   // The header names the operating system that compressed it; 255 is "unknown".
   bytes[9] = 255;
@@ -37,12 +37,7 @@ export function isSnapshot(document: Node): boolean {
 
 /** The CRDs that a snapshot holds. */
 export function crdsOfSnapshot(snapshot: Node): Node[] {
-  const version = snapshot.get("formatVersion");
-  if (version.number() !== FORMAT_VERSION) {
-    version.fail(
-      `this snapshot has format ${version.number()}, and this kindsmith reads format ${FORMAT_VERSION}; upgrade kindsmith`,
-    );
-  }
+  checkFormatVersion(snapshot, "formatVersion");
   return snapshot.get("crds").items();
 }
 

@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { compareText } from "../ir/query.js";
+import { compareText } from "../ir/collections.js";
 
 /**
  * A member's key is its name after a mark: `?` if it is optional, `+` if consumers only read it,

@@ -16,24 +16,24 @@ import { storage } from "./storage.js";
 import { volumes } from "./volumes.js";
 import { workloads } from "./workloads.js";
 
+export const TABLES: Rules[] = [
+  access,
+  admission,
+  autoscaling,
+  configuration,
+  containers,
+  environment,
+  extensions,
+  jobs,
+  networking,
+  pods,
+  quotas,
+  scheduling,
+  services,
+  storage,
+  volumes,
+  workloads,
+];
+
 /** The rules that the spec leaves out, by model class. A class has the same name in every minor. */
-export const RULES = new Map<string, Rules[string]>(
-  [
-    access,
-    admission,
-    autoscaling,
-    configuration,
-    containers,
-    environment,
-    extensions,
-    jobs,
-    networking,
-    pods,
-    quotas,
-    scheduling,
-    services,
-    storage,
-    volumes,
-    workloads,
-  ].flatMap(Object.entries),
-);
+export const RULES = new Map<string, Rules[string]>(TABLES.flatMap(Object.entries));

@@ -16,7 +16,8 @@ import {
 import { qualifiedName } from "../names.js";
 import { valuesFitOperator } from "./selectors.js";
 
-const isExtended = (name: string) => name.includes("/") && !name.includes("kubernetes.io/");
+const isExtended = (name: string) =>
+  name.includes("/") && !/kubernetes\.io\/|^requests\./.test(name);
 const isHugePages = (name: string) => name.startsWith("hugepages-");
 
 /** A resource's name is one of Kubernetes' own, or has a domain in front. */

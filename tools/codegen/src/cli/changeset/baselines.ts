@@ -1,13 +1,13 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { gunzipSync, gzipSync } from "node:zlib";
 import type { Edition } from "../../emit/target.js";
 import { InputError } from "../../input-error.js";
 import type { Api, Field, TypeDef } from "../../ir/model.js";
+import { checkFormatVersion } from "../../sources/format-version.js";
 import { Node } from "../../sources/node.js";
 import { digest, type Surface } from "../../surface/graph.js";
-import { replaceFile } from "./replace-file.js";
-import { checkFormatVersion } from "./repository.js";
+import { replaceFile } from "../output/replace-file.js";
 
 /** A package at its last release. */
 export interface Baseline {
@@ -122,6 +122,5 @@ function damaged(file: string, cause: string): InputError {
 function write(file: string, value: object): void {
   const text = JSON.stringify({ version: 1, ...value });
   if (existsSync(file) && JSON.stringify(read(file).value) === text) return;
-  mkdirSync(dirname(file), { recursive: true });
   replaceFile(file, gzipSync(text, { level: 9 }));
 }

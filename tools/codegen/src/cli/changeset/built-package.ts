@@ -22,7 +22,8 @@ export class BuiltPackage {
   constructor(private readonly workspace: Workspace) {
     const { folder, manifest, name } = workspace;
     const listed = manifest.get("files");
-    const entries = (listed.present ? listed.strings() : ["dist"])
+    const patterns = listed.present ? listed.strings() : ["dist"];
+    const entries = patterns
       .filter((entry) => !entry.startsWith("!"))
       .map((entry) => posix.normalize(entry.replace(/[^/]*[*?{].*/, "")).replace(/^\/|\/$/g, ""));
     if (entries.includes("dist") && !existsSync(join(folder, "dist"))) {
@@ -31,7 +32,10 @@ export class BuiltPackage {
     const all = [...entries, "README.md", "pyproject.toml"].flatMap((path) =>
       filesIn(folder, path),
     );
-    this.paths = [...new Set(all)].sort();
+    const excluded = patterns.filter((entry) => entry.startsWith("!")).map(exclusionOf);
+    this.paths = [...new Set(all)]
+      .filter((path) => !excluded.some((each) => each.test(path)))
+      .sort();
   }
 
   /** A hash of all that is published, which line ends and compression do not affect. */
@@ -71,6 +75,15 @@ export class BuiltPackage {
     const file = join(this.workspace.folder, path);
     return onFile(file, () => readFileSync(file));
   }
+}
+
+/** The paths that an entry such as `!dist/build-*.js` leaves out, with all that is below them. */
+function exclusionOf(entry: string): RegExp {
+  const wildcards: Record<string, string> = { "**/": "(?:.*/)?", "**": ".*", "*": "[^/]*" };
+  const source = entry
+    .replace(/^!(\.?\/)?|\/$/g, "")
+    .replace(/\*\*\/?|[^\w/]/g, (part) => wildcards[part] ?? `\\${part}`);
+  return new RegExp(`^${source}(?:/|$)`);
 }
 
 function filesIn(folder: string, path: string): string[] {

@@ -4,8 +4,8 @@ import { type Bump, highestBump, isBump } from "../../diff/change.js";
 import { InputError } from "../../input-error.js";
 import { parseDocuments } from "../../sources/documents.js";
 import { onFile } from "../../sources/files.js";
+import { replaceFile } from "../output/replace-file.js";
 import { fileNameOf } from "./baselines.js";
-import { replaceFile } from "./replace-file.js";
 
 export interface Changeset {
   file: string;

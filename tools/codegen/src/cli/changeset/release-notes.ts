@@ -3,7 +3,7 @@ import { diffApis } from "../../diff/diff-apis.js";
 import { changeNotes } from "../../diff/notes.js";
 import { markdownText, notesAsMarkdown } from "../../diff/render.js";
 import { code, series } from "../../diff/wording.js";
-import { groupBy } from "../../ir/query.js";
+import { groupBy } from "../../ir/collections.js";
 import type { SurfaceChange } from "../../surface/compare.js";
 import type { Assessment } from "./assess.js";
 

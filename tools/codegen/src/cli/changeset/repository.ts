@@ -1,9 +1,10 @@
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { dirname, join, relative, resolve } from "node:path";
 import { InputError } from "../../input-error.js";
-import { compareText } from "../../ir/query.js";
+import { compareText } from "../../ir/collections.js";
 import { parseDocuments } from "../../sources/documents.js";
 import { readBytes } from "../../sources/files.js";
+import { checkFormatVersion } from "../../sources/format-version.js";
 import { readJsonObject } from "../../sources/json-file.js";
 import type { Node } from "../../sources/node.js";
 
@@ -59,13 +60,6 @@ export function readRepository(): Repository {
     include: settings.get("include").items().map(named),
     allowMajor: !allowMajor.present || !!allowMajor.flag(),
   };
-}
-
-export function checkFormatVersion(document: Node): void {
-  const version = document.get("version");
-  if (version.number() !== 1) {
-    version.fail(`this kindsmith reads version 1, not ${version.value}; upgrade kindsmith`);
-  }
 }
 
 function findRoot(folder: string): string {

@@ -4,9 +4,8 @@ import { loadConfig } from "../../config/load.js";
 import type { Edition } from "../../emit/target.js";
 import { InputError } from "../../input-error.js";
 import { RECORD_FILE } from "../../sources/files.js";
-import { type PlannedPackage, planPackages } from "../generate/plan.js";
+import { filesOf, type PlannedPackage, planPackages } from "../generate/plan.js";
 import { surveyPackage } from "../output/survey.js";
-import { TARGETS } from "../targets.js";
 import { baselineFile } from "./baselines.js";
 import type { Repository, Workspace } from "./repository.js";
 
@@ -47,10 +46,9 @@ export async function watchedPackages(repository: Repository): Promise<WatchedPa
   );
 }
 
-async function checkUpToDate({ folder, target, plan }: PlannedPackage): Promise<void> {
-  const emitter = await TARGETS[target]();
-  const files = [...(await emitter.code(plan)), ...emitter.packaging(plan)];
-  if (surveyPackage({ folder, files }).changes.length === 0) return;
+async function checkUpToDate(planned: PlannedPackage): Promise<void> {
+  const { folder } = planned;
+  if (surveyPackage({ folder, files: await filesOf(planned) }).changes.length === 0) return;
   throw new InputError("this package is not what its sources give now; run kindsmith generate", {
     file: relative(".", folder),
   });

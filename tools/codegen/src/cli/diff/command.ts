@@ -14,7 +14,7 @@ import { withProgress } from "../progress.js";
 const FORMATS = {
   text: (diff: ApiDiff) => notesAsText(changeNotes(diff)),
   markdown: (diff: ApiDiff) => notesAsMarkdown(changeNotes(diff)),
-  json: (diff: ApiDiff) => `${JSON.stringify(diff, null, 2)}\n`,
+  json: (diff: ApiDiff) => `${JSON.stringify({ version: 1, ...diff }, null, 2)}\n`,
 };
 
 export const command: Command = {

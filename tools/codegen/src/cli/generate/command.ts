@@ -1,8 +1,10 @@
 import { isAbsolute, relative } from "node:path";
 import { loadConfig } from "../../config/load.js";
+import { counted } from "../../counted.js";
 import { InputError } from "../../input-error.js";
 import { type Command, parseArguments } from "../command.js";
 import { printable, withProgress } from "../progress.js";
+import { TARGETS } from "../targets.js";
 import { type GeneratedPackage, type GenerateResult, generate } from "./generate.js";
 import type { GenerateOptions } from "./options.js";
 import { DEFAULT_NAME } from "./plan.js";
@@ -18,7 +20,7 @@ embedded minor such as 1.34. With no API and no cluster, kindsmith.config.json s
 
 Options:
   --out DIR            Where the packages go
-  --target LIST        Any of models, pulumi, json-schema, python, rest (default: models)
+  --target LIST        Any of ${Object.keys(TARGETS).join(", ")} (default: models)
   --name NAME          The npm name (default: ${DEFAULT_NAME}); with several targets,
                        all but models add -<target> to it
   --kubernetes MINOR   Where CRDs take ObjectMeta from (default: the config's, or the newest)
@@ -114,13 +116,13 @@ function settingIn(option: string): [string, string] {
 
 function describeApi({ prefix, kubernetes, kinds }: GenerateResult["apis"][number]): string {
   const minor = kubernetes ? ` for Kubernetes ${kubernetes}` : "";
-  return `Read ${count(kinds, "kind")}${minor}${prefix ? `, under ${prefix}` : ""}.`;
+  return `Read ${counted(kinds, "kind")}${minor}${prefix ? `, under ${prefix}` : ""}.`;
 }
 
 function describePackage({ name, folder, changes }: GeneratedPackage, check = false): string[] {
   const where = `${name} in ${isAbsolute(folder) ? relative(".", folder) : folder}`;
   if (changes.length === 0) return [`${where} is up to date.`];
-  if (!check) return [`Wrote ${where} (${count(changes.length, "file")} changed).`];
+  if (!check) return [`Wrote ${where} (${counted(changes.length, "file")} changed).`];
   const words = { added: "missing", changed: "differs", removed: "obsolete" };
   const rest = changes.length - LISTED_CHANGES;
   return [
@@ -128,10 +130,6 @@ function describePackage({ name, folder, changes }: GeneratedPackage, check = fa
     ...changes
       .slice(0, LISTED_CHANGES)
       .map(({ path, change }) => `  ${words[change].padEnd(8)}  ${path}`),
-    ...(rest > 0 ? [`  and ${count(rest, "more file")}`] : []),
+    ...(rest > 0 ? [`  and ${counted(rest, "more file")}`] : []),
   ];
-}
-
-function count(number: number, noun: string): string {
-  return `${number} ${noun}${number === 1 ? "" : "s"}`;
 }

@@ -1,8 +1,7 @@
 import { type FileChange, type PackageOutput, surveyPackage } from "../output/survey.js";
-import { TARGETS } from "../targets.js";
 import { writePackages } from "../write-package.js";
 import type { GenerateOptions } from "./options.js";
-import { planPackages } from "./plan.js";
+import { filesOf, planPackages } from "./plan.js";
 
 export interface GeneratedPackage {
   target: string;
@@ -34,10 +33,9 @@ export interface GenerateResult {
 export async function generate(options: GenerateOptions): Promise<GenerateResult> {
   const planned = await planPackages(options);
   const outputs: PackageOutput[] = [];
-  for (const { folder, target, plan } of planned) {
-    options.onProgress?.(`Generating ${plan.name}`);
-    const emitter = await TARGETS[target]();
-    outputs.push({ folder, files: [...(await emitter.code(plan)), ...emitter.packaging(plan)] });
+  for (const each of planned) {
+    options.onProgress?.(`Generating ${each.plan.name}`);
+    outputs.push({ folder: each.folder, files: await filesOf(each) });
   }
   options.onProgress?.(`${options.check ? "Comparing with" : "Writing"} ${options.out}`);
   const changes = options.check

@@ -1,15 +1,14 @@
 import { isBuiltin } from "node:module";
 import { join } from "node:path";
-import type { Config } from "../../config/config.js";
 import schema from "../../config/config.schema.json" with { type: "json" };
 import type { Edition, PackagePlan } from "../../emit/target.js";
 import { InputError } from "../../input-error.js";
 import { compareMinors } from "../../ir/versions.js";
+import type { OutputFile } from "../../print/text.js";
 import { checkEmbedded, embeddedApi } from "../../sources/embedded.js";
 import { flattenSources, isEmbeddedSource, loadApi } from "../../sources/load.js";
-import { choiceOf } from "../command.js";
 import { MANIFEST, readJsonIn } from "../output/record.js";
-import { TARGETS, type TargetName } from "../targets.js";
+import { isTargetName, TARGETS, type TargetName } from "../targets.js";
 import { toolkit } from "../toolkit.js";
 import type { GenerateOptions } from "./options.js";
 
@@ -23,18 +22,11 @@ export interface PlannedPackage {
   plan: PackagePlan;
 }
 
-/** The packages that `kindsmith generate` writes for a config file: none if it has no `out`. */
-export async function planConfig(config: Config): Promise<PlannedPackage[]> {
-  return config.out ? planPackages({ ...config, out: config.out }) : [];
-}
-
 /** Reads the sources, and says what each target is to make of them. */
 export async function planPackages(request: GenerateOptions): Promise<PlannedPackage[]> {
   const { out, name = DEFAULT_NAME, standalone = false, options = {} } = request;
-  const known = Object.keys(TARGETS) as TargetName[];
-  const targets = [...new Set(request.targets ?? ["models"])].map((target) =>
-    choiceOf("target", target, known),
-  );
+  const targets = [...new Set(request.targets ?? ["models"])].map(asTarget);
+  if (targets.length === 0) throw new InputError("no target is named");
   const nameOf = (target: TargetName) =>
     targets.length === 1 || target === "models" ? name : `${name}-${target}`;
   for (const each of [name, ...targets.map(nameOf)]) checkName(each);
@@ -53,10 +45,27 @@ export async function planPackages(request: GenerateOptions): Promise<PlannedPac
   });
 }
 
+/** Everything in a planned package. */
+export async function filesOf({ target, plan }: PlannedPackage): Promise<OutputFile[]> {
+  const emitter = await TARGETS[target]();
+  return [...(await emitter.code(plan)), ...emitter.packaging(plan)];
+}
+
+export function editionOf(minor: string): Edition {
+  return { prefix: `v${minor}`, api: embeddedApi(minor) };
+}
+
+function asTarget(name: string): TargetName {
+  if (isTargetName(name)) return name;
+  throw new InputError(
+    `${JSON.stringify(name)} is no target; choose ${Object.keys(TARGETS).join(", ")}`,
+  );
+}
+
 async function loadEditions(request: GenerateOptions): Promise<Edition[]> {
   const sources = flattenSources(request.sources);
   const minors = [...new Set(sources.filter(isEmbeddedSource))].sort(compareMinors);
-  const editions = minors.map((minor) => ({ prefix: `v${minor}`, api: embeddedApi(minor) }));
+  const editions = minors.map(editionOf);
   const others = sources.filter((source) => !isEmbeddedSource(source));
   if (others.length === 0 && minors.length > 0) {
     if (request.groups?.length) throw new InputError("groups choose among CRDs, and none is named");

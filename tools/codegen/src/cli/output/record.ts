@@ -4,12 +4,12 @@ import { join } from "node:path";
 import type { Json } from "../../ir/model.js";
 import { GENERATED_NOTICE, jsonFile, type OutputFile } from "../../print/text.js";
 import { RECORD_FILE } from "../../sources/files.js";
+import { checkFormatVersion } from "../../sources/format-version.js";
 import { readJsonObject } from "../../sources/json-file.js";
 import type { Node } from "../../sources/node.js";
 
 export const MANIFEST = "package.json";
 
-const VERSION = 1;
 const BY_NOTICE = "notice";
 
 /** What the generator last wrote into a folder. */
@@ -37,7 +37,7 @@ export function recordFile(files: OutputFile[]): OutputFile {
     .sort(([a = ""], [b = ""]) => (a < b ? -1 : 1));
   return jsonFile(RECORD_FILE, {
     notice: GENERATED_NOTICE,
-    version: VERSION,
+    version: 1,
     manifest: manifest && { ...JSON.parse(manifest.content), version: undefined },
     files: Object.fromEntries(marks),
   });
@@ -46,12 +46,7 @@ export function recordFile(files: OutputFile[]): OutputFile {
 export function readRecord(folder: string): OutputRecord {
   const record = readJsonIn(folder, RECORD_FILE);
   if (!record) return { files: new Map() };
-  const version = record.get("version");
-  if (version.number() !== VERSION) {
-    version.fail(
-      `this kindsmith reads version ${VERSION}, not ${version.value}; upgrade kindsmith`,
-    );
-  }
+  checkFormatVersion(record);
   const marks = record.get("files").entries();
   return {
     files: new Map(marks.map(([path, mark]) => [path, mark.string()])),

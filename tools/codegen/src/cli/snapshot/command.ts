@@ -1,10 +1,10 @@
-import { lstatSync, mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { lstatSync } from "node:fs";
 import { InputError } from "../../input-error.js";
 import { parseDocuments } from "../../sources/documents.js";
 import { onFile, readBytes } from "../../sources/files.js";
 import { isSnapshot } from "../../sources/snapshot.js";
 import { type Command, parseArguments } from "../command.js";
+import { replaceFile } from "../output/replace-file.js";
 import { withSignalsHeld } from "../output/signals.js";
 import { printable, withProgress } from "../progress.js";
 import { takeSnapshot } from "./take-snapshot.js";
@@ -43,7 +43,7 @@ export const command: Command = {
       });
     }
     const bytes = await withProgress((observer) => takeSnapshot({ ...cluster, ...observer }));
-    await withSignalsHeld(() => onFile(out, () => replace(out, bytes)));
+    await withSignalsHeld(() => replaceFile(out, bytes));
     process.stdout.write(`Wrote ${printable(out)} (${Math.ceil(bytes.length / 1000)} kB).\n`);
     return 0;
   },
@@ -59,16 +59,5 @@ function mayWrite(file: string): boolean {
   } catch (error) {
     if (error instanceof InputError) return false;
     throw error;
-  }
-}
-
-function replace(file: string, bytes: Uint8Array): void {
-  mkdirSync(dirname(file), { recursive: true });
-  const staged = join(dirname(file), `.kindsmith-snapshot-${process.pid}`);
-  try {
-    writeFileSync(staged, bytes);
-    renameSync(staged, file);
-  } finally {
-    rmSync(staged, { force: true });
   }
 }

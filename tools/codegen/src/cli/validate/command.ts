@@ -78,9 +78,9 @@ function checkPaths(paths: string[], crds: string[]): void {
       "name a file, a folder, or - for standard input; see kindsmith validate --help",
     );
   }
-  if (!paths.includes("-")) return;
-  if (crds.includes("-")) throw new InputError("only one of PATH and --crd can be standard input");
-  if (process.stdin.isTTY) throw new InputError("- reads standard input; pipe YAML into it");
+  if (paths.includes("-") && crds.includes("-")) {
+    throw new InputError("only one of PATH and --crd can be standard input");
+  }
 }
 
 async function loadCrds(sources: string[], kubernetes: string) {

@@ -1,6 +1,7 @@
+import { compareText } from "../../ir/collections.js";
 import { identicalTypes } from "../../ir/identical-types.js";
 import type { Api, Field, Shape, TypeDef, TypeId } from "../../ir/model.js";
-import { compareText, referencesOf, typeOf } from "../../ir/query.js";
+import { acceptsNull, referencesOf, typeOf } from "../../ir/query.js";
 import { plainText } from "../../print/text.js";
 import { boundsOf, combinationsOf, unlessNull } from "./conditions.js";
 import { allOf, isEmpty, type JsonSchema } from "./json-schema.js";
@@ -66,7 +67,9 @@ export class Definitions {
   /** @param omissible whether the server takes a null here for a value that was left out */
   private value(shape: Shape, custom: boolean, omissible: boolean): JsonSchema {
     // Go decodes a null anywhere as the zero value. In a custom resource, a default replaces it.
-    const nullable = !custom || omissible || !!shape.nullable || shape.default !== undefined;
+    const nullable = shape.nullable
+      ? acceptsNull(shape)
+      : !custom || omissible || shape.default !== undefined;
     const combinations = combinationsOf(this.api, shape.checks, { ...shape, nullable: undefined });
     const zero = !custom && shape.type === "string" && shape.enum?.length !== 1 ? [""] : [];
     const conditions = [

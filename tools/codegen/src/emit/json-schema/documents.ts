@@ -1,5 +1,6 @@
+import { groupBy } from "../../ir/collections.js";
 import type { Kind } from "../../ir/model.js";
-import { apiVersionOf, groupBy } from "../../ir/query.js";
+import { apiVersionOf } from "../../ir/query.js";
 import { GENERATED_NOTICE, type OutputFile } from "../../print/text.js";
 import type { Definitions } from "./definitions.js";
 import { implies, type JsonSchema } from "./json-schema.js";

@@ -1,4 +1,5 @@
-import { groupBy, typeOf } from "../../ir/query.js";
+import { groupBy } from "../../ir/collections.js";
+import { typeOf } from "../../ir/query.js";
 import type { OutputFile } from "../../print/text.js";
 import { packageJson } from "../npm-package.js";
 import { type Edition, modulePath, type PackagePlan, type Target } from "../target.js";

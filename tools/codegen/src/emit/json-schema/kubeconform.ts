@@ -1,6 +1,7 @@
 import { InputError } from "../../input-error.js";
+import { groupBy } from "../../ir/collections.js";
 import type { Api, Kind } from "../../ir/model.js";
-import { apiVersionOf, groupBy, typeOf } from "../../ir/query.js";
+import { apiVersionOf, typeOf } from "../../ir/query.js";
 import type { OutputFile } from "../../print/text.js";
 import type { Edition } from "../target.js";
 import { Definitions } from "./definitions.js";

@@ -1,16 +1,16 @@
 import type { Api, Field, TypeDef } from "../../ir/model.js";
-import { leafOf, reachableFrom, requiredOnInput, typeOf } from "../../ir/query.js";
+import { groupOf, leafOf, reachableFrom, requiredOnInput, typeOf } from "../../ir/query.js";
 
 /**
  * Built-in fields that the spec requires and the server does not, as their zero value or their
- * default is valid: by group, in every version.
+ * default is valid: by group, in every version. A test holds the validator to the same.
  */
 export const OPTIONAL_ON_SERVER: Record<string, string[]> = {
   "apiextensions.k8s.io": [
     "CustomResourceDefinitionVersion.served",
     "CustomResourceDefinitionVersion.storage",
   ],
-  apps: ["ControllerRevision.revision"],
+  apps: ["ControllerRevision.revision", "StatefulSetSpec.serviceName"],
   "authentication.k8s.io": ["TokenRequest.spec", "TokenRequestSpec.audiences"],
   batch: ["PodFailurePolicy.rules", "PodFailurePolicyOnPodConditionsPattern.status"],
   core: [
@@ -20,11 +20,14 @@ export const OPTIONAL_ON_SERVER: Record<string, string[]> = {
     "ISCSIVolumeSource.lun",
     "LimitRangeSpec.limits",
     "PreferredSchedulingTerm.preference",
+    "ScaleIOPersistentVolumeSource.secretRef",
+    "ScaleIOVolumeSource.secretRef",
     "SleepAction.seconds",
     "Sysctl.value",
   ],
-  "discovery.k8s.io": ["EndpointSlice.endpoints"],
+  "discovery.k8s.io": ["EndpointSlice.endpoints", "ForZone.name"],
   "internal.apiserver.k8s.io": ["StorageVersion.spec", "StorageVersion.status"],
+  "networking.k8s.io": ["NetworkPolicySpec.podSelector"],
   "rbac.authorization.k8s.io": ["RoleRef.apiGroup"],
   "resource.k8s.io": [
     "DeviceCapacity.value",
@@ -58,7 +61,7 @@ export function requiredFields(api: Api): (type: TypeDef) => Field[] {
     const required = type.fields.filter(requiredOnInput);
     if (type.custom) return required;
     if (!written.has(type.id)) return [];
-    const group = type.module.slice(0, type.module.lastIndexOf("/"));
+    const group = groupOf(type.module);
     const optional = Object.hasOwn(OPTIONAL_ON_SERVER, group) ? OPTIONAL_ON_SERVER[group] : [];
     return required.filter((field) => !optional?.includes(`${type.name}.${field.name}`));
   };

@@ -1,4 +1,5 @@
-import { groupBy } from "../../ir/query.js";
+import { groupBy } from "../../ir/collections.js";
+import { groupOf } from "../../ir/query.js";
 import { pascalCase } from "../../naming/words.js";
 import type { ModuleFile } from "../../print/module-file.js";
 import { docComment } from "../../print/typescript.js";
@@ -24,7 +25,7 @@ export function addEditionIndex(file: ModuleFile, layout: Layout): void {
       continue;
     }
     // Here, though not in its own module, a name that two groups have takes its group in front.
-    const group = pascalCase(module.slice(0, module.indexOf("/"))).replace(/^\d/, "_$&");
+    const group = pascalCase(groupOf(module)).replace(/^\d/, "_$&");
     const names = entries.flatMap((entry): [string, string][] => {
       let alias = clashes(entry) ? group + entry.name : entry.name;
       while (clashes(entry) && taken.has(alias)) alias += "_";

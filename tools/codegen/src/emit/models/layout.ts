@@ -1,13 +1,7 @@
+import { groupBy } from "../../ir/collections.js";
 import { identicalTypes } from "../../ir/identical-types.js";
 import type { Kind, TypeDef, TypeId } from "../../ir/model.js";
-import {
-  groupBy,
-  kindsByType,
-  leafOf,
-  typeOf,
-  typesByModule,
-  typesReaching,
-} from "../../ir/query.js";
+import { kindsByType, leafOf, typeOf, typesByModule, typesReaching } from "../../ir/query.js";
 import type { ModuleRef } from "../../print/module-file.js";
 import { clientNodeAlias, requiredByClientNode } from "../client-node.js";
 import { type Edition, modulePath, type VendoredPackage } from "../target.js";

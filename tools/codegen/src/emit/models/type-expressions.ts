@@ -1,4 +1,5 @@
 import type { Shape } from "../../ir/model.js";
+import { acceptsNull } from "../../ir/query.js";
 import type { ModuleFile } from "../../print/module-file.js";
 import { literalType } from "../../print/typescript.js";
 import type { Layout } from "./layout.js";
@@ -9,7 +10,7 @@ export type Side = "instance" | "init";
 /** The members of the union that is a shape's type. */
 export function typeMembers(shape: Shape, side: Side, layout: Layout, file: ModuleFile): string[] {
   const members = shape.enum && shape.type !== "ref" ? shape.enum.map(literalType) : plain();
-  const addNull = shape.nullable && !members.includes("null") && !members.includes("any");
+  const addNull = acceptsNull(shape) && !members.includes("null") && !members.includes("any");
   return addNull ? [...members, "null"] : members;
 
   function plain(): string[] {

@@ -1,8 +1,8 @@
+import { compareText, groupBy } from "../../ir/collections.js";
 import { identicalTypes } from "../../ir/identical-types.js";
 import type { Api, TypeDef, TypeId } from "../../ir/model.js";
 import {
-  compareText,
-  groupBy,
+  groupOf,
   leafOf,
   requiredOnInput,
   typeOf,
@@ -99,7 +99,7 @@ function patchFieldTypes(api: Api, owner: TypeDef): TypeDef[] {
 
 function groupsOf(api: Api): Group[] {
   const modules = [...typesByModule(Object.values(api.types))];
-  const byGroup = groupBy(modules, ([name]) => name.slice(0, name.indexOf("/")));
+  const byGroup = groupBy(modules, ([name]) => groupOf(name));
   // These stand beside the groups: `types` at the root, and the other two under `types/`.
   const identifiers = new Set(["types", "input", "output"]);
   const folders = new Set(["input", "output"]);

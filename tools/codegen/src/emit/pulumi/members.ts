@@ -1,5 +1,5 @@
 import type { Field, Shape, TypeDef, TypeId } from "../../ir/model.js";
-import { requiredOnInput } from "../../ir/query.js";
+import { acceptsNull, requiredOnInput } from "../../ir/query.js";
 import type { ModuleFile } from "../../print/module-file.js";
 import { indent } from "../../print/text.js";
 import {
@@ -67,8 +67,7 @@ export class MemberWriter {
 
   private plain(shape: Shape): string {
     const type = this.structure(shape);
-    // The server takes null for an enum only if it is one of the values.
-    return shape.nullable && !shape.enum && type !== "any" ? `${type} | null` : type;
+    return acceptsNull(shape) && !shape.enum && type !== "any" ? `${type} | null` : type;
   }
 
   private structure(shape: Shape): string {
@@ -99,6 +98,7 @@ export class MemberWriter {
 
 /** In a custom resource, the server reads null as leaving an optional field out. */
 function takesNull(owner: TypeDef, field: Field): boolean {
+  if (field.shape.nullable) return acceptsNull(field.shape);
   const standard = ["apiVersion", "kind", "metadata"];
   const isResource = standard.every((name) => owner.fields.some((each) => each.name === name));
   return (

@@ -1,14 +1,8 @@
 import { isReservedName, type ResourceKind } from "@kindsmith/runtime/pulumi";
 import { versionsOfKind } from "../../history/index.js";
+import { compareText, groupBy } from "../../ir/collections.js";
 import type { Api, Field, Kind, TypeDef } from "../../ir/model.js";
-import {
-  apiVersionOf,
-  compareText,
-  groupBy,
-  moduleOf,
-  requiredOnInput,
-  typeOf,
-} from "../../ir/query.js";
+import { apiVersionOf, moduleOf, requiredOnInput, typeOf } from "../../ir/query.js";
 import { claim } from "./layout.js";
 import { EXTRA_ALIASES, isManageable, secretFieldsOf } from "./official-sdk.js";
 

@@ -1,5 +1,5 @@
 import { InputError } from "../../input-error.js";
-import { groupBy } from "../../ir/query.js";
+import { groupBy } from "../../ir/collections.js";
 import { isPythonName, pythonName } from "../../print/python.js";
 import type { Edition, PackagePlan } from "../target.js";
 

@@ -1,5 +1,12 @@
 import type { Api, Field, Json, ScalarType, Shape, TypeDef, TypeId } from "../../ir/model.js";
-import { leafOf, reachableFrom, referencesOf, requiredOnInput, typeOf } from "../../ir/query.js";
+import {
+  acceptsNull,
+  leafOf,
+  reachableFrom,
+  referencesOf,
+  requiredOnInput,
+  typeOf,
+} from "../../ir/query.js";
 import {
   docstring,
   isPythonName,
@@ -114,7 +121,7 @@ class TypedDictModule {
 
   private expression(shape: Shape): string {
     const values = shape.enum?.filter((value) => value !== null).map(literal) ?? [];
-    const nullable = shape.nullable ? " | None" : "";
+    const nullable = acceptsNull(shape) ? " | None" : "";
     if (values.length > 0 && values.every(Boolean)) {
       return `${this.file.typing("Literal")}[${values.join(", ")}]${nullable}`;
     }

@@ -135,7 +135,6 @@ function operationsOf(kind: Kind, resource: Resource, firstParameter: number): O
       ),
       body: bodies[method],
       responses: (statuses ?? ["200"]).map((status) => ({ status, shape })),
-      produces: ["application/json"],
     };
   };
 

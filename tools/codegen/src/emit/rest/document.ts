@@ -1,6 +1,7 @@
 import type { OpenAPI3, OperationObject, ParameterObject, SchemaObject } from "openapi-typescript";
+import { groupBy } from "../../ir/collections.js";
 import type { Kind, Operation, Parameter, Shape, TypeDef } from "../../ir/model.js";
-import { apiVersionOf, groupBy, moduleOf } from "../../ir/query.js";
+import { apiVersionOf, moduleOf } from "../../ir/query.js";
 import { annotations, typeExpression } from "../../print/openapi-typescript.js";
 import { PATCH_BODIES } from "./generic-types.js";
 import { STATUS } from "./request-types.js";

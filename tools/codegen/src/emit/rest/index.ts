@@ -1,6 +1,7 @@
 import type { OpenAPI3 } from "openapi-typescript";
+import { compareText, groupBy } from "../../ir/collections.js";
 import { identicalTypes } from "../../ir/identical-types.js";
-import { compareText, groupBy, kindsByType, typesByModule } from "../../ir/query.js";
+import { kindsByType, typesByModule } from "../../ir/query.js";
 import { pascalCase } from "../../naming/words.js";
 import { ModuleFile } from "../../print/module-file.js";
 import { loadPrinter } from "../../print/openapi-typescript.js";

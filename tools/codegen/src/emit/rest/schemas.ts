@@ -1,6 +1,6 @@
 import type { SchemaObject } from "openapi-typescript";
 import type { Api, Kind, ScalarType, Shape, TypeDef, TypeId } from "../../ir/model.js";
-import { requiredOnInput, typeOf } from "../../ir/query.js";
+import { acceptsNull, requiredOnInput, typeOf } from "../../ir/query.js";
 import type { ModuleFile } from "../../print/module-file.js";
 import { annotations, typeExpression } from "../../print/openapi-typescript.js";
 import { stringLiteral } from "../../print/typescript.js";
@@ -57,7 +57,7 @@ export class Schemas {
   }
 
   ofShape(shape: Shape): SchemaObject {
-    const { nullable } = shape;
+    const nullable = acceptsNull(shape) || undefined;
     if (shape.type === "ref") return typeExpression(this.name(shape.id), nullable);
     if (shape.type === "map") {
       return { type: "object", additionalProperties: this.ofShape(shape.values), nullable };
@@ -72,13 +72,8 @@ export class Schemas {
   /** The TypeScript expression for a type. */
   name(id: TypeId): string {
     const { module, name } = typeOf(this.layout.api, id);
-    return this.component(module, "schemas", name);
-  }
-
-  /** The TypeScript expression for a member of a module's `components`. */
-  component(module: string, section: string, name: string): string {
     const components = this.file.symbol({ file: this.layout.pathOf(module) }, "components");
-    return `${components}["${section}"][${stringLiteral(name)}]`;
+    return `${components}["schemas"][${stringLiteral(name)}]`;
   }
 
   /** The TypeScript expression for one of the generic types. */

@@ -1,3 +1,4 @@
+import { counted } from "../../counted.js";
 import type { Finding, Result, Summary } from "../result.js";
 
 /** Turns results into output as they come, so that none has to be kept. */
@@ -31,14 +32,13 @@ export function lineOf(result: Result, problem: Finding): string {
 
 export function summaryLine(summary: Summary): string {
   const { kubernetes, files, valid, invalid, unknownKind, unreadable, warnings } = summary;
-  const count = (number: number, noun: string) => `${number} ${noun}${number === 1 ? "" : "s"}`;
   const parts = [
     `${valid} valid`,
     `${invalid} invalid`,
     unknownKind > 0 && `${unknownKind} of unknown kind`,
-    unreadable > 0 && count(unreadable, "unreadable file"),
-    warnings > 0 && count(warnings, "warning"),
+    unreadable > 0 && counted(unreadable, "unreadable file"),
+    warnings > 0 && counted(warnings, "warning"),
   ];
-  const checked = `${count(valid + invalid + unknownKind, "object")} in ${count(files, "file")}`;
+  const checked = `${counted(valid + invalid + unknownKind, "object")} in ${counted(files, "file")}`;
   return `Checked ${checked} against Kubernetes ${kubernetes}: ${parts.filter(Boolean).join(", ")}\n`;
 }

@@ -1,6 +1,6 @@
 import { InputError } from "../../input-error.js";
+import { compareText } from "../../ir/collections.js";
 import type { Json } from "../../ir/model.js";
-import { compareText } from "../../ir/query.js";
 import type { Node } from "../node.js";
 import type { Observer } from "../observer.js";
 import type { Snapshot } from "../snapshot.js";

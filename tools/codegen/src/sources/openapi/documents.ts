@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import { formatPlace } from "../../input-error.js";
-import { compareText } from "../../ir/query.js";
+import { compareText } from "../../ir/collections.js";
 import type { Node } from "../node.js";
 
 function isV2(document: Node): boolean {

@@ -1,6 +1,6 @@
+import { compareText } from "../../ir/collections.js";
 import { compact } from "../../ir/compact.js";
 import type { Operation, Parameter, Shape } from "../../ir/model.js";
-import { compareText } from "../../ir/query.js";
 import { readGvk } from "../api-names.js";
 import type { Node } from "../node.js";
 
@@ -42,10 +42,6 @@ export function readOperations(
       );
       const gvk = node.get("x-kubernetes-group-version-kind");
       const responses = node.get("responses").entries();
-      const produces = [
-        ...node.get("produces").strings(),
-        ...responses.flatMap(([, response]) => contentTypesOf(response)),
-      ];
       operations.push(
         compact<Operation>({
           id: node.get("operationId").text() ?? `${method} ${path}`,
@@ -61,10 +57,8 @@ export function readOperations(
           body: readBody(node, all, readShape),
           responses: responses.map(([status, response]) => {
             const schema = schemaOf(response);
-            const description = response.get("description").text();
-            return compact({ status, description, shape: schema && readShape(schema) });
+            return compact({ status, shape: schema && readShape(schema) });
           }),
-          produces: [...new Set(produces)].sort(),
         }),
       );
     }

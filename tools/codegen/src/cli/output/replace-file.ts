@@ -1,15 +1,17 @@
-import { renameSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { dirname } from "node:path";
 import { onFile } from "../../sources/files.js";
 
 /** Writes a file whole or not at all. */
 export function replaceFile(file: string, content: string | Uint8Array): void {
   const draft = `${file}.${process.pid}.tmp`;
-  try {
-    onFile(file, () => {
+  onFile(file, () => {
+    mkdirSync(dirname(file), { recursive: true });
+    try {
       writeFileSync(draft, content);
       renameSync(draft, file);
-    });
-  } finally {
-    rmSync(draft, { force: true });
-  }
+    } finally {
+      rmSync(draft, { force: true });
+    }
+  });
 }
