@@ -18,6 +18,7 @@ export * from "./yaml/document.js";
  * @throws {@link YamlError} when the text is not YAML, or is past the limits on nesting and aliases
  */
 export function parseYamlDocuments(text: string): YamlDocument[] {
+  if (typeof text !== "string") throw new TypeError('expected a string; read a file as "utf8"');
   const source = text.startsWith("\ufeff") ? text.slice(1) : text;
   // Positions take many times the memory of the text and are seldom asked for, so only where each
   // document starts is kept, and the text is read again for the rest.

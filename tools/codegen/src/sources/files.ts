@@ -1,5 +1,7 @@
 import {
+  accessSync,
   closeSync,
+  constants,
   fstatSync,
   openSync,
   readdirSync,
@@ -64,9 +66,18 @@ function* walk(folder: string, seen: Set<string>): Iterable<string> {
     if (entry.name.startsWith(".") || entry.name === "node_modules") continue;
     const path = prefix + entry.name;
     const target = entry.isSymbolicLink() ? follow(path) : entry;
-    if (target?.isDirectory()) yield* walk(path, seen);
-    // A broken link with a document's name is listed, so that reading it reports the fault.
+    // A closed folder and a broken link are listed, so that reading them reports the fault.
+    if (target?.isDirectory()) yield* isOpen(path) ? walk(path, seen) : [path];
     else if (DOCUMENT.test(entry.name) && (target?.isFile() ?? true)) yield path;
+  }
+}
+
+function isOpen(folder: string): boolean {
+  try {
+    accessSync(folder, constants.R_OK);
+    return true;
+  } catch {
+    return false;
   }
 }
 

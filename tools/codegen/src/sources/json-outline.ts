@@ -42,8 +42,9 @@ export function outlineJson(text: string, offset: number, report: OutlineReport)
 
   function expected(what: string): never {
     if (at >= text.length) report.fail("the text ends too early; is the file cut short?", at);
-    const found = /^\/[/*]/.test(text.slice(at, at + 2)) ? "a comment" : JSON.stringify(text[at]);
-    report.fail(`expected ${what}, found ${found}`, at);
+    // What stands there is not quoted, as it may be a secret.
+    const comment = /^\/[/*]/.test(text.slice(at, at + 2)) ? ", found a comment" : "";
+    report.fail(`expected ${what}${comment}`, at);
   }
 
   function restOfString(): void {
