@@ -81,6 +81,10 @@ test.each([
   expect(() => parseYaml(text)).toThrow(message);
 });
 
+test("bytes are refused with advice", () => {
+  expect(() => parseYaml(Buffer.from("a: 1"))).toThrow('read a file as "utf8"');
+});
+
 test("objects are written in kubectl's layout", () => {
   const objects = [
     { kind: "A", data: { on: "no", mode: "0644" }, list: [{ at: new Date(0) }] },

@@ -75,9 +75,50 @@ describe("status", () => {
     expect(paths({ ready: "yes", redy: true })).toEqual(["status.redy"]);
   });
 
+  test("is checked in full where the server keeps it, also in a list", () => {
+    const options = { custom: true, kind, keepsStatus: true };
+    const Kept = model("Kept", () => ({ metadata: Meta, status: Status }), options);
+    const List = holder({ type: "array", items: { type: "object", model: Kept } });
+    const value = [{ metadata: { name: "a" }, status: { ready: "yes" } }];
+    expect(full(List, { value })).toMatchObject([{ path: "value[0].status.ready" }]);
+  });
+
   test("is checked in full on request", () => {
     expect(paths({ ready: "yes" }, { status: true })).toEqual(["status.ready"]);
   });
+});
+
+test.each([
+  [0, []],
+  [-1, ["error size: must be from 0 to 2147483647"]],
+  [2 ** 31, ["error size: must be from 0 to 2147483647"]],
+])("a scale subresource's count of %d", (size, expected) => {
+  const options = { custom: true, replicasPath: ".size" };
+  const Pool = model("Pool", () => ({ size: { type: "integer" } }), options);
+  expect(brief(full(Pool, { size }))).toEqual(expected);
+});
+
+test("a format that came with 1.34 is a warning for an earlier minor", () => {
+  const Model = holder({ type: "string", format: "k8s-short-name" });
+  const severity = (kubernetes) => full(Model, { value: "A" }, { kubernetes })[0].severity;
+  expect(["1.33", "1.34"].map(severity)).toEqual(["warning", "error"]);
+});
+
+test.each(["banana", "34", 1.3])("%j is no minor", (kubernetes) => {
+  expect(() => full(holder({ type: "any" }), {}, { kubernetes })).toThrow("a minor in quotes");
+});
+
+test("a custom kind with a name like a Secret's keeps its keys in paths", () => {
+  const fields = () => ({ a: { type: "map", items: { type: "string" } } });
+  const Store = model("V1SecretStore", fields, { custom: true });
+  expect(full(Store, { a: { "x:y": 1 } })).toMatchObject([{ steps: ["a", "x:y"] }]);
+});
+
+test("a promise is no object", () => {
+  const Model = holder({ type: "map", items: { type: "string" } });
+  expect(brief(full(Model, { value: Promise.resolve({}) }))).toEqual([
+    "error value: must be an object, not a Promise",
+  ]);
 });
 
 test("a key named __proto__ is an ordinary key", () => {

@@ -1,4 +1,5 @@
 const iscsi = { iqn: "iqn.2001-04.com.example:disk", targetPortal: "192.0.2.1:3260" };
+const scaleIO = { gateway: "gateway", system: "a", volumeName: "a" };
 const containers = [{ name: "a", image: "a" }];
 const version = { schema: { openAPIV3Schema: { type: "object" } } };
 
@@ -39,11 +40,11 @@ export const SPARSE_OBJECTS = [
   ),
   ["v1", "Event", {}],
   ["v1", "LimitRange", { spec: {} }],
-  [
+  ...[{ iscsi }, { scaleIO }].map((source) => [
     "v1",
     "PersistentVolume",
-    { spec: { iscsi, accessModes: ["ReadWriteOnce"], capacity: { storage: 1 } } },
-  ],
+    { spec: { ...source, accessModes: ["ReadWriteOnce"], capacity: { storage: 1 } } },
+  ]),
   [
     "v1",
     "Pod",
@@ -61,11 +62,19 @@ export const SPARSE_OBJECTS = [
           },
         ],
         securityContext: { sysctls: [{ name: "kernel.shm_rmid_forced" }] },
-        volumes: [{ name: "disk", iscsi }],
+        volumes: [
+          { name: "disk", iscsi },
+          { name: "other", scaleIO },
+        ],
       },
     },
   ],
   ["discovery.k8s.io/v1", "EndpointSlice", { addressType: "IPv4" }],
+  [
+    "discovery.k8s.io/v1",
+    "EndpointSlice",
+    { addressType: "IPv4", endpoints: [{ addresses: ["192.0.2.1"], hints: { forZones: [{}] } }] },
+  ],
   ["internal.apiserver.k8s.io/v1alpha1", "StorageVersion", { metadata: { name: "a.b" } }],
   ["rbac.authorization.k8s.io/v1", "RoleBinding", { roleRef: { kind: "Role", name: "a" } }],
   ["resource.k8s.io/v1", "DeviceClass", {}],
