@@ -125,5 +125,11 @@ test("the server accepts each field's absence that the JSON Schemas allow", asyn
   const listed = Object.entries(OPTIONAL_ON_SERVER).flatMap(([group, fields]) =>
     fields.map((field) => `${group} ${field}`),
   );
-  expect([...absent].sort()).toEqual(listed.sort());
+  // The other entries are for earlier minors' specs.
+  const required = Object.values(api.types).flatMap(({ module, name, fields }) =>
+    fields
+      .filter((field) => field.required)
+      .map((field) => `${dirname(module)} ${name}.${field.name}`),
+  );
+  expect([...absent].sort()).toEqual(listed.filter((each) => required.includes(each)).sort());
 });

@@ -39,6 +39,7 @@ test.each(embeddedMinors())(
           .filter(({ name }) => !traitsOf(typeInfo(classOf(type.id))).required.includes(name))
           .map(({ name }) => `${type.id}.${name}`),
       );
-    expect(stricter).toEqual([]);
+    // This one must be given but may be empty, which a rule of its own says.
+    expect(stricter).toEqual(["batch/v1/SuccessPolicy.rules"]);
   },
 );

@@ -13,9 +13,9 @@ async function resources(...args) {
 
 describeWithCorpus("kindsmith validate on the corpus", () => {
   test.each([
-    ["built-in", 0.99, []],
-    ["custom", 0.99, ["--crd", crds]],
-  ])("agrees with the server's verdicts on the %s set", async (name, least, args) => {
+    ["built-in", []],
+    ["custom", ["--crd", crds]],
+  ])("agrees with the server's verdicts on the %s set", async (name, args) => {
     const lines = readFileSync(join(corpus, `verdicts/${name}.jsonl`), "utf8")
       .trim()
       .split("\n");
@@ -23,8 +23,8 @@ describeWithCorpus("kindsmith validate on the corpus", () => {
       lines.map((line) => JSON.parse(line)),
       args,
     );
-    expect(agreement).toMatchObject({ falseAlarms: [], notChecked: [] });
-    expect(agreement.caught).toBeGreaterThanOrEqual(least);
+    expect(agreement).toMatchObject({ falseAlarms: [], missed: [], notChecked: [] });
+    expect(agreement.refused).toBeGreaterThan(1000);
   });
 
   test("refuses what Gateway API's authors expect a server to refuse", async () => {

@@ -112,6 +112,22 @@ describe.concurrent("in a user's repository", () => {
     expect(repository.read("baselines/acme+apis.json.gz")).toBe(baseline);
   });
 
+  test("a file that `files` leaves out calls for no release", async () => {
+    const repository = released.copy();
+    const manifest = { name: "operator", version: "3.0.0", files: ["lib", "!lib/build-*.js"] };
+    repository.write({
+      ".changeset/kindsmith.json": json({ version: 1, include: ["operator"] }),
+      "packages/operator/package.json": json(manifest),
+      "packages/operator/lib/main.js": "",
+    });
+    expect((await repository.changeset("--baseline")).status).toBe(0);
+    const statusWith = async (file) => {
+      repository.write({ [`packages/operator/lib/${file}`]: "1;" });
+      return (await repository.changeset("--check")).status;
+    };
+    expect([await statusWith("build-site.js"), await statusWith("main.js")]).toEqual([0, 1]);
+  });
+
   test("a module that goes with no change of the API is caught, and can be forbidden", async () => {
     const repository = released.copy();
     const manifest = JSON.parse(repository.read("packages/models/package.json"));

@@ -115,7 +115,10 @@ describe("kindsmith diff", () => {
   ])("%s and %s give none", async (old, next) => {
     const args = ["diff", old, next, "--format", "json", "--fail-on", "breaking"];
     const { status, stdout } = await kindsmith(args, { cwd });
-    expect([status, JSON.parse(stdout)]).toEqual([0, { bump: "none", changes: [], caveats: [] }]);
+    expect([status, JSON.parse(stdout)]).toEqual([
+      0,
+      { version: 1, bump: "none", changes: [], caveats: [] },
+    ]);
   });
 
   test.concurrent.each([

@@ -39,6 +39,8 @@ describe("a value's schema, changed and changed back", () => {
     [{ ...whole, maximum: 5 }, { ...whole, maximum: 5, exclusiveMaximum: true }, `bound-tightened ${W}`, "bound-loosened minor"],
     [{ ...whole, multipleOf: 2 }, { ...whole, multipleOf: 4 }, `bound-tightened ${W}`, "bound-loosened minor"],
     [{ ...whole, multipleOf: 2 }, { ...whole, multipleOf: 3 }, `bound-tightened ${W}`, `bound-tightened ${W}`],
+    [{ type: "number", multipleOf: 0.1 }, { type: "number", multipleOf: 0.3 }, `bound-tightened ${W}`, "bound-loosened minor"],
+    [{ ...text, format: "date-time" }, text, `type-changed ${R}`, `type-changed ${W}`],
     [list({ ...text, maxLength: 9 }), list({ ...text, maxLength: 8 }), `bound-tightened ${W}`, "bound-loosened minor"],
     [{ ...text, enum: ["ab"] }, { ...text, enum: ["ab"], maxLength: 2 }, "bound-tightened minor", "bound-loosened minor"],
     [{ ...text, enum: ["ab"] }, { ...text, enum: ["ab"], maxLength: 1 }, `bound-tightened ${W}`, "bound-loosened minor"],
@@ -98,6 +100,7 @@ describe("a rule that comes with a new field", () => {
     ["has(self.tls) ? self.port == 443 : true", true],
     ["(self.a == ')' || !has(self.tls)) && !has(self.tls)", true],
     ["has(self.tls)", false],
+    ["has(self.tls) && self.?a.hasValue() || self.b ? self.port == 443 : true", false],
     ["!has(self.tls) && self.port > 0", false],
     ["!has(self.tls) == has(self.port)", false],
     ["(!has(self.tls)) == (has(self.port))", false],
@@ -145,6 +148,7 @@ describe("renames", () => {
 describe("kinds and versions", () => {
   const spec = object({ a: text });
   const beta = { name: "v1beta1" };
+  const scaledBy = (specReplicasPath) => ({ subresources: { scale: { specReplicasPath } } });
   const of = (...versions) => [widget(spec, { versions })];
   // biome-ignore format: one case a line
   test.each([
@@ -162,6 +166,8 @@ describe("kinds and versions", () => {
     ["another scope", of({}), [widget(spec, { scope: "Cluster" })], [`scope-changed ${BOTH}`]],
     ["another plural", of({}), [widget(spec, { names: { kind: "Widget", plural: "ws" } })], [`plural-changed ${BOTH}`]],
     ["a status subresource", of({}), of({ subresources: { status: {} } }), [`capability-added ${W}`]],
+    ["a scale subresource", of({}), of(scaledBy(".spec.a")), ["capability-added minor"]],
+    ["another count to scale", of(scaledBy(".spec.a")), of(scaledBy(".spec.b")), [`unclassified ${BOTH}`]],
     ["no scale subresource", of({ subresources: { scale: {} } }), of({}), [`capability-removed ${BOTH}`]],
   ])("%s", (_, old, next, expected) => {
     expect(verdicts(apiOf(...old), apiOf(...next))).toEqual(expected);

@@ -16,6 +16,7 @@ const spec = object({
     { size: { type: "integer", default: 1 }, name: text },
     { required: ["size", "name"] },
   ),
+  colour: { ...text, nullable: true, enum: ["red"] },
   grid: {
     type: "array",
     items: { type: "array", items: { type: "integer", nullable: true, enum: [-1, 1, null] } },
@@ -41,6 +42,7 @@ describe.each([[[]], [["--standalone"]]])("a models package generated with %j", 
         export const at: Date | undefined = widget.spec?.first?.at;
         // @ts-expect-error
         new V1Widget({ spec: { defaulted: {} } });
+        export const colour: "red" | undefined = widget.spec?.colour;
         // @ts-expect-error
         new V1Widget({ spec: { grid: [[2]] } });`,
     });

@@ -1,6 +1,8 @@
-import { mkdirSync, symlinkSync, truncateSync } from "node:fs";
+import { spawnSync } from "node:child_process";
+import { chmodSync, mkdirSync, symlinkSync, truncateSync } from "node:fs";
 import { join, relative } from "node:path";
 import { gzipSync } from "node:zlib";
+import { buildSync } from "esbuild";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { scratch } from "../../../../tests/support/paths.js";
@@ -68,7 +70,7 @@ test.each(
     ["x.json", '{\n  "a": 1\n  "b": 2\n}', /^x\.json:3:3: invalid JSON: expected a comma or \}/],
     ["x.yaml", "```yaml\na: 1\n```\n", /Markdown code fence/],
     ["x.yaml", "a:\u00a01\nb: 2\n", /non-breaking spaces/],
-    ["x.json", '{"a": tru}', /^x\.json:1:7: invalid JSON: expected a value/],
+    ["x.json", '{"a": tru}', /^x\.json:1:7: invalid JSON: expected a value$/],
     ["x.json", '{"a": 1,\n}', /^x\.json:2:1: .*key in double quotes/],
     ["x.json", '{\n// note\n"a": 1}', /^x\.json:2:1: .*found a comment/],
     ["x.json", '{"a": "C:\\dir"}', /^x\.json:1:10: .*escape/],
@@ -121,6 +123,21 @@ test("any JSON reads as JSON.parse reads it, and any damage to it is an InputErr
     }),
     { seed: 1, numRuns: 300 },
   );
+});
+
+test("a folder that may not be read is listed, and the walk goes on", () => {
+  const folder = scratch({ "a/x.yaml": "", "b/y.yaml": "" });
+  chmodSync(folder, 0o755);
+  chmodSync(join(folder, "a"), 0);
+  // Root may read anything, so the walk runs in a process that gives that up.
+  const script = `const { listFiles } = require("./files.cjs");
+    if (process.getuid() === 0) process.setuid(65534);
+    console.log([...listFiles(".")].join());`;
+  const entryPoints = [join(import.meta.dirname, "../../src/sources/files.ts")];
+  buildSync({ entryPoints, bundle: true, platform: "node", outfile: join(folder, "files.cjs") });
+  const { stdout } = spawnSync(process.execPath, ["-e", script], { cwd: folder, encoding: "utf8" });
+  chmodSync(join(folder, "a"), 0o755);
+  expect(stdout).toBe("a,b/y.yaml\n");
 });
 
 test("a folder gives its documents in order, once each", () => {

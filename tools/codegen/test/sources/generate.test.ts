@@ -7,7 +7,7 @@ import { sampleCrd } from "../../../../tests/support/crds.js";
 import { root, scratch, writeFiles } from "../../../../tests/support/paths.js";
 import { kindsmith, mustKindsmith } from "../../../../tests/support/run.js";
 import { command } from "../../src/cli/generate/command.js";
-import { planConfig } from "../../src/cli/generate/plan.js";
+import { planPackages } from "../../src/cli/generate/plan.js";
 import { withProgress } from "../../src/cli/progress.js";
 import { command as snapshot } from "../../src/cli/snapshot/command.js";
 import { loadConfig } from "../../src/config/load.js";
@@ -65,7 +65,9 @@ test("each embedded minor is an edition, and all else is one more", async () => 
     "g/pulumi/package.json": '{"version": "3.0.0"}',
     ...config(settings),
   });
-  const [{ plan, ...where }] = await planConfig(loadConfig(join(folder, "kindsmith.config.json")));
+  const [{ plan, ...where }] = await planPackages(
+    loadConfig(join(folder, "kindsmith.config.json")),
+  );
   expect(where).toEqual({ folder: join(folder, "g/pulumi"), target: "pulumi" });
   expect([plan.name, plan.version]).toEqual(["p", "3.0.0"]);
   expect(plan.editions.map(({ prefix }) => prefix)).toEqual(["", "v1.30", "v1.34"]);
@@ -83,7 +85,7 @@ test("bad input exits with 2 and one line, and writes nothing", async () => {
 test.each([
   [
     ["--target", "models,java"],
-    '--target takes models, pulumi, json-schema, python, rest, not "java"',
+    '"java" is no target; choose models, pulumi, json-schema, python, rest',
   ],
   [["--name", "Acme APIs"], "cannot be the package's name"],
   [["--name", "../up"], "cannot be the package's name"],
@@ -96,6 +98,11 @@ test.each([
 ])("generate refuses %j", async (args, message) => {
   const folder = scratch({ "a.json": crd });
   await expect(command.run([folder, "--out", folder, ...args])).rejects.toThrow(message);
+});
+
+test("an empty list of targets is refused", async () => {
+  const request = { sources: ["1.34"], out: scratch(), targets: [] };
+  await expect(planPackages(request)).rejects.toThrow("no target is named");
 });
 
 test("an option that no target has is pointed out", async () => {

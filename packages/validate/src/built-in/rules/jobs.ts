@@ -3,6 +3,7 @@ import {
   type Check,
   exactlyOne,
   fields,
+  given,
   notEmpty,
   notNegative,
   oneOf,
@@ -49,6 +50,7 @@ const knownZone: Check = (zone) => {
 };
 
 export const jobs: Rules = {
+  V1SuccessPolicy: fields({ rules: given }),
   V1Job: fields({ spec: required }, (job) => {
     const spec = job.get("spec");
     if (spec.get("manualSelector").filled) {

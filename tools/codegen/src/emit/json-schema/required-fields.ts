@@ -32,6 +32,9 @@ export const OPTIONAL_ON_SERVER: Record<string, string[]> = {
   "resource.k8s.io": [
     "DeviceCapacity.value",
     "DeviceClass.spec",
+    "NamedResourcesIntSlice.ints",
+    "NamedResourcesResources.instances",
+    "NamedResourcesStringSlice.strings",
     "ResourceClaim.spec",
     "ResourceClaimTemplate.spec",
     "ResourceClaimTemplateSpec.spec",
