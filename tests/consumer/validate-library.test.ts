@@ -175,6 +175,11 @@ test("a rule that came with a later minor is a warning for an earlier one", () =
   ]);
 });
 
+test("a success policy needs its rules", async () => {
+  const { V1SuccessPolicy } = await import("@kindsmith/models/v1.34/batch/v1");
+  expect(validate(V1SuccessPolicy, {})).toMatchObject([{ path: "rules", code: "required" }]);
+});
+
 test("the engines work from CommonJS", () => {
   const require = createRequire(import.meta.url);
   const engines = { ...require("@kindsmith/validate/cel"), ...require("@kindsmith/validate/re2") };

@@ -67,6 +67,7 @@ export class Quantity {
 
   /** The total, in the format of the first that is not zero. A missing value counts as zero. */
   static sum(values: Iterable<QuantityLike | undefined>): Quantity {
+    if (typeof values === "string") throw new TypeError("sum takes a list of quantities");
     let total = Quantity.parse(0);
     for (const value of values) total = total.add(value ?? 0);
     return total;

@@ -67,3 +67,7 @@ test.each([[null], [{}]])("%j is not a quantity", (value) => {
   expect(Quantity.isValid(value)).toBe(false);
   expect(() => Quantity.parse(value)).toThrow(SyntaxError);
 });
+
+test("a string is no list to sum", () => {
+  expect(() => Quantity.sum("512")).toThrow("a list of quantities");
+});

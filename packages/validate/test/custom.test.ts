@@ -98,12 +98,6 @@ test.each([
   expect(brief(full(Pool, { size }))).toEqual(expected);
 });
 
-test("a format that came with 1.34 is a warning for an earlier minor", () => {
-  const Model = holder({ type: "string", format: "k8s-short-name" });
-  const severity = (kubernetes) => full(Model, { value: "A" }, { kubernetes })[0].severity;
-  expect(["1.33", "1.34"].map(severity)).toEqual(["warning", "error"]);
-});
-
 test.each(["banana", "34", 1.3])("%j is no minor", (kubernetes) => {
   expect(() => full(holder({ type: "any" }), {}, { kubernetes })).toThrow("a minor in quotes");
 });

@@ -51,12 +51,11 @@ export class Constraints {
   }
 
   checkFormat(field: Field, format: string | undefined): void {
-    if (!format || fitsFormat(field.value, format)) return;
-    (format.startsWith("k8s") ? field.since(34) : field).fail(`must have the format ${format}`);
+    if (format && !fitsFormat(field.value, format)) field.fail(`must have the format ${format}`);
   }
 
   private checkPattern(field: Field, pattern: string): void {
-    let reason = "this validator has no RE2 engine";
+    let reason = "no RE2 engine; use the /validate of the kind's package";
     try {
       if (this.re2?.test(pattern, field.text) === false) field.fail(`must match ${pattern}`);
       if (this.re2) return;

@@ -34,7 +34,10 @@ export function checkRules(
 }
 
 const BLOCKED = "not checked: the CEL rules here and further up, until the errors within are fixed";
-const NO_ENGINE = { outcome: "not-checked", reason: "this validator has no CEL engine" } as const;
+const NO_ENGINE = {
+  outcome: "not-checked",
+  reason: "no CEL engine; use the /validate of the kind's package",
+} as const;
 
 /** Follows a path from a CRD, as in `.limits['cpu']`. */
 export function fieldAt(field: Field, path = ""): Field {

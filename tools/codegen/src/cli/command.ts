@@ -35,3 +35,8 @@ export function choiceOf<T extends string>(
   if (choices.includes(value as T)) return value as T;
   throw new InputError(`--${option} takes ${choices.join(", ")}, not ${JSON.stringify(value)}`);
 }
+
+/** The value of `--kubernetes`, which may be written as kubectl prints it: `v1.34.2`. */
+export function minorIn(value: string | undefined): string | undefined {
+  return value?.replace(/^v?(1\.\d+)(\.\d+.*)?$/, "$1");
+}

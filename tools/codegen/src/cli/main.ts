@@ -35,10 +35,14 @@ export async function main([name, ...args]: string[]): Promise<ExitStatus> {
     process.stderr.write(HELP);
     return 2;
   }
+  if (name === "help" && args[0]) return main([args[0], "--help"]);
   if (name === "--help" || name === "-h" || name === "help") return print(HELP);
   if (name === "--version" || name === "-v") return print(`${ownVersion()}\n`);
   const load = COMMANDS.get(name);
-  if (!load) throw new InputError(`${JSON.stringify(name)} is no command; see kindsmith --help`);
+  if (!load)
+    throw new InputError(
+      `${JSON.stringify(name)} is no command; choose ${[...COMMANDS.keys()].join(", ")}, or see kindsmith --help`,
+    );
   const { command } = await load();
   return args.includes("--help") || args.includes("-h") ? print(command.help) : command.run(args);
 }

@@ -63,15 +63,25 @@ function parseYaml(text: string, file: string): YamlDocument[] {
     if (/^\s*<(!doctype html|html)/i.test(text)) {
       throw new InputError("this is a web page, not YAML or JSON; use the raw file", { file });
     }
-    throw new InputError(`invalid YAML: ${reason}${pasteHint(text, line)}`, { file, line, column });
+    const hint = /aliases expand|nest/.test(reason) ? "" : slipHint(text, line);
+    throw new InputError(`invalid YAML: ${reason}${hint}`, { file, line, column });
   }
 }
 
-/** Names what copying from a web page left on, or just before, the line of a syntax error. */
-function pasteHint(text: string, errorLine: number): string {
-  const near = text.split("\n", errorLine).slice(-2).join("\n");
-  if (/^```/m.test(near)) return "; remove the Markdown code fence";
-  return near.includes("\u00a0") ? "; replace the non-breaking spaces here with plain ones" : "";
+/** What the parser's own words hide: common slips, by the text on and just before its line. */
+const SLIPS: [RegExp, string][] = [
+  [/^```/m, "remove the Markdown code fence"],
+  [/\u00a0/, "replace the non-breaking spaces here with plain ones"],
+  [/^[ -]*[\w.]+: +("[^"\n]*|'[^'\n]*)$/m, "is a quote left open?"],
+  [/["']#[^\n]*$/, "put a space before the #"],
+  [/(^|\n)[ -]*([\w.]+: +)?[@`%*][^\n]*$|: [^"'\n{[]*: [^\n]*$/, "put the text in quotes"],
+];
+
+function slipHint(text: string, errorLine: number): string {
+  const lines = text.split(/\r?\n/, errorLine).slice(-2);
+  const near = lines.map((line) => line.slice(0, 500)).join("\n");
+  const hint = SLIPS.find(([pattern]) => pattern.test(near))?.[1];
+  return hint ? `; ${hint}` : "";
 }
 
 /** The line of a template action that explains a syntax error. Descriptions quote actions too. */

@@ -24,7 +24,7 @@ export function checkEmbedded(minor: string): void {
   const minors = embeddedMinors();
   if (minors.includes(minor)) return;
   throw new InputError(
-    `Kubernetes ${minor} is not embedded; choose ${minors.join(", ")}, or give a snapshot`,
+    `Kubernetes ${minor} is not embedded; choose ${minors.join(", ")}. For another, give generate or diff its snapshot as the API`,
   );
 }
 

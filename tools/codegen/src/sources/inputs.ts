@@ -1,5 +1,6 @@
 import { formatPlace } from "../input-error.js";
 import { displayUrl, isUrl } from "./address.js";
+import { warnOfSlips } from "./crd-slips.js";
 import { parseDocuments } from "./documents.js";
 import { listFiles, readBytes, readStandardInput, STANDARD_INPUT } from "./files.js";
 import type { Node } from "./node.js";
@@ -42,6 +43,7 @@ export class Inputs {
       const known = this.crds.length;
       this.add(document.node);
       if (this.crds.length === known || !observer.onWarning) continue;
+      for (const crd of this.crds.slice(known)) warnOfSlips(crd, observer);
       for (const { path, line, column } of document.duplicates) {
         const place = formatPlace({ file, line, column });
         observer.onWarning(

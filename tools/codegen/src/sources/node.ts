@@ -134,7 +134,8 @@ function describe(value: unknown): string {
   return typeof value === "string" ? JSON.stringify(value.slice(0, 60)) : String(value);
 }
 
-function formatPath(path: readonly Key[]): string {
+/** The validator has this too. Taking it from there would load all of that into every command. */
+export function formatPath(path: readonly Key[]): string {
   return path
     .map((key, index) => {
       if (typeof key === "number" || !/^[\w$-]+$/.test(key)) return `[${JSON.stringify(key)}]`;

@@ -1,8 +1,17 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { appendFileSync, existsSync, readdirSync, readFileSync, watch } from "node:fs";
+import {
+  appendFileSync,
+  existsSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  watch,
+} from "node:fs";
+import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { expect, test, vi } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { sampleCrd } from "../../../../tests/support/crds.js";
 import { root, scratch, writeFiles } from "../../../../tests/support/paths.js";
 import { kindsmith, mustKindsmith } from "../../../../tests/support/run.js";
@@ -98,6 +107,26 @@ test.each([
 ])("generate refuses %j", async (args, message) => {
   const folder = scratch({ "a.json": crd });
   await expect(command.run([folder, "--out", folder, ...args])).rejects.toThrow(message);
+});
+
+test("one of a config's targets keeps its name when it is generated alone", async () => {
+  const settings = { sources: ["a.json"], targets: ["models", "pulumi"], name: "p", out: "g" };
+  const cwd = scratch({ "a.json": crd, ...config(settings) });
+  const args = ["generate", "--target", "pulumi", "--kubernetes", "v1.31.2"];
+  expect((await mustKindsmith(args, { cwd })).stdout).toMatch(
+    /Kubernetes 1\.31\.\nWrote p-pulumi /,
+  );
+});
+
+test("output that cannot find kindsmith's packages gets a warning", async () => {
+  const outside = mkdtempSync(join(tmpdir(), "kindsmith-"));
+  onTestFinished(() => rmSync(outside, { recursive: true }));
+  const cwd = scratch({ "a.json": crd });
+  const warningsOf = async (...args) =>
+    (await mustKindsmith(["generate", "a.json", "--out", ...args], { cwd })).stderr;
+  expect(await warningsOf(outside)).toMatch(/needs @kindsmith\/models, .*--standalone/);
+  expect(await warningsOf(outside, "--standalone")).toBe("");
+  expect(await warningsOf("inside")).toBe("");
 });
 
 test("an empty list of targets is refused", async () => {

@@ -102,7 +102,7 @@ test.each([
     /1\.json.* is defined differently at .*0\.json/,
     [document(2, "toys"), document(2, "toys", { more: { type: "string" } })],
   ],
-  [/format 2, .*upgrade kindsmith/, [{ format: "kindsmith-snapshot", formatVersion: 2 }]],
+  [/version 1, not 2; upgrade kindsmith/, [{ format: "kindsmith-snapshot", formatVersion: 2 }]],
   [/are two APIs/, [snapshotOf({}), snapshotOf({ crds: [] })]],
   [/are two APIs/, [snapshotOf({}), document(3, "tools")]],
 ])("refuses with %s", async (message, contents) => {

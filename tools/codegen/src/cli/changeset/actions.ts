@@ -75,7 +75,11 @@ export const record: Action = (repository, assessments) => {
     if (isForbidden(repository, assessment)) return [forbidden(assessment)];
     if (compareBumps(stepBetween(baseline.release, subject.version), bump) >= 0) return [];
     const step = `${baseline.release} to ${subject.version}`;
-    return [failed(`${need(bump)}, which ${step} is not; no baseline was recorded`, assessment)];
+    const fault =
+      baseline.release === subject.version
+        ? `and is still at ${subject.version}; run changeset version first`
+        : `which ${step} is not; no baseline was recorded`;
+    return [failed(`${need(bump)}, ${fault}`, assessment)];
   });
   if (refusals.length > 0) return combined(refusals);
 

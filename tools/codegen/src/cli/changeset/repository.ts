@@ -65,7 +65,9 @@ export function readRepository(): Repository {
 function findRoot(folder: string): string {
   if (existsSync(join(folder, ".changeset"))) return folder;
   if (dirname(folder) !== folder) return findRoot(dirname(folder));
-  throw new InputError("there is no .changeset folder here or above; run npx changeset init");
+  throw new InputError(
+    "there is no .changeset folder here or above; run npm install -D @changesets/cli && npx changeset init",
+  );
 }
 
 /** The folders of npm's, Yarn's or pnpm's workspaces, or else the root itself. */

@@ -1,13 +1,15 @@
 import { isAbsolute, relative } from "node:path";
+import type { Config } from "../../config/config.js";
 import { loadConfig } from "../../config/load.js";
 import { counted } from "../../counted.js";
 import { InputError } from "../../input-error.js";
-import { type Command, parseArguments } from "../command.js";
+import { type Command, minorIn, parseArguments } from "../command.js";
 import { printable, withProgress } from "../progress.js";
 import { TARGETS } from "../targets.js";
 import { type GeneratedPackage, type GenerateResult, generate } from "./generate.js";
+import { missingPackages } from "./missing-packages.js";
 import type { GenerateOptions } from "./options.js";
-import { DEFAULT_NAME } from "./plan.js";
+import { DEFAULT_NAME, nameAmongOthers } from "./plan.js";
 
 const LISTED_CHANGES = 20;
 
@@ -44,7 +46,17 @@ export const command: Command = {
   help: HELP,
   async run(args) {
     const options = readOptions(args);
-    const result = await withProgress((observer) => generate({ ...options, ...observer }));
+    const result = await withProgress(async (observer) => {
+      const generated = await generate({ ...options, ...observer });
+      const folders = options.check ? [] : generated.packages.map(({ folder }) => folder);
+      const missing = [...new Set(folders.flatMap(missingPackages))].join(", ");
+      if (missing) {
+        observer.onWarning?.(
+          `the output needs ${missing}; install them in the project that holds it, or add --standalone`,
+        );
+      }
+      return generated;
+    });
     const stale = options.check && result.packages.some(({ changes }) => changes.length > 0);
     const lines = [
       ...result.apis.map(describeApi),
@@ -90,18 +102,29 @@ function readOptions(args: string[]): GenerateOptions {
     );
   }
   const out = values.out ?? defaults?.out;
-  if (!out) throw new InputError(`--out is required${defaults ? ', or "out" in the config' : ""}`);
+  if (!out) {
+    const unused = config?.out ? "; with an API argument, the config's is not used" : "";
+    throw new InputError(`--out is required${defaults ? ', or "out" in the config' : unused}`);
+  }
+  const targets = listIn(values.target) ?? defaults?.targets;
   return {
     sources,
     out,
-    targets: listIn(values.target) ?? defaults?.targets,
-    name: values.name ?? defaults?.name,
-    kubernetes: values.kubernetes ?? config?.kubernetes,
+    targets,
+    name: values.name ?? configuredName(defaults, targets),
+    kubernetes: minorIn(values.kubernetes) ?? config?.kubernetes,
     standalone: values.standalone ?? defaults?.standalone,
     groups: listIn(values.group) ?? defaults?.groups,
     options: { ...defaults?.options, ...Object.fromEntries((values.option ?? []).map(settingIn)) },
     check: values.check,
   };
+}
+
+/** Generating one of a config's targets must not give that package the name of its sibling. */
+function configuredName(config: Config | undefined, targets: readonly string[] = []) {
+  const [target, other] = targets;
+  if (!target || other || (config?.targets?.length ?? 0) < 2) return config?.name;
+  return nameAmongOthers(config?.name ?? DEFAULT_NAME, target);
 }
 
 function listIn(values: string[] | undefined): string[] | undefined {

@@ -28,7 +28,7 @@ export async function planPackages(request: GenerateOptions): Promise<PlannedPac
   const targets = [...new Set(request.targets ?? ["models"])].map(asTarget);
   if (targets.length === 0) throw new InputError("no target is named");
   const nameOf = (target: TargetName) =>
-    targets.length === 1 || target === "models" ? name : `${name}-${target}`;
+    targets.length === 1 ? name : nameAmongOthers(name, target);
   for (const each of [name, ...targets.map(nameOf)]) checkName(each);
   if (request.kubernetes !== undefined) checkEmbedded(request.kubernetes);
   const settings = Object.keys(schema.properties.options.properties);
@@ -49,6 +49,11 @@ export async function planPackages(request: GenerateOptions): Promise<PlannedPac
 export async function filesOf({ target, plan }: PlannedPackage): Promise<OutputFile[]> {
   const emitter = await TARGETS[target]();
   return [...(await emitter.code(plan)), ...emitter.packaging(plan)];
+}
+
+/** A package's name where there are several targets. */
+export function nameAmongOthers(name: string, target: string): string {
+  return target === "models" ? name : `${name}-${target}`;
 }
 
 export function editionOf(minor: string): Edition {

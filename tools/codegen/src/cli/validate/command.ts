@@ -7,7 +7,7 @@ import { type Format, REPORTERS } from "../../manifests/reporters/index.js";
 import { lineOf } from "../../manifests/reporters/reporter.js";
 import { addToSummary, emptySummary } from "../../manifests/result.js";
 import { embeddedApi, newestMinor } from "../../sources/embedded.js";
-import { type Command, choiceOf, parseArguments } from "../command.js";
+import { type Command, choiceOf, minorIn, parseArguments } from "../command.js";
 import { withProgress } from "../progress.js";
 import { Output } from "./output.js";
 
@@ -44,7 +44,7 @@ Exit status: 0 if nothing would be refused, 1 for errors, 2 if an input cannot b
     });
     const format = choiceOf("format", values.format, Object.keys(REPORTERS) as Format[]);
     checkPaths(paths, values.crd);
-    const kubernetes = values.kubernetes ?? loadConfig()?.kubernetes ?? newestMinor();
+    const kubernetes = minorIn(values.kubernetes) ?? loadConfig()?.kubernetes ?? newestMinor();
     const builtIn = embeddedApi(kubernetes);
 
     return withProgress(async ({ onWarning }) => {
