@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { readdirSync } from "node:fs";
+import { appendFileSync, readdirSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
 import { writeManifests } from "../inputs.mjs";
@@ -22,17 +22,19 @@ export function* rows() {
     assert.match(stdout.trimEnd().split("\n").at(-1), /\b10,?000\b/);
     return ms;
   };
-  const validate = sample(7, {
-    ours: counted([bin, "validate", "manifests"]),
-    theirs: counted([parse]),
-  });
-  yield {
-    work: "`validate` on 10,000 YAML manifests",
+  const validating = (title, times) => ({
+    work: title,
     unit: "ms",
-    ...validate,
+    ...sample(7, { ours: counted([bin, "validate", "manifests"]), theirs: counted([parse]) }),
     peer: "only parsing them with js-yaml",
-    times: 0.5,
-  };
+    times,
+  });
+  yield validating("`validate` on 10,000 YAML manifests", 0.5);
+  // The quick reader gives up at an end marker, by when it has wasted all of its work.
+  for (const name of readdirSync(join(work, "manifests"), { recursive: true })) {
+    if (name.endsWith(".yaml")) appendFileSync(join(work, "manifests", name), "...\n");
+  }
+  yield validating("The same, when every file needs the full parser");
 
   const crds = join(corpus, "crds/prometheus-operator");
   const files = readdirSync(crds).map((name) => join(crds, name));

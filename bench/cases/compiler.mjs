@@ -5,8 +5,8 @@ import { asModule, FIELDS, programs } from "../programs.mjs";
 const FLAGS =
   "--strict --noEmit --skipLibCheck --target es2022 --module nodenext --types node --extendedDiagnostics";
 const PULUMI = 'import * as pulumi from "@pulumi/pulumi";\nexport const base = pulumi.output(1);\n';
-const resource = (from) =>
-  `${PULUMI}import { Deployment } from "${from}";\nexport const name = new Deployment("web", ${FIELDS}).metadata.name;`;
+const resource = (imports, name = "Deployment") =>
+  `${PULUMI}import ${imports};\nexport const name = new ${name}("web", ${FIELDS}).metadata.name;`;
 
 const SOURCES = {
   empty: 'console.log("");',
@@ -14,8 +14,9 @@ const SOURCES = {
   models: asModule(programs.kubernetesModels()),
   client: asModule(programs.clientNode()),
   pulumi: PULUMI,
-  oursPulumi: resource("@kindsmith/pulumi-types/v1.34/apps/v1"),
-  official: resource("@pulumi/kubernetes/apps/v1/deployment.js"),
+  oursPulumi: resource('{ Deployment } from "@kindsmith/pulumi-types/v1.34/apps/v1"'),
+  official: resource('* as k8s from "@pulumi/kubernetes"', "k8s.apps.v1.Deployment"),
+  officialFile: resource('{ Deployment } from "@pulumi/kubernetes/apps/v1/deployment.js"'),
 };
 
 export function* rows() {
@@ -27,7 +28,7 @@ export function* rows() {
     return ms;
   };
   const ms = sample(
-    11,
+    21,
     Object.fromEntries(
       Object.entries(SOURCES).map(([name, source]) => [name, compile(name, source)]),
     ),
@@ -37,19 +38,26 @@ export function* rows() {
   const time = { unit: "ms", work: "`tsc` time added by one Deployment" };
   yield { ...time, ours, peer: "kubernetes-models", theirs: added("models", "empty"), times: 1 };
   yield { ...time, work: "The same", ours, peer: "client-node", theirs: added("client", "empty") };
-  const official = { peer: "@pulumi/kubernetes", times: 5 };
-  yield {
-    ...time,
-    ...official,
-    work: "The same in Pulumi, on top of `@pulumi/pulumi`",
-    ours: added("oursPulumi", "pulumi"),
-    theirs: added("official", "pulumi"),
-  };
-  yield {
-    ...official,
-    work: "Declarations that it adds",
-    unit: "lines",
-    ours: [lines.oursPulumi - lines.pulumi],
-    theirs: [lines.official - lines.pulumi],
-  };
+  const rivals = [
+    ["official", { peer: "@pulumi/kubernetes", times: 5 }],
+    ["officialFile", { peer: "only its `apps/v1/deployment.js`" }],
+  ];
+  for (const [name, rival] of rivals) {
+    yield {
+      ...time,
+      ...rival,
+      work: "The same in Pulumi, on top of `@pulumi/pulumi`",
+      ours: added("oursPulumi", "pulumi"),
+      theirs: added(name, "pulumi"),
+    };
+  }
+  for (const [name, rival] of rivals) {
+    yield {
+      ...rival,
+      work: "Declarations that it adds",
+      unit: "lines",
+      ours: [lines.oursPulumi - lines.pulumi],
+      theirs: [lines[name] - lines.pulumi],
+    };
+  }
 }

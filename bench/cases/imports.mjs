@@ -30,7 +30,7 @@ export function* rows() {
     client: programs.clientNode(),
   };
   const ms = sample(
-    21,
+    41,
     Object.fromEntries(Object.entries(all).map(([name, program]) => [name, timer(name, program)])),
   );
   const row = (work, ours, peer, theirs, times) => ({

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { writeManifests } from "../inputs.mjs";
 import { bin, corpus, node, remove, write } from "../measure.mjs";
 
+const RUNS = 3;
 const MANIFESTS_PER_COPY = 1000;
 
 /** The corpus's CRDs under `copies` different groups, an edited set of them, and objects for them. */
@@ -39,11 +40,16 @@ const COMMANDS = {
 export function* rows() {
   const [once, tenfold] = [1, 10].map((copies) => {
     writeInputs(copies);
-    return Object.entries(COMMANDS).map(([name, args]) => node([bin, name, ...args]));
+    return Object.entries(COMMANDS).map(([name, args]) =>
+      Array.from({ length: RUNS }, () => {
+        remove("out");
+        return node([bin, name, ...args]);
+      }),
+    );
   });
-  assert(tenfold[2].stdout.length > once[2].stdout.length);
+  assert(tenfold[2][0].stdout.length > once[2][0].stdout.length);
   for (const [n, name] of Object.keys(COMMANDS).entries()) {
-    const [ours, theirs] = [[tenfold[n].ms / 1000], [once[n].ms / 1000]];
+    const [ours, theirs] = [tenfold[n], once[n]].map((runs) => runs.map(({ ms }) => ms / 1000));
     yield {
       work: `\`${name}\` on ten times the corpus`,
       unit: "s",
@@ -52,6 +58,7 @@ export function* rows() {
       theirs,
       times: 0.1,
     };
-    yield { work: "Its peak memory", unit: "MB", ours: [tenfold[n].megabytes], limit: 2000 };
+    const peak = Math.max(...tenfold[n].map(({ megabytes }) => megabytes));
+    yield { work: "Its peak memory", unit: "MB", ours: [peak], limit: 2000 };
   }
 }
