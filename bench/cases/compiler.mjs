@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { median, node, root, sample, write } from "../measure.mjs";
+import { node, root, sample, write } from "../measure.mjs";
 import { asModule, FIELDS, programs } from "../programs.mjs";
 
 const FLAGS =
@@ -33,7 +33,8 @@ export function* rows() {
       Object.entries(SOURCES).map(([name, source]) => [name, compile(name, source)]),
     ),
   );
-  const added = (name, base) => ms[name].map((value) => value - median(ms[base]));
+  // Runs of one round are close in time, so most of the machine's drift cancels.
+  const added = (name, base) => ms[name].map((value, round) => value - ms[base][round]);
   const ours = added("ours", "empty");
   const time = { unit: "ms", work: "`tsc` time added by one Deployment" };
   yield { ...time, ours, peer: "kubernetes-models", theirs: added("models", "empty"), times: 1 };

@@ -3,6 +3,7 @@ import { main } from "./main.js";
 import { runProgram } from "./run-program.js";
 
 // Left alone, V8 lets a large heap grow to several times what is alive before it collects.
-setFlagsFromString("--heap-growing-percent=20");
+// Generating has the most alive, as it holds its whole output.
+setFlagsFromString(`--heap-growing-percent=${process.argv[2] === "generate" ? 20 : 60}`);
 
 await runProgram(() => main(process.argv.slice(2)));

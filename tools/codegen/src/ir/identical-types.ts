@@ -13,6 +13,11 @@ export function identicalTypes(api: Api): Map<TypeId, TypeId> {
   const numbers = new Map<string, number>();
   const signatures = new Map<TypeId, string>();
 
+  const numberOf = (text: string) => {
+    if (!numbers.has(text)) numbers.set(text, numbers.size);
+    return numbers.get(text);
+  };
+
   const signature = (id: TypeId): string => {
     const known = signatures.get(id);
     if (known) return known;
@@ -23,10 +28,13 @@ export function identicalTypes(api: Api): Map<TypeId, TypeId> {
     // The type's own description repeats that of the field that holds it, so it does not count.
     const text = JSON.stringify([
       [type.module, type.open, type.embedded, type.mapType, type.checks, type.deprecated],
-      type.fields.map((field) => ({ ...field, shape: anonymous(field.shape) })),
+      type.fields.map((field) => ({
+        ...field,
+        shape: anonymous(field.shape),
+        description: numberOf(field.description ?? ""),
+      })),
     ]);
-    if (!numbers.has(text)) numbers.set(text, numbers.size);
-    const result = `#${numbers.get(text)}`;
+    const result = `#${numberOf(text)}`;
     signatures.set(id, result);
     return result;
   };
