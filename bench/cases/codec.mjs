@@ -4,7 +4,7 @@ import { node, root, sample } from "../measure.mjs";
 export function* rows() {
   const run = (library) => () =>
     JSON.parse(node(["--expose-gc", join(root, "bench/codec-sample.mjs"), library]).stdout);
-  const runs = sample(3, { ours: run("ours"), theirs: run("theirs") });
+  const runs = sample(9, { ours: run("ours"), theirs: run("theirs") });
   for (const [work, step, times] of [
     ["Decode a parsed list of 5,000 pods", "decode", 3],
     ["Encode it", "encode", 4],
