@@ -41,7 +41,8 @@ export type Validator = (model: ModelClass, value: unknown, options?: ValidateOp
 /** A validator that uses the given engines for custom resources' patterns and CEL rules. */
 export function createValidator(engines: Engines): Validator {
   return (model, value, options = {}) => {
-    const { custom, name, ...type } = typeInfo(model);
+    const type = typeInfo(model);
+    const { custom, name } = type;
     const { kubernetes = type.kubernetes, manifest = false, status } = options;
     const report = new Report(minorOf(kubernetes));
     const root = new Field(value, report);

@@ -22,8 +22,10 @@ export class Time extends Date {
   }
 
   override toISOString(): string {
+    const { original } = this;
+    if (original) return original;
     const micro = /\.\d{6}\D/.test(this.#text ?? "");
-    return this.original ?? (micro ? withMicroseconds(super.toISOString()) : super.toISOString());
+    return micro ? withMicroseconds(super.toISOString()) : super.toISOString();
   }
 }
 

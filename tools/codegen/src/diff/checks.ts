@@ -81,10 +81,13 @@ function compareBound(
 
 function compareMultiples(old?: number, next?: number): Finding[] {
   if (old === next) return [];
-  // 0.3 / 0.1 is not quite 3.
-  const times = Number(((old ?? Number.NaN) / (next ?? 1)).toPrecision(15));
-  const looser = next === undefined || Number.isInteger(times);
+  const looser = next === undefined || (old !== undefined && isMultiple(old, next));
   return [boundFinding("multipleOf", !looser, old, next)];
+}
+
+/** The quotient is rounded, as 0.3 / 0.1 is not quite 3. */
+function isMultiple(value: number, factor: number): boolean {
+  return Number.isInteger(Number((value / factor).toPrecision(15)));
 }
 
 type Limit = number | string | boolean | undefined;

@@ -1,5 +1,5 @@
 import type { ArrayShape, Json, Shape } from "../ir/model.js";
-import { canonical, without } from "./canonical.js";
+import { canonical, same, without } from "./canonical.js";
 import { EVERYONE, type Finding, NO_ONE, READERS, WRITERS } from "./change.js";
 import { STILL_VALID } from "./checks.js";
 import { code, literal, series, shapeName, wasAndNow } from "./wording.js";
@@ -84,7 +84,7 @@ export function compareEnums(before?: Json[], after?: Json[]): Finding[] {
 }
 
 export function compareDefaults(before?: Json, after?: Json): Finding[] {
-  if (canonical(before) === canonical(after)) return [];
+  if (same(before, after)) return [];
   if (after === undefined) {
     const message = `No longer defaults to ${literal(before)}.`;
     const reason = "An object that leaves it out now has no value for it.";

@@ -1,5 +1,5 @@
 import { formatPlace } from "../input-error.js";
-import { formatPath, type Key, type Node } from "./node.js";
+import { formatPath, isObject, type Key, type Node } from "./node.js";
 import type { Observer } from "./observer.js";
 
 /** The fields of `JSONSchemaProps`. The server refuses or drops any other key. */
@@ -21,9 +21,6 @@ const SCALARS = new Map([
 ]);
 
 const MAX_WARNINGS = 10;
-
-const isObject = (value: unknown): value is Record<string, unknown> =>
-  typeof value === "object" && value !== null && !Array.isArray(value);
 
 /** Warns of what a CRD's schemas can be read in spite of, but their author hardly meant. */
 export function warnOfSlips(crd: Node, { onWarning }: Observer): void {

@@ -14,6 +14,10 @@ export interface Origin {
   locate?(path: readonly Key[]): { line: number; column: number } | undefined;
 }
 
+export function isObject(value: unknown): value is Record<string, unknown> {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
 /** A value in an input document. Its typed accessors fail with the file and the place. */
 export class Node {
   constructor(
@@ -29,7 +33,7 @@ export class Node {
   }
 
   get isObject(): boolean {
-    return typeof this.value === "object" && this.value !== null && !Array.isArray(this.value);
+    return isObject(this.value);
   }
 
   get path(): Key[] {
