@@ -22,7 +22,7 @@ function treeMegabytes(pid) {
 
 export async function* rows() {
   for (const folder of [
-    "tools/codegen",
+    ...readdirSync(join(root, "tools")).map((name) => `tools/${name}`),
     ...readdirSync(join(root, "packages")).map((name) => `packages/${name}`),
   ]) {
     rmSync(join(root, folder, "dist"), { recursive: true, force: true });

@@ -20,9 +20,9 @@ import { featureGateTable, lifecycleTable, stillSentTable } from "./tables.mjs";
 
 const CONFIG = "kindsmith.config.json";
 const PROVENANCE = "specs/provenance.json";
-const LIFECYCLES = "tools/codegen/src/model/server/history/lifecycles.json";
-const FEATURE_GATES = "tools/codegen/src/model/server/feature-gates.json";
-const STILL_SENT = "tools/codegen/src/model/server/still-sent.json";
+const LIFECYCLES = "packages/validate/src/server/lifecycles.json";
+const FEATURE_GATES = "packages/validate/src/server/feature-gates.json";
+const STILL_SENT = "packages/validate/src/server/still-sent.json";
 
 /** @type {(program: string, ...args: string[]) => unknown} */
 const run = (program, ...args) => execFileSync(program, args, { stdio: "inherit" });
@@ -30,7 +30,7 @@ const run = (program, ...args) => execFileSync(program, args, { stdio: "inherit"
 // This also mends what an interrupted run left: a snapshot whose names are not settled.
 function build() {
   run(process.execPath, "scripts/turbo.mjs", "run", "build", "--filter=@kindsmith/validate");
-  run("npm", "run", "build", "-w", "tools/codegen", "--", "--settle-names");
+  run("npm", "run", "build", "-w", "tools/core", "--", "--settle-names");
 }
 
 /** @param {string} minor */

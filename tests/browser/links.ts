@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { pathOf } from "../../packages/docs/src/shared/addresses";
+import { pathOf } from "@kindsmith/site/shared/addresses";
 
 const unescaped = (text) =>
   text

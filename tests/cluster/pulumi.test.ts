@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { embeddedApi, moduleOf, typeOf } from "@kindsmith/codegen";
+import { asPulumiSeesIt } from "@kindsmith/targets/pulumi/official-sdk";
 import { describe, expect, test } from "vitest";
-import { asPulumiSeesIt } from "../../tools/codegen/src/targets/pulumi/official-sdk.js";
 import { useApiServer } from "../support/apiserver.js";
 import { scratch, writeFiles } from "../support/paths.js";
 import { generatePulumi, recordExample, revealed } from "../support/pulumi.js";

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { examplesOf, kubernetes } from "../../packages/docs/test/support";
 import provenance from "../../specs/provenance.json";
+import { examplesOf, kubernetes } from "../../tools/site/test/support";
 import { useApiServer } from "../support/apiserver.js";
 
 // The later minors were made from Go modules, because there is no server to be had for them.

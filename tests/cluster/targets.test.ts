@@ -1,11 +1,11 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { dirname, join } from "node:path";
+import { embeddedApi } from "@kindsmith/codegen";
+import { isWaived } from "@kindsmith/core/model/server/required-fields";
 import { ObjectSerializer } from "@kindsmith/models/v1.34";
 import { validate } from "@kindsmith/models/validate";
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { embeddedApi } from "../../tools/codegen/dist/index.js";
-import { isWaived } from "../../tools/codegen/src/model/server/required-fields.js";
 import { useApiServer } from "../support/apiserver.js";
 import { crdFolder, object, widget } from "../support/crds.js";
 import { compileSchema } from "../support/json-schema.js";

@@ -7,7 +7,12 @@ import {
   lifecycleOf,
   requiredOnServer,
 } from "@kindsmith/codegen";
+import { modelClasses } from "@kindsmith/core/model/runtime-classes";
 import { validate } from "@kindsmith/validate";
+import {
+  REQUIRED_FIELDS as required,
+  UNLISTED_ENUMS as unlistedEnums,
+} from "@kindsmith/validate/internal";
 import { expect, test } from "vitest";
 import {
   allDefaults,
@@ -22,10 +27,7 @@ import {
   VALIDATED_SINCE,
 } from "../../packages/validate/src/built-in/traits.js";
 import { WARNINGS } from "../../packages/validate/src/built-in/warnings/index.js";
-import settled from "../../tools/codegen/src/model/names/settled-names.json";
-import { modelClasses } from "../../tools/codegen/src/model/runtime-classes.js";
-import required from "../../tools/codegen/src/model/server/required-fields.json";
-import unlistedEnums from "../../tools/codegen/src/model/server/unlisted-enums.json";
+import settled from "../../tools/core/src/model/names/settled-names.json";
 
 const classNames = Object.values(settled).flatMap(Object.values);
 const api = embeddedApi("1.34");

@@ -2,10 +2,10 @@
 import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { loadApi } from "@kindsmith/codegen";
+import { modelClasses } from "@kindsmith/core/model/runtime-classes";
 import { createValidator } from "@kindsmith/validate";
 import { cel } from "@kindsmith/validate/cel";
 import { describe, expect, test } from "vitest";
-import { modelClasses } from "../../tools/codegen/src/model/runtime-classes.js";
 import { sampleCrd } from "../support/crds.js";
 import { deployment, GITOPS, placesIn } from "../support/gitops.js";
 import { samplesIn } from "../support/manual.js";

@@ -1,12 +1,9 @@
 import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
+import { entryPoints } from "@kindsmith/targets/kit/npm-package";
+import { ENTRY_POINTS, PEER_DEPENDENCIES } from "@kindsmith/targets/pulumi/packaging";
 import { expect, test } from "vitest";
-import { entryPoints } from "../../tools/codegen/src/targets/kit/npm-package.js";
-import {
-  ENTRY_POINTS,
-  PEER_DEPENDENCIES,
-} from "../../tools/codegen/src/targets/pulumi/packaging.js";
 import { root } from "../support/paths.js";
 
 test.each([

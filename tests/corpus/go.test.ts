@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { loadApi } from "@kindsmith/codegen";
 import { expect, test } from "vitest";
-import { loadApi } from "../../tools/codegen/dist/index.js";
 import { addRoundTrip, go, gofmtComplaints, roundTrip } from "../support/go.js";
 import { corpus, describeWithCorpus } from "../support/paths.js";
 import { generateTarget } from "../support/run.js";

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { basename, join } from "node:path";
+import { loadApi } from "@kindsmith/codegen";
 import { expect, test } from "vitest";
-import { loadApi } from "../../tools/codegen/dist/index.js";
 import { filesUnder } from "../support/files.js";
 import { compileSchema } from "../support/json-schema.js";
 import { corpus, describeWithCorpus, root, writeFiles } from "../support/paths.js";

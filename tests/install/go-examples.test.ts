@@ -1,8 +1,8 @@
 import { join } from "node:path";
+import { loadApi } from "@kindsmith/core/sources/load";
+import { exampleWriter } from "@kindsmith/targets/examples";
+import { generate } from "@kindsmith/targets/generate/generate";
 import { expect, test } from "vitest";
-import { generate } from "../../tools/codegen/src/generate/generate.js";
-import { loadApi } from "../../tools/codegen/src/sources/load.js";
-import { exampleWriter } from "../../tools/codegen/src/targets/examples.js";
 import { crdFolder, list, object, text, whole, widget } from "../support/crds.js";
 import { go } from "../support/go.js";
 import { scratch, writeFiles } from "../support/paths.js";

@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { loadApi } from "@kindsmith/codegen";
 import fc from "fast-check";
 import { beforeAll, describe, expect, test } from "vitest";
-import { loadApi } from "../../tools/codegen/dist/index.js";
 import { crdFolder, list, object, text, whole, widget } from "../support/crds.js";
 import { documentsAt } from "../support/files.js";
 import { addRoundTrip, go, gofmtComplaints, roundTrip } from "../support/go.js";

@@ -1,8 +1,8 @@
 import { cpSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { embeddedApi, loadApi } from "@kindsmith/codegen";
+import { modulePaths } from "@kindsmith/targets/python/names";
 import { beforeAll, expect, test } from "vitest";
-import { embeddedApi, loadApi } from "../../tools/codegen/dist/index.js";
-import { modulePaths } from "../../tools/codegen/src/targets/python/names.js";
 import { crdFolder, widget } from "../support/crds.js";
 import { documentsAt } from "../support/files.js";
 import { samplesIn } from "../support/manual.js";

@@ -1,6 +1,6 @@
-import { readCrds } from "../../tools/codegen/src/sources/crd/read.js";
-import { Node } from "../../tools/codegen/src/sources/io/node.js";
-import { embeddedApi } from "../../tools/codegen/src/sources/snapshot/embedded.js";
+import { readCrds } from "@kindsmith/core/sources/crd/read";
+import { Node } from "@kindsmith/core/sources/io/node";
+import { embeddedApi } from "@kindsmith/core/sources/snapshot/embedded";
 
 const base = embeddedApi("1.34");
 

@@ -1,12 +1,13 @@
 // Our own verdicts on the rows of crd-tables.ts.
+
+import { modelClasses } from "@kindsmith/core/model/runtime-classes";
+import { readCrds } from "@kindsmith/core/sources/crd/read";
+import { Node } from "@kindsmith/core/sources/io/node";
+import { embeddedApi } from "@kindsmith/core/sources/snapshot/embedded";
 import { createValidator } from "@kindsmith/validate";
 import { cel } from "@kindsmith/validate/cel";
 import { crd } from "@kindsmith/validate/crd";
 import { re2 } from "@kindsmith/validate/re2";
-import { modelClasses } from "../../tools/codegen/src/model/runtime-classes.js";
-import { readCrds } from "../../tools/codegen/src/sources/crd/read.js";
-import { Node } from "../../tools/codegen/src/sources/io/node.js";
-import { embeddedApi } from "../../tools/codegen/src/sources/snapshot/embedded.js";
 
 const validate = createValidator({ cel, crd, re2 });
 const builtIn = embeddedApi("1.34");

@@ -1,6 +1,6 @@
-import { apiVersionOf } from "../../tools/codegen/src/model/query.js";
-import lifecycles from "../../tools/codegen/src/model/server/history/lifecycles.json";
-import { compareMinors } from "../../tools/codegen/src/model/versions.js";
+import { apiVersionOf } from "@kindsmith/core/model/query";
+import { compareMinors } from "@kindsmith/core/model/versions";
+import { LIFECYCLES as lifecycles } from "@kindsmith/validate/internal";
 
 /** What the history table says a minor serves, as sorted `apiVersion kind` lines. */
 export function kindsInHistory(minor) {

@@ -1,7 +1,7 @@
 import { createRequire } from "node:module";
 import { join } from "node:path";
+import { kindIdentifier } from "@kindsmith/core/model/names/words";
 import { build } from "esbuild";
-import { kindIdentifier } from "../../tools/codegen/src/model/names/words.js";
 import { root, scratch } from "./paths.js";
 import { mustKindsmith } from "./run.js";
 

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { layoutOf } from "../../tools/codegen/src/targets/python/layout.js";
+import { layoutOf } from "@kindsmith/targets/python/layout";
 import { root } from "./paths.js";
 import { run } from "./run.js";
 

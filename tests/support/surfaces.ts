@@ -1,9 +1,9 @@
+import { Node } from "@kindsmith/core/sources/io/node";
+import { readSurface } from "@kindsmith/release/surface/read-surface";
+import { TARGETS } from "@kindsmith/targets/built-in";
+import { toolkit } from "@kindsmith/targets/generate/toolkit";
+import { runTarget } from "@kindsmith/targets/run";
 import ts from "typescript";
-import { toolkit } from "../../tools/codegen/src/generate/toolkit.js";
-import { readSurface } from "../../tools/codegen/src/release/surface/read-surface.js";
-import { Node } from "../../tools/codegen/src/sources/io/node.js";
-import { TARGETS } from "../../tools/codegen/src/targets/built-in.js";
-import { runTarget } from "../../tools/codegen/src/targets/run.js";
 
 /** The surface of a package that is given as contents by path. */
 export function surfaceOf(files, declared) {

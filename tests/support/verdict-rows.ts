@@ -2,11 +2,11 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { embeddedApi } from "@kindsmith/codegen";
+import { apiVersionOf } from "@kindsmith/core/model/query";
+import { modelClasses } from "@kindsmith/core/model/runtime-classes";
 import { createValidator } from "@kindsmith/validate";
 import { crd } from "@kindsmith/validate/crd";
 import { parse } from "yaml";
-import { apiVersionOf } from "../../tools/codegen/src/model/query.js";
-import { modelClasses } from "../../tools/codegen/src/model/runtime-classes.js";
 import { root } from "./paths.js";
 
 const folder = join(root, "tests/fixtures/verdicts");

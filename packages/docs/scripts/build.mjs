@@ -9,4 +9,6 @@ const defaults = [
   join(workspace, "build"),
 ];
 process.argv.splice(2, 0, "site", ...defaults);
-await import(import.meta.resolve("../../../tools/codegen/bin/kindsmith.js"));
+await import(
+  new URL("bin/kindsmith.js", import.meta.resolve("@kindsmith/codegen/package.json")).href
+);

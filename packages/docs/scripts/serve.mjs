@@ -2,10 +2,8 @@
 import { join } from "node:path";
 import { parseArgs } from "node:util";
 
-/** @type {typeof import("../src/build/index.js")} */
-const { serveSite } = await import(
-  import.meta.resolve("../../../tools/codegen/dist/site/index.js")
-);
+const codegen = import.meta.resolve("@kindsmith/codegen/package.json");
+const { serveSite } = await import(new URL("dist/site-server.js", codegen).href);
 
 try {
   const { dir, port } = parseArgs({

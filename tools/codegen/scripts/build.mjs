@@ -1,51 +1,45 @@
-// Bundles the command and the library so that they import no sibling workspace, then adds the
-// site builder, the embedded minors and what standalone packages carry.
-import { execFileSync } from "node:child_process";
-import { copyFileSync, rmSync } from "node:fs";
-import { build } from "esbuild";
-import { emitDeclarations } from "../../../scripts/declarations.mjs";
+// Bundles the command, the library and the site builder, so that they import no other workspace, and
+// adds the data that those workspaces built.
+import { copyFileSync, cpSync, rmSync } from "node:fs";
+import { fileURLToPath } from "node:url";
+import { bundle, distOf } from "../../../scripts/bundle.mjs";
 import manifest from "../package.json" with { type: "json" };
 import { writeNotices } from "./notices.mjs";
-import { writeVendor } from "./vendor.mjs";
+
+/** @param {string} specifier */
+const source = (specifier) => fileURLToPath(import.meta.resolve(`@kindsmith/${specifier}`));
 
 rmSync("dist", { recursive: true, force: true });
-const { metafile } = await build({
-  entryPoints: {
-    index: "src/index.ts",
-    target: "src/targets/kit/index.ts",
+const { output } = await bundle(
+  {
     bin: "src/cli/bin.ts",
-    "openapi-typescript": "openapi-typescript",
-    "build-workspace": "src/build/workspace.ts",
-    "build-embedded": "src/build/embedded.ts",
+    index: "src/index.ts",
+    target: source("targets/kit/index"),
+    docusaurus: source("site/docusaurus/plugin"),
+    // These run in processes of their own.
+    "site-server": source("site/build/serve"),
+    "site-config": source("site/docusaurus/site-config"),
+    "write-content": source("site/build/write-content"),
+    "typedoc-worker": source("site/build/typedoc-worker"),
   },
-  outdir: "dist",
-  bundle: true,
-  splitting: true,
-  format: "esm",
-  platform: "node",
-  target: "node20",
-  // TypeScript is too large to bundle. The other dependencies have no licence file for our notices.
-  // openapi-typescript is bundled, so that it gets our TypeScript 5 whatever the user's project has.
-  external: Object.keys(manifest.dependencies),
-  // Bundled CommonJS libraries require Node's built-ins.
-  banner: {
-    js: 'import { createRequire as _createRequire } from "node:module"; const require = _createRequire(import.meta.url);',
-  },
-  // The Go target copies these files into the modules that it writes.
-  loader: { ".go": "text", ".mod": "text", ".sum": "text" },
-  metafile: true,
-  logLevel: "warning",
+  // TypeScript is too large to bundle, and the other dependencies have no licence file for our
+  // notices. openapi-typescript is bundled, so that it gets our TypeScript 5 in any project.
+  [...Object.keys(manifest.dependencies).map((name) => new RegExp(`^${name}(/|$)`)), "typedoc"],
+  { entryFileNames: "[name].js", chunkFileNames: "[name]-[hash].js" },
+);
+
+cpSync(distOf("core"), "dist", { recursive: true });
+cpSync(new URL("vendor", distOf("targets")), "dist/vendor", { recursive: true });
+cpSync(new URL("ui", distOf("site")), "dist/ui", { recursive: true });
+copyFileSync(source("core/config.schema.json"), "dist/config.schema.json");
+copyFileSync(source("site/docusaurus/public.d"), "dist/docusaurus.d.ts");
+
+const { default: pageInputs } = await import(`${distOf("site")}inputs.json`, {
+  with: { type: "json" },
 });
-const site = await import("../../../packages/docs/scripts/bundle.mjs");
-const inputs = Object.values(metafile.outputs).flatMap((output) => Object.keys(output.inputs));
-writeNotices("dist/THIRD-PARTY-NOTICES.txt", [...inputs, ...site.inputs]);
-copyFileSync("src/config/config.schema.json", "dist/config.schema.json");
-writeVendor("dist/vendor");
-emitDeclarations("dist/types");
-// `npm run specs` settles the names of new types. Any other build fails on one.
-const settle = process.argv.includes("--settle-names")
-  ? ["src/model/names/settled-names.json"]
-  : [];
-const embed = ["dist/build-embedded.js", "../../specs", "dist/embedded", ...settle];
-execFileSync(process.execPath, embed, { stdio: "inherit" });
-await import("./command-bundles.mjs");
+writeNotices("dist/THIRD-PARTY-NOTICES.txt", [
+  ...output.flatMap((file) => (file.type === "chunk" ? file.moduleIds : [])),
+  ...pageInputs.map((/** @type {string} */ path) =>
+    fileURLToPath(new URL(`../${path}`, distOf("site"))),
+  ),
+]);

@@ -4,19 +4,13 @@
  * @packageDocumentation
  */
 
-export type { Config, PackageConfig, PackageSettings } from "./config/config.js";
-export { loadConfig } from "./config/load.js";
-export type { AcceptedChange, Level } from "./config/policy.js";
-export type { SiteSettings } from "./config/site.js";
-export * from "./diff/index.js";
-export { type GeneratedPackage, type GenerateResult, generate } from "./generate/generate.js";
-export type { GenerateOptions, ProjectOptions } from "./generate/options.js";
-export type { FileChange } from "./generate/output/pending-changes.js";
-export { loadProjects, type Project, type ProjectRelease } from "./generate/projects.js";
-export { InputError, type Place } from "./input-error.js";
-export { type ApiValidator, readObjects, validatorOf } from "./manifests/library.js";
-export type * from "./model/api.js";
-export { compareText, groupBy } from "./model/collections.js";
+export type { Config, PackageConfig, PackageSettings } from "@kindsmith/core/config/config";
+export { loadConfig } from "@kindsmith/core/config/load";
+export type { AcceptedChange, Level } from "@kindsmith/core/config/policy";
+export type { SiteSettings } from "@kindsmith/core/config/site";
+export { InputError, type Place } from "@kindsmith/core/input-error";
+export type * from "@kindsmith/core/model/api";
+export { compareText, groupBy } from "@kindsmith/core/model/collections";
 export {
   apiVersionOf,
   leafOf,
@@ -25,23 +19,28 @@ export {
   requiredOnInput,
   typeOf,
   typesReaching,
-} from "./model/query.js";
-export { featureGatesOf } from "./model/server/feature-gates.js";
+} from "@kindsmith/core/model/query";
+export { featureGatesOf } from "@kindsmith/core/model/server/feature-gates";
 export {
   type KindVersion,
   type Lifecycle,
   lifecycleOf,
   removalOf,
   versionsOfKind,
-} from "./model/server/history/index.js";
-export { requiredOnServer } from "./model/server/required-fields.js";
-export { enumOnServer } from "./model/server/unlisted-enums.js";
-export { compareMinors, compareVersionPriority, isMinor, stabilityOf } from "./model/versions.js";
-export { buildSite, type SiteInput, type SiteRequest, type SiteResult } from "./site.js";
-export { takeSnapshot } from "./sources/cluster/take-snapshot.js";
-export { type LoadOptions, loadApi } from "./sources/load.js";
-export type { Observer } from "./sources/observer.js";
-export { embeddedApi, embeddedMinors } from "./sources/snapshot/embedded.js";
+} from "@kindsmith/core/model/server/history/index";
+export { requiredOnServer } from "@kindsmith/core/model/server/required-fields";
+export { enumOnServer } from "@kindsmith/core/model/server/unlisted-enums";
+export {
+  compareMinors,
+  compareVersionPriority,
+  isMinor,
+  stabilityOf,
+} from "@kindsmith/core/model/versions";
+export type { FileChange } from "@kindsmith/core/output/pending-changes";
+export { takeSnapshot } from "@kindsmith/core/sources/cluster/take-snapshot";
+export { type LoadOptions, loadApi } from "@kindsmith/core/sources/load";
+export type { Observer } from "@kindsmith/core/sources/observer";
+export { embeddedApi, embeddedMinors } from "@kindsmith/core/sources/snapshot/embedded";
 export type {
   CatalogSource,
   ClusterSource,
@@ -52,4 +51,19 @@ export type {
   ProjectSource,
   ReleasesSource,
   Source,
-} from "./sources/source.js";
+} from "@kindsmith/core/sources/source";
+export { type ApiValidator, readObjects, validatorOf } from "@kindsmith/manifests/library";
+export * from "@kindsmith/release/diff/index";
+export type { SiteInput, SiteRequest, SiteResult } from "@kindsmith/site/build/request";
+export {
+  type GeneratedPackage,
+  type GenerateResult,
+  generate,
+} from "@kindsmith/targets/generate/generate";
+export type { GenerateOptions, ProjectOptions } from "@kindsmith/targets/generate/options";
+export {
+  loadProjects,
+  type Project,
+  type ProjectRelease,
+} from "@kindsmith/targets/generate/projects";
+export { buildSite } from "./site.js";

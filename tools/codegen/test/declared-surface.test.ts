@@ -1,12 +1,12 @@
 import { join } from "node:path";
+import { Node } from "@kindsmith/core/sources/io/node";
+import { compareSurfaces } from "@kindsmith/release/surface/compare";
+import { readStoredSurface, storeSurface } from "@kindsmith/release/surface/stored-surface";
+import { target as python } from "@kindsmith/targets/python/index";
 import { expect, test } from "vitest";
 import { caseNames, cases } from "../../../tests/support/paths.js";
 import { packageOf, planOf, surfaceOf } from "../../../tests/support/surfaces.js";
 import { loadApi } from "../dist/index.js";
-import { compareSurfaces } from "../src/release/surface/compare.js";
-import { readStoredSurface, storeSurface } from "../src/release/surface/stored-surface.js";
-import { Node } from "../src/sources/io/node.js";
-import { target as python } from "../src/targets/python/index.js";
 
 const declared = (surface) => surfaceOf({ "package.json": '{ "name": "a" }' }, surface);
 

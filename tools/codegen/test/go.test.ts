@@ -1,10 +1,10 @@
+import { compareSurfaces } from "@kindsmith/release/surface/compare";
+import { target } from "@kindsmith/targets/go/index";
+import { constantSuffix, fieldName, goModulePath } from "@kindsmith/targets/go/names";
 import { describe, expect, test } from "vitest";
 import { apiOf } from "../../../tests/support/apis.js";
 import { list, object, text, whole, widget } from "../../../tests/support/crds.js";
 import { packageOf, planOf, surfaceOf } from "../../../tests/support/surfaces.js";
-import { compareSurfaces } from "../src/release/surface/compare.js";
-import { target } from "../src/targets/go/index.js";
-import { constantSuffix, fieldName, goModulePath } from "../src/targets/go/names.js";
 
 const pathOf = (path, version) =>
   goModulePath({ name: "@acme/apis-go", version, options: path ? { "go-module": path } : {} });

@@ -1,8 +1,8 @@
+import { CATALOG } from "@kindsmith/core/sources/catalog/catalog";
 import { expect, test } from "vitest";
 import { samplesIn } from "../../../tests/support/manual.js";
 import { crdWith, GitRepository, UserProject } from "../../../tests/support/projects.js";
 import { SITE_BUILDERS } from "../src/init/workflows.js";
-import { CATALOG } from "../src/sources/catalog/catalog.js";
 
 const json = JSON.stringify;
 const FROM_GIT = { kindsmith: "git+https://example.com/kindsmith.git" };

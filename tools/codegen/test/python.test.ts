@@ -1,9 +1,9 @@
+import { constantName, modulePaths, packageName } from "@kindsmith/targets/python/names";
+import { surface } from "@kindsmith/targets/python/surface";
 import { expect, test } from "vitest";
 import { crdFolder, widget } from "../../../tests/support/crds.js";
 import { planOf } from "../../../tests/support/surfaces.js";
 import { loadApi } from "../dist/index.js";
-import { constantName, modulePaths, packageName } from "../src/targets/python/names.js";
-import { surface } from "../src/targets/python/surface.js";
 
 test.each([
   ["@kindsmith/python", {}, "kindsmith"],

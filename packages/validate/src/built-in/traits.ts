@@ -1,12 +1,7 @@
 // Where the server's validation departs from what the spec says of a type.
 import { type ModelClass, type TypeInfo, typeInfo } from "@kindsmith/runtime/v1";
-// The generator keeps these tables, and the build copies them into this package's bundle.
-import requiredFields from "../../../../tools/codegen/src/model/server/required-fields.json" with {
-  type: "json",
-};
-import unlistedEnums from "../../../../tools/codegen/src/model/server/unlisted-enums.json" with {
-  type: "json",
-};
+import requiredFields from "../server/required-fields.json" with { type: "json" };
+import unlistedEnums from "../server/unlisted-enums.json" with { type: "json" };
 import { oneOf } from "./checks.js";
 import { withoutVersion } from "./defaults.js";
 import type { Rules } from "./rule.js";

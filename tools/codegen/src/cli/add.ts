@@ -1,8 +1,8 @@
-import { loadConfig } from "../config/load.js";
-import { counted } from "../counted.js";
-import { addProjects } from "../generate/add.js";
-import { InputError } from "../input-error.js";
-import { CATALOG } from "../sources/catalog/catalog.js";
+import { loadConfig } from "@kindsmith/core/config/load";
+import { counted } from "@kindsmith/core/counted";
+import { InputError } from "@kindsmith/core/input-error";
+import { CATALOG } from "@kindsmith/core/sources/catalog/catalog";
+import { addProjects } from "@kindsmith/targets/generate/add";
 import { type Command, parseArguments } from "./command.js";
 import { printable, withProgress } from "./progress.js";
 

@@ -1,4 +1,4 @@
+import { runProgram } from "@kindsmith/core/run-program";
 import { main } from "./main.js";
-import { runProgram } from "./run-program.js";
 
-await runProgram(() => main(process.argv.slice(2)));
+void runProgram(() => main(process.argv.slice(2)));

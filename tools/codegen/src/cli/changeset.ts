@@ -1,9 +1,9 @@
-import { InputError } from "../input-error.js";
-import { check, record, write } from "../release/actions.js";
-import { assess } from "../release/assess.js";
-import { findConfigs } from "../release/configs.js";
-import { readRepository } from "../release/repository.js";
-import { watchedPackages } from "../release/watched-packages.js";
+import { InputError } from "@kindsmith/core/input-error";
+import { check, record, write } from "@kindsmith/release/versioning/actions";
+import { assess } from "@kindsmith/release/versioning/assess";
+import { findConfigs } from "@kindsmith/release/versioning/configs";
+import { readRepository } from "@kindsmith/release/versioning/repository";
+import { watchedPackages } from "@kindsmith/release/versioning/watched-packages";
 import { type Command, parseArguments } from "./command.js";
 import { printable } from "./progress.js";
 

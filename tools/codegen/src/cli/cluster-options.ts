@@ -1,4 +1,4 @@
-import type { ClusterOptions } from "../sources/cluster/kubeconfig.js";
+import type { ClusterOptions } from "@kindsmith/core/sources/cluster/kubeconfig";
 
 /** The options by which a command reads the whole API of live clusters. */
 export const CLUSTER_OPTIONS = {

@@ -1,9 +1,7 @@
 import { type ParseArgsConfig, parseArgs } from "node:util";
-import { InputError } from "../input-error.js";
-import { didYouMean } from "../suggest.js";
-
-/** 0 is success and 1 is findings. A command throws an `InputError` to exit with 2. */
-export type ExitStatus = 0 | 1 | 2;
+import { InputError } from "@kindsmith/core/input-error";
+import type { ExitStatus } from "@kindsmith/core/run-program";
+import { didYouMean } from "@kindsmith/core/suggest";
 
 export interface Command {
   /** The text of `--help`: usage, options and examples. */

@@ -1,14 +1,19 @@
-import { loadConfig } from "../config/load.js";
-import { type ApiDiff, changeNotes, notesAsMarkdown, notesAsText } from "../diff/index.js";
-import { withPolicy } from "../diff/policy.js";
-import { diffInScope } from "../diff/scope.js";
-import { InputError } from "../input-error.js";
-import type { Api } from "../model/api.js";
-import { isInGroup } from "../model/select-kinds.js";
-import { printableJson, printableLines } from "../printable.js";
-import type { ClusterOptions } from "../sources/cluster/kubeconfig.js";
-import { type LoadOptions, loadApi } from "../sources/load.js";
-import type { LeftOutKind } from "../sources/observer.js";
+import { loadConfig } from "@kindsmith/core/config/load";
+import { InputError } from "@kindsmith/core/input-error";
+import type { Api } from "@kindsmith/core/model/api";
+import { isInGroup } from "@kindsmith/core/model/select-kinds";
+import { printableJson, printableLines } from "@kindsmith/core/printable";
+import type { ClusterOptions } from "@kindsmith/core/sources/cluster/kubeconfig";
+import { type LoadOptions, loadApi } from "@kindsmith/core/sources/load";
+import type { LeftOutKind } from "@kindsmith/core/sources/observer";
+import {
+  type ApiDiff,
+  changeNotes,
+  notesAsMarkdown,
+  notesAsText,
+} from "@kindsmith/release/diff/index";
+import { withPolicy } from "@kindsmith/release/diff/policy";
+import { diffInScope } from "@kindsmith/release/diff/scope";
 import { CLUSTER_OPTIONS, clustersIn } from "./cluster-options.js";
 import { type Command, choiceOf, parseArguments } from "./command.js";
 import { withProgress } from "./progress.js";
@@ -88,6 +93,6 @@ Examples:
 
 async function load(side: string | ClusterOptions, options: LoadOptions): Promise<Api> {
   if (typeof side === "string") return loadApi([side], { ...options, checkCrds: false });
-  const { loadCluster } = await import("../sources/cluster/load-cluster.js");
+  const { loadCluster } = await import("@kindsmith/core/sources/cluster/load-cluster");
   return (await loadCluster(side, options)).api;
 }

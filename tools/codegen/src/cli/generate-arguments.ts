@@ -1,12 +1,12 @@
 import { join } from "node:path";
-import type { Config, PackageConfig } from "../config/config.js";
-import { loadConfig } from "../config/load.js";
-import { withoutScope } from "../config/package-names.js";
-import { choosePackages } from "../config/packages.js";
-import type { ProjectOptions } from "../generate/options.js";
-import { DEFAULT_NAME, nameAmongOthers } from "../generate/requests.js";
-import { InputError } from "../input-error.js";
-import { loadTargets } from "../targets/load.js";
+import type { Config, PackageConfig } from "@kindsmith/core/config/config";
+import { loadConfig } from "@kindsmith/core/config/load";
+import { withoutScope } from "@kindsmith/core/config/package-names";
+import { choosePackages } from "@kindsmith/core/config/packages";
+import { InputError } from "@kindsmith/core/input-error";
+import type { ProjectOptions } from "@kindsmith/targets/generate/options";
+import { DEFAULT_NAME, nameAmongOthers } from "@kindsmith/targets/generate/requests";
+import { loadTargets } from "@kindsmith/targets/load";
 import { minorIn, parseArguments } from "./command.js";
 
 export interface GenerateArguments {

@@ -1,11 +1,15 @@
 import { isAbsolute, relative } from "node:path";
-import { counted } from "../counted.js";
-import { type GeneratedPackage, type GenerateResult, writePlanned } from "../generate/generate.js";
-import { missingPackages } from "../generate/missing-packages.js";
-import { planPackages } from "../generate/plan.js";
-import { DEFAULT_NAME } from "../generate/requests.js";
-import { Lock } from "../sources/lock/lock.js";
-import { TARGETS } from "../targets/built-in.js";
+import { counted } from "@kindsmith/core/counted";
+import { Lock } from "@kindsmith/core/sources/lock/lock";
+import { TARGETS } from "@kindsmith/targets/built-in";
+import {
+  type GeneratedPackage,
+  type GenerateResult,
+  writePlanned,
+} from "@kindsmith/targets/generate/generate";
+import { missingPackages } from "@kindsmith/targets/generate/missing-packages";
+import { planPackages } from "@kindsmith/targets/generate/plan";
+import { DEFAULT_NAME } from "@kindsmith/targets/generate/requests";
 import type { Command } from "./command.js";
 import { readGenerateArguments } from "./generate-arguments.js";
 import { printable, withProgress } from "./progress.js";

@@ -1,7 +1,8 @@
-import { InputError } from "../input-error.js";
-import { ownVersion } from "../install-paths.js";
-import type { Command, ExitStatus } from "./command.js";
-import { limitHeapGrowth } from "./v8-settings.js";
+import { InputError } from "@kindsmith/core/input-error";
+import { ownVersion } from "@kindsmith/core/install-paths";
+import type { ExitStatus } from "@kindsmith/core/run-program";
+import type { Command } from "./command.js";
+import { tuneV8 } from "./v8-settings.js";
 
 const COMMANDS = new Map<string, () => Promise<{ command: Command }>>([
   ["init", () => import("./init.js")],
@@ -50,14 +51,14 @@ export async function main([name, ...args]: string[]): Promise<ExitStatus> {
   const load = COMMANDS.get(name);
   if (!load) {
     const names = [...COMMANDS.keys()];
-    const { didYouMean } = await import("../suggest.js");
+    const { didYouMean } = await import("@kindsmith/core/suggest");
     const advice =
       didYouMean(name, [...names, "help", "--help", "--version"]) ||
       `; choose ${names.join(", ")}, or see kindsmith --help`;
     throw new InputError(`${JSON.stringify(name)} is no command${advice}`);
   }
   const { command } = await load();
-  limitHeapGrowth(name);
+  tuneV8(name);
   return args.includes("--help") || args.includes("-h") ? print(command.help) : command.run(args);
 }
 

@@ -1,5 +1,5 @@
-import { printable } from "../printable.js";
-import type { Observer } from "../sources/observer.js";
+import { printable } from "@kindsmith/core/printable";
+import type { Observer } from "@kindsmith/core/sources/observer";
 
 const CLEAR_LINE = "\r\x1b[2K";
 

@@ -1,10 +1,11 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { constants, tmpdir } from "node:os";
 import { join } from "node:path";
-import { ORIGIN } from "../config/site.js";
-import { counted } from "../counted.js";
-import { InputError } from "../input-error.js";
-import { buildSite, loadBuilder, type SiteRequest } from "../site.js";
+import { ORIGIN } from "@kindsmith/core/config/site";
+import { counted } from "@kindsmith/core/counted";
+import { InputError } from "@kindsmith/core/input-error";
+import { buildSite, serveSite } from "@kindsmith/site/build/index";
+import type { SiteRequest } from "@kindsmith/site/build/request";
 import { type Command, choiceOf, minorIn, parseArguments } from "./command.js";
 import { printable, withProgress } from "./progress.js";
 
@@ -43,9 +44,8 @@ export const command: Command = {
     }
     const out = request.out ?? temporaryFolder();
     const lines = await withProgress(async (observer) => {
-      const { pages } = await buildSite({ ...request, out, ...observer });
-      const url =
-        port !== undefined && (await (await loadBuilder()).serveSite(out, port, observer));
+      const { pages } = await buildSite({ ...request, out }, observer);
+      const url = port !== undefined && (await serveSite(out, port, observer));
       return [
         request.out && `Wrote ${counted(pages, "page")} to ${printable(out)}.`,
         url && `The site is at ${url}`,

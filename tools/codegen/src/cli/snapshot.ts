@@ -1,12 +1,12 @@
 import { lstatSync } from "node:fs";
-import { InputError } from "../input-error.js";
-import { printable } from "../printable.js";
-import { takeSnapshot } from "../sources/cluster/take-snapshot.js";
-import { parseDocuments } from "../sources/io/documents.js";
-import { onFile, readBytes } from "../sources/io/files.js";
-import { replaceFile } from "../sources/io/replace-file.js";
-import { withSignalsHeld } from "../sources/io/signals.js";
-import { isSnapshot } from "../sources/snapshot/snapshot.js";
+import { InputError } from "@kindsmith/core/input-error";
+import { printable } from "@kindsmith/core/printable";
+import { takeSnapshot } from "@kindsmith/core/sources/cluster/take-snapshot";
+import { parseDocuments } from "@kindsmith/core/sources/io/documents";
+import { onFile, readBytes } from "@kindsmith/core/sources/io/files";
+import { replaceFile } from "@kindsmith/core/sources/io/replace-file";
+import { withSignalsHeld } from "@kindsmith/core/sources/io/signals";
+import { isSnapshot } from "@kindsmith/core/sources/snapshot/snapshot";
 import { type Command, parseArguments } from "./command.js";
 import { withProgress } from "./progress.js";
 

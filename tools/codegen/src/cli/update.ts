@@ -1,8 +1,8 @@
-import { loadConfig } from "../config/load.js";
-import { changeNotes, diffApis, notesAsMarkdown, notesAsText } from "../diff/index.js";
-import { markdownText } from "../diff/render.js";
-import { type PackageUpdate, updatePins } from "../generate/update.js";
-import { InputError } from "../input-error.js";
+import { loadConfig } from "@kindsmith/core/config/load";
+import { InputError } from "@kindsmith/core/input-error";
+import { changeNotes, diffApis, notesAsMarkdown, notesAsText } from "@kindsmith/release/diff/index";
+import { markdownText } from "@kindsmith/release/diff/render";
+import { type PackageUpdate, updatePins } from "@kindsmith/targets/generate/update";
 import { type Command, choiceOf, parseArguments } from "./command.js";
 import { printable, withProgress } from "./progress.js";
 

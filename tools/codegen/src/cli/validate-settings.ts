@@ -1,8 +1,8 @@
 import { dirname, relative } from "node:path";
-import type { Config } from "../config/config.js";
-import { nearestConfig } from "../config/find.js";
-import { InputError } from "../input-error.js";
-import { type Format, REPORTERS } from "../manifests/reporters/index.js";
+import type { Config } from "@kindsmith/core/config/config";
+import { nearestConfig } from "@kindsmith/core/config/find";
+import { InputError } from "@kindsmith/core/input-error";
+import { type Format, REPORTERS } from "@kindsmith/manifests/reporters/index";
 import { CLUSTER_OPTIONS, clustersIn } from "./cluster-options.js";
 import { choiceOf, minorIn, parseArguments } from "./command.js";
 
@@ -54,7 +54,7 @@ export async function validateSettings(args: string[]) {
     render: !values["no-render"] && (values.render ?? stored?.render ?? false),
     isExcluded:
       exclusions.length > 0
-        ? (await import("../manifests/exclude.js")).excluder(exclusions)
+        ? (await import("@kindsmith/manifests/exclude")).excluder(exclusions)
         : undefined,
     skipKinds: [
       ...(stored?.skipKinds ?? []),
@@ -71,7 +71,7 @@ export async function validateSettings(args: string[]) {
 
 async function configFor(path: string | undefined): Promise<Config | undefined> {
   if (path === undefined && !nearestConfig(process.cwd())) return undefined;
-  return (await import("../config/load.js")).loadConfig(path);
+  return (await import("@kindsmith/core/config/load")).loadConfig(path);
 }
 
 function checkInputs(paths: string[], values: Record<"kubernetes" | "crd" | "against", string[]>) {

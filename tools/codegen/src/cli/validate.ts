@@ -1,10 +1,10 @@
-import { checkFiles } from "../manifests/check-files.js";
-import { openManifests } from "../manifests/files.js";
-import { REPORTERS } from "../manifests/reporters/index.js";
-import { lineOf } from "../manifests/reporters/reporter.js";
-import { emptySummary } from "../manifests/result.js";
-import { loadTargets } from "../manifests/targets.js";
-import { DEFAULT_MINOR } from "../sources/snapshot/embedded.js";
+import { DEFAULT_MINOR } from "@kindsmith/core/sources/snapshot/embedded";
+import { checkFiles } from "@kindsmith/manifests/check-files";
+import { openManifests } from "@kindsmith/manifests/files";
+import { REPORTERS } from "@kindsmith/manifests/reporters/index";
+import { lineOf } from "@kindsmith/manifests/reporters/reporter";
+import { emptySummary } from "@kindsmith/manifests/result";
+import { loadTargets } from "@kindsmith/manifests/targets";
 import type { Command } from "./command.js";
 import { Output } from "./output.js";
 import { withProgress } from "./progress.js";
@@ -70,7 +70,7 @@ Exit status: 0 if nothing would be refused, 1 for errors, 2 if an input cannot b
       const options = { ...settings, renderFor, onWarning };
       const old =
         against.length > 0
-          ? await (await import("../manifests/against/open.js")).openOldObjects(
+          ? await (await import("@kindsmith/manifests/against/open")).openOldObjects(
               against,
               files,
               options,

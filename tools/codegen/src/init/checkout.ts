@@ -1,5 +1,5 @@
-import { InputError } from "../input-error.js";
-import { runTool } from "../sources/run-tool.js";
+import { InputError } from "@kindsmith/core/input-error";
+import { runTool } from "@kindsmith/core/sources/run-tool";
 
 /** What git knows of the current folder: nothing, if it is no repository or git is missing. */
 export async function readCheckout(): Promise<{ repository?: string; branch?: string }> {

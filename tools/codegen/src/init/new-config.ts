@@ -1,19 +1,19 @@
 import { existsSync } from "node:fs";
 import { isAbsolute, relative, resolve, sep } from "node:path";
-import type { Config } from "../config/config.js";
-import schema from "../config/config.schema.json" with { type: "json" };
-import { matching, optional } from "../config/fields.js";
-import { readPackageSettings, readPackages } from "../config/packages.js";
-import { InputError } from "../input-error.js";
-import { compact } from "../model/compact.js";
-import { isMinor } from "../model/versions.js";
-import { catalogEntryIn } from "../sources/arguments.js";
-import { CATALOG } from "../sources/catalog/catalog.js";
-import { newestVersion } from "../sources/catalog/newest.js";
-import { Node } from "../sources/io/node.js";
-import type { OpenContext } from "../sources/opened.js";
-import { checkEmbedded, newestMinor } from "../sources/snapshot/embedded.js";
-import type { CatalogSource } from "../sources/source.js";
+import type { Config } from "@kindsmith/core/config/config";
+import { matching, optional } from "@kindsmith/core/config/fields";
+import { readPackageSettings, readPackages } from "@kindsmith/core/config/packages";
+import schema from "@kindsmith/core/config.schema.json" with { type: "json" };
+import { InputError } from "@kindsmith/core/input-error";
+import { compact } from "@kindsmith/core/model/compact";
+import { isMinor } from "@kindsmith/core/model/versions";
+import { catalogEntryIn } from "@kindsmith/core/sources/arguments";
+import { CATALOG } from "@kindsmith/core/sources/catalog/catalog";
+import { newestVersion } from "@kindsmith/core/sources/catalog/newest";
+import { Node } from "@kindsmith/core/sources/io/node";
+import type { OpenContext } from "@kindsmith/core/sources/opened";
+import { checkEmbedded, newestMinor } from "@kindsmith/core/sources/snapshot/embedded";
+import type { CatalogSource } from "@kindsmith/core/sources/source";
 
 export const CONFIG_FILE = "kindsmith.config.json";
 

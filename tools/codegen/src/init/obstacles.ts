@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
 import { join, relative } from "node:path";
-import type { GeneratedPackage } from "../generate/generate.js";
-import { readBytes } from "../sources/io/files.js";
-import type { Node } from "../sources/io/node.js";
-import { decodeText } from "../sources/io/text.js";
+import { readBytes } from "@kindsmith/core/sources/io/files";
+import type { Node } from "@kindsmith/core/sources/io/node";
+import { decodeText } from "@kindsmith/core/sources/io/text";
+import type { GeneratedPackage } from "@kindsmith/targets/generate/generate";
 import { isIgnored } from "./checkout.js";
 import { ownDependency } from "./root-manifest.js";
 

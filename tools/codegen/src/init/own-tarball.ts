@@ -1,9 +1,9 @@
 import { execFileSync } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { InputError } from "../input-error.js";
-import { builtFolder } from "../install-paths.js";
-import { inTemporaryFolder } from "../sources/run-tool.js";
+import { InputError } from "@kindsmith/core/input-error";
+import { ownFolder } from "@kindsmith/core/install-paths";
+import { inTemporaryFolder } from "@kindsmith/core/sources/run-tool";
 
 /**
  * This very command as a tarball. No public registry has it, so a repository that does not depend
@@ -13,7 +13,7 @@ export function ownTarball(): Promise<{ name: string; bytes: Uint8Array }> {
   return inTemporaryFolder(async (folder) => {
     try {
       execFileSync("npm", ["pack", "--ignore-scripts", "--loglevel=error"], {
-        cwd: join(builtFolder("vendor"), "../.."),
+        cwd: ownFolder(),
         // On Windows npm is a script for the shell, so no path may be among its arguments.
         env: { ...process.env, npm_config_pack_destination: folder },
         shell: process.platform === "win32",

@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import type { Node } from "../sources/io/node.js";
+import type { Node } from "@kindsmith/core/sources/io/node";
 
 /** The commands of a package manager, as scripts and workflows spell them. */
 export interface PackageManager {

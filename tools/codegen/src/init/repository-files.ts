@@ -1,5 +1,5 @@
 import { dirname, join, relative, sep } from "node:path";
-import type { Config } from "../config/config.js";
+import type { Config } from "@kindsmith/core/config/config";
 import { type WorkflowSettings, workflows } from "./workflows.js";
 
 export interface RepositorySettings extends WorkflowSettings {

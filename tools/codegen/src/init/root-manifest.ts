@@ -1,4 +1,4 @@
-import type { Node } from "../sources/io/node.js";
+import type { Node } from "@kindsmith/core/sources/io/node";
 import type { PackageManager } from "./package-manager.js";
 
 /** The names under which the command is installed: from a tarball, and from a git URL. */

@@ -1,0 +1,44 @@
+import { existsSync, realpathSync } from "node:fs";
+import { applyEdits, type JSONPath, modify } from "jsonc-parser";
+import { readBytes } from "../sources/io/files.js";
+import { replaceFile } from "../sources/io/replace-file.js";
+import { decodeText } from "../sources/io/text.js";
+
+const EMPTY_CONFIG = '{\n  "version": 1\n}\n';
+
+/** A config file's text, for changes that leave the rest of it as its author laid it out. */
+export class ConfigText {
+  private text: string;
+  private changed = false;
+
+  constructor(private readonly file: string) {
+    this.text = existsSync(file) ? decodeText(readBytes(file), file) : EMPTY_CONFIG;
+  }
+
+  /** The settings as they are written, with no path resolved. */
+  get value(): { sources?: unknown[]; packages?: { sources: unknown[] }[] } {
+    return JSON.parse(this.text);
+  }
+
+  /** Replaces a value that is there. */
+  replace(path: JSONPath, value: string): void {
+    this.apply(modify(this.text, path, value, {}));
+  }
+
+  /** Adds a setting, or with -1 as the last key, an item at the end of a list. */
+  add(path: JSONPath, value: unknown): void {
+    const indent = /^[ \t]+/m.exec(this.text)?.[0] ?? "  ";
+    const formattingOptions = { insertSpaces: indent[0] === " ", tabSize: indent.length };
+    this.apply(modify(this.text, path, value, { formattingOptions }));
+  }
+
+  save(): void {
+    if (!this.changed) return;
+    replaceFile(existsSync(this.file) ? realpathSync(this.file) : this.file, this.text);
+  }
+
+  private apply(edits: Parameters<typeof applyEdits>[1]): void {
+    this.text = applyEdits(this.text, edits);
+    this.changed = true;
+  }
+}

@@ -1,0 +1,17 @@
+import { STILL_SENT as table } from "@kindsmith/validate/internal";
+import type { Field, TypeDef } from "../api.js";
+
+/** `npm run specs` writes it from the Go types, by type id and field. */
+const STILL_SENT: Record<string, string[]> = table;
+
+/**
+ * For a field that a spec stopped requiring and that the server still puts in every answer, the
+ * first and last embedded minor of which that is true.
+ */
+export function stillSentIn(
+  type: TypeDef,
+  field: Field,
+): { first: string; last: string } | undefined {
+  const [first, last] = (!type.custom && STILL_SENT[`${type.id}.${field.name}`]) || [];
+  return first && last ? { first, last } : undefined;
+}

@@ -1,0 +1,141 @@
+import { type Key, TEMPLATE_HINT } from "@kindsmith/core/sources/io/node";
+import { typeInfo } from "@kindsmith/runtime/v1";
+import { createValidator, type Engines, type Problem } from "@kindsmith/validate";
+import type { Catalog, Known } from "./catalog.js";
+import { type Absence, explainAbsence } from "./missing-kind.js";
+import type { ManifestObject } from "./objects.js";
+import { minorsWithField } from "./other-minors.js";
+import { removedReferences } from "./removed-references.js";
+import { adviceToRender } from "./repository/tool-files.js";
+import type { Finding } from "./result.js";
+
+/** A finding whose place in the file is not yet known. */
+export type Remark = Pick<Finding, "severity" | "code" | "message"> & { steps: Key[] };
+
+/** What one target says of one object. */
+export interface Verdict {
+  remarks: Remark[];
+  /** Whether there is no schema for the object, though a cluster may have one. */
+  isUnknown: boolean;
+}
+
+const error = (steps: Key[], code: string, message: string): Remark => ({
+  steps,
+  severity: "error",
+  code,
+  message,
+});
+
+/** The groups with kinds that hold schemas or CEL. */
+const needsCrdEngine = ({ group }: Known["kind"]) =>
+  /^(apiextensions|admissionregistration|resource)\.k8s\.io$/.test(group);
+
+/** Gives the verdict on objects, for one target. */
+export class Checker {
+  private readonly engines: Engines = {};
+  private readonly validate = createValidator(this.engines);
+  /** By `apiVersion` and then by kind. */
+  private readonly prepared = new Map<string, Map<string, Known | undefined>>();
+  private readonly absences = new Map<string, Absence>();
+
+  constructor(
+    private readonly catalog: Catalog,
+    private readonly ignoreUnknownKinds: boolean,
+  ) {}
+
+  /** Whether `prepareFor` has been called for an object of this kind. */
+  isPreparedFor({ apiVersion, kind }: ManifestObject): boolean {
+    return this.prepared.get(apiVersion)?.has(kind) ?? false;
+  }
+
+  /**
+   * Loads the schemas and engines that objects of this kind need. That takes longer than checking
+   * a few hundred built-in objects, so none is loaded before it is needed.
+   */
+  async prepareFor({ apiVersion, kind }: ManifestObject): Promise<void> {
+    const { catalog, engines } = this;
+    // A kind that does not exist needs the custom ones too, because suggestions come from all kinds.
+    if (!catalog.find(apiVersion, kind)) await catalog.addCustom();
+    const known = catalog.find(apiVersion, kind);
+    const mayBeAnyKind = `${apiVersion}${kind}`.includes("${");
+    if (mayBeAnyKind || (known && typeInfo(known.model()).custom)) {
+      engines.cel ??= (await import("@kindsmith/validate/cel")).cel;
+      engines.re2 ??= (await import("@kindsmith/validate/re2")).re2;
+    }
+    if (mayBeAnyKind || (known && needsCrdEngine(known.kind))) {
+      engines.crd ??= (await import("@kindsmith/validate/crd")).crd;
+    }
+    this.prepared.set(apiVersion, (this.prepared.get(apiVersion) ?? new Map()).set(kind, known));
+  }
+
+  /** The schema of an object that has been prepared for, if there is one. */
+  kindOf({ apiVersion, kind }: ManifestObject): Known | undefined {
+    return this.prepared.get(apiVersion)?.get(kind) ?? this.catalog.find(apiVersion, kind);
+  }
+
+  /**
+   * @param object one that has been prepared for, before its variables were substituted
+   * @param old the object as the server has it now, if this is an update
+   */
+  check(object: ManifestObject, old?: ManifestObject): Verdict {
+    const known = this.kindOf(object);
+    if (known) return { remarks: this.remarksOn(object, known, old), isUnknown: false };
+    const advice = adviceToRender(object);
+    const remarks = this.remarksWithoutSchema(object).map((remark) =>
+      advice ? { ...remark, steps: [], message: advice } : remark,
+    );
+    return { remarks, isUnknown: (remarks[0]?.code ?? "unknown-kind") === "unknown-kind" };
+  }
+
+  private remarksOn(object: ManifestObject, known: Known, old?: ManifestObject): Remark[] {
+    const { node, apiVersion, kind } = object;
+    const { deprecated } = known.kind;
+    const options = {
+      kubernetes: this.catalog.target.kubernetes,
+      manifest: true,
+      // The server would convert the stored object to the version that is sent.
+      old: old && { ...old.node.object(), apiVersion, kind },
+    };
+    const remarks = this.validate(known.model(), node.value, options)
+      .map((problem) => this.withMinors(problem, known))
+      .concat(removedReferences(node.value, known.kind.kind, options.kubernetes));
+    if (!deprecated) return remarks;
+    const message = /deprecated/i.test(deprecated) ? deprecated : `is deprecated: ${deprecated}`;
+    return [
+      { steps: ["apiVersion"], severity: "warning", code: "deprecated", message },
+      ...remarks,
+    ];
+  }
+
+  private withMinors(problem: Problem, { kind }: Known): Remark {
+    const { base, title } = this.catalog.target;
+    const type = base.types[kind.type];
+    if (problem.code !== "unknown-field" || !type || type.custom) return problem;
+    const minors = minorsWithField(kind.type, problem.steps);
+    if (minors.length === 0) return problem;
+    const message = `unknown field in ${title}; it is in ${minors.join(", ")}`;
+    return { ...problem, message };
+  }
+
+  private remarksWithoutSchema({ node, apiVersion, kind }: ManifestObject): Remark[] {
+    if (!node.isObject) {
+      return [error([], "wrong-type", "must be an object with apiVersion and kind")];
+    }
+    if (!apiVersion && !kind) {
+      const message = "has no apiVersion and no kind, so it is not a Kubernetes object";
+      return this.ignoreUnknownKinds ? [] : [error([], "unknown-kind", message)];
+    }
+    if (!apiVersion || !kind) {
+      const key = kind ? "apiVersion" : "kind";
+      return [error([key], "required", "is required, and must be a string")];
+    }
+    if (`${apiVersion}${kind}`.includes("{{")) return [error(["kind"], "invalid", TEMPLATE_HINT)];
+    const key = `${apiVersion} ${kind}`;
+    const absence = this.absences.get(key) ?? explainAbsence(this.catalog, apiVersion, kind);
+    this.absences.set(key, absence);
+    const { code, field, message, suspect } = absence;
+    const remark = error([field], code, message);
+    if (code !== "unknown-kind" || !this.ignoreUnknownKinds) return [remark];
+    return suspect ? [{ ...remark, severity: "warning" }] : [];
+  }
+}

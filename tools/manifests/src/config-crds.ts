@@ -1,0 +1,40 @@
+import type { Config, PackageConfig } from "@kindsmith/core/config/config";
+import { InputError } from "@kindsmith/core/input-error";
+import type { Api } from "@kindsmith/core/model/api";
+import { flattenSources, isEmbeddedSource, readParts } from "@kindsmith/core/sources/load";
+import { Lock } from "@kindsmith/core/sources/lock/lock";
+import type { Observer } from "@kindsmith/core/sources/observer";
+import { openSources } from "@kindsmith/core/sources/open";
+import { combine, newestOf } from "@kindsmith/core/sources/opened";
+import { DEFAULT_MINOR } from "@kindsmith/core/sources/snapshot/embedded";
+
+/**
+ * The newest API of the config's sources and of each of its packages, as `generate` reads them. The
+ * lock is followed, but never written. One that cannot be read gets a warning, since the manifests
+ * may not need it.
+ */
+export async function apisOfConfig(config: Config, { onWarning }: Observer): Promise<Api[]> {
+  const lock = new Lock(config.file);
+  const own = flattenSources([...config.sources, ...(config.projectSources ?? [])]);
+  const apis: Api[] = [];
+  const { groups, validate, packages = [] } = config;
+  const entries: (PackageConfig & { pinUrls?: boolean })[] = [
+    { name: "the config's sources", sources: own, groups },
+    ...packages.map((entry) => ({ ...entry, pinUrls: true })),
+    ...(validate?.crds ?? []).map((source) => ({ name: "validate.crds", sources: [source] })),
+  ];
+  for (const entry of entries) {
+    const sources = entry.sources.filter((each) => !isEmbeddedSource(each as string));
+    if (sources.length === 0) continue;
+    const kubernetes = entry.kubernetes ?? config.kubernetes ?? DEFAULT_MINOR;
+    try {
+      const opened = await openSources(sources, { lock, kubernetes, pinUrls: entry.pinUrls });
+      const { parts } = combine(opened.map(newestOf));
+      apis.push(await readParts(parts, { kubernetes, groups: entry.groups, checkCrds: false }));
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      onWarning?.(`the CRDs of ${entry.name} are not used: ${error.message}`);
+    }
+  }
+  return apis;
+}

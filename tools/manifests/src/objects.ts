@@ -1,0 +1,33 @@
+import type { Key, Node } from "@kindsmith/core/sources/io/node";
+
+/** An object that kubectl would send by itself. */
+export interface ManifestObject {
+  node: Node;
+  /** Where it stands in its document. */
+  at: Key[];
+  /** Empty when it is not a string. */
+  apiVersion: string;
+  kind: string;
+}
+
+/** The string at a path of keys, or an empty one. Unlike a node's accessors it never fails. */
+export function textAt(value: unknown, ...keys: string[]): string {
+  let found = value;
+  for (const key of keys) found = (found as Record<string, unknown> | null | undefined)?.[key];
+  return typeof found === "string" ? found : "";
+}
+
+/** The document itself, or the items of a list, which may leave out what the list's kind says. */
+export function* objectsIn(node: Node, list?: ManifestObject): Iterable<ManifestObject> {
+  const implied = list?.kind === "List" ? undefined : list;
+  const object = {
+    node,
+    at: node.path,
+    apiVersion: textAt(node.value, "apiVersion") || (implied?.apiVersion ?? ""),
+    kind: textAt(node.value, "kind") || (implied?.kind.replace(/List$/, "") ?? ""),
+  };
+  const items = node.isObject && object.kind.endsWith("List") ? node.get("items") : undefined;
+  if (items && (Array.isArray(items.value) || (object.kind === "List" && !items.present))) {
+    for (const item of items.items()) yield* objectsIn(item, object);
+  } else yield object;
+}

@@ -1,0 +1,116 @@
+import { type Key, Node } from "@kindsmith/core/sources/io/node";
+import { isObject } from "@kindsmith/runtime/v1";
+import { formatPath } from "@kindsmith/validate";
+import type { Remark } from "../checker.js";
+import { type ManifestObject, textAt } from "../objects.js";
+import { reread, substitute, type Variables } from "./variables.js";
+
+/** A value that only the cluster will know. It keeps the text that stands for it. */
+export interface Hidden {
+  steps: Key[];
+  text: string;
+  reason: "encryptedValues" | "unknownValues";
+}
+
+/** An object as the cluster will get it, as far as that can be known. */
+export interface Resolved {
+  object: ManifestObject;
+  hidden: Hidden[];
+  /** The paths of the texts that substitution turned into something else, such as a number. */
+  retyped: Set<string>;
+}
+
+const ENCRYPTED = /^ENC\[[\w-]+,data:.*\]$/s;
+const FLUX_SWITCH = "kustomize.toolkit.fluxcd.io/substitute";
+
+/**
+ * Takes SOPS' own key out of an object, and substitutes its variables.
+ *
+ * @param variables undefined for no substitution
+ */
+export function resolveValues(object: ManifestObject, variables: Variables | undefined): Resolved {
+  const { value, origin } = object.node;
+  const hidden: Hidden[] = [];
+  const retyped = new Set<string>();
+  if (!isObject(value)) return { object, hidden, retyped };
+  const { sops, ...withoutSops } = value;
+  const isEncrypted = isObject(sops);
+  const isOff = ["labels", "annotations"].some(
+    (key) => textAt(value, "metadata", key, FLUX_SWITCH) === "disabled",
+  );
+  const steps: Key[] = [];
+
+  const resolveText = (text: string, isKey: boolean): unknown => {
+    const hide = (reason: Hidden["reason"]) => {
+      hidden.push({ steps: isKey ? [...steps, text] : [...steps], text, reason });
+      return text;
+    };
+    if (isEncrypted && ENCRYPTED.test(text)) return hide("encryptedValues");
+    if (!variables || isOff || !text.includes("${")) return text;
+    const substituted = substitute(text, variables);
+    if (substituted === undefined) return hide("unknownValues");
+    const result = isKey ? substituted : reread(text, substituted);
+    if (typeof result !== "string") retyped.add(formatPath(steps));
+    return result;
+  };
+  const resolveMember = (key: Key, member: unknown) => {
+    steps.push(key);
+    const result = resolve(member);
+    steps.pop();
+    return result;
+  };
+  const resolve = (each: unknown): unknown => {
+    if (typeof each === "string") return resolveText(each, false);
+    if (Array.isArray(each)) return each.map((item, index) => resolveMember(index, item));
+    if (!isObject(each)) return each;
+    return Object.fromEntries(
+      Object.entries(each).map(([written, member]) => {
+        const key = resolveText(written, true) as string;
+        return [key, resolveMember(key, member)];
+      }),
+    );
+  };
+
+  const node = new Node(resolve(isEncrypted ? withoutSops : value), origin);
+  const apiVersion = textAt(node.value, "apiVersion") || object.apiVersion;
+  const kind = textAt(node.value, "kind") || object.kind;
+  return { object: { ...object, node, apiVersion, kind }, hidden, retyped };
+}
+
+/** The remarks that hold whatever the hidden values turn out to be. */
+export function certainRemarks(remarks: Remark[], now: Resolved, old?: Resolved): Remark[] {
+  const identity = ({ steps, text }: Hidden) => `${formatPath(steps)} ${text}`;
+  const onlyIn = (these: Hidden[], others: Hidden[]) => {
+    const known = new Set(others.map(identity));
+    return these.filter((each) => !known.has(identity(each)));
+  };
+  const before = old?.hidden ?? [];
+  const dependsOnHidden = dependence([...now.hidden, ...before]);
+  // A hidden value that is written the same on both sides is no change.
+  const mayBeUnchanged = dependence([...onlyIn(now.hidden, before), ...onlyIn(before, now.hidden)]);
+  const quotesHidden = ({ code, message }: Remark) =>
+    now.hidden.length > 0 && (code === "not-checked" || /\$\{|ENC\[/.test(message));
+  return remarks
+    .filter((remark) =>
+      remark.code === "immutable"
+        ? !mayBeUnchanged(remark)
+        : remark.code === "unknown-field" || !(dependsOnHidden(remark) || quotesHidden(remark)),
+    )
+    .map((remark) => {
+      if (!now.retyped.has(formatPath(remark.steps))) return remark;
+      const advice = "Flux drops the quotes around a variable, so put them in its value";
+      return { ...remark, message: remark.message.replace(/put it in quotes$/, advice) };
+    });
+}
+
+/** Says whether a remark is about a hidden value, something in it, or something that holds it. */
+function dependence(hidden: Hidden[]): (remark: Remark) => boolean {
+  const prefixesOf = (steps: Key[]) => steps.map((_, end) => formatPath(steps.slice(0, end)));
+  const paths = new Set(hidden.map(({ steps }) => formatPath(steps)));
+  const holders = new Set(hidden.flatMap(({ steps }) => prefixesOf(steps)));
+  return ({ steps, code }) => {
+    const path = formatPath(steps);
+    if (paths.has(path) || prefixesOf(steps).some((each) => paths.has(each))) return true;
+    return holders.has(path) && code !== "wrong-type" && !code.startsWith("deprecated");
+  };
+}

@@ -1,0 +1,94 @@
+import type { Rule } from "@kindsmith/core/model/api";
+import { compareText, groupBy } from "@kindsmith/core/model/collections";
+import { canonical, without } from "./canonical.js";
+import { passesWithout } from "./cel-guards.js";
+import { type Finding, NO_ONE, WRITERS } from "./change.js";
+import { code, prose, wasAndNow } from "./wording.js";
+
+const STRING_OR_SPACE =
+  /((?:r|R)(?:"[^"]*"|'[^']*')|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|\/\/.*\n?|(?<=\w)\s(?=\s*\w))|\s+/g;
+
+/** What a rule accepts, whatever its layout and its message. */
+export function meaningOf({ rule, optionalOldSelf }: Rule): string {
+  const tripleQuoted = /"""|'''/.test(rule);
+  const text = tripleQuoted
+    ? rule
+    : rule.replace(STRING_OR_SPACE, (_, kept = "") => (/^\s$/.test(kept) ? " " : kept));
+  return `${optionalOldSelf ? "?" : "!"}${text}`;
+}
+
+/** @param absent the fields that no object valid so far can have */
+export function compareRules(
+  oldRules: Rule[] = [],
+  nextRules: Rule[] = [],
+  absent: ReadonlySet<string> = new Set(),
+): Finding[] {
+  const [old, next] = [sorted(oldRules), sorted(nextRules)];
+  const removed = new Set(without(old, next, meaningOf));
+  const removedByMessage = groupBy([...removed].reverse(), ({ message }) => message);
+  const findings: Finding[] = [];
+
+  for (const rule of without(next, old, meaningOf)) {
+    const earlier = rule.message ? removedByMessage.get(rule.message)?.pop() : undefined;
+    if (earlier) removed.delete(earlier);
+    const finding = earlier ? changed(earlier, rule) : added(rule);
+    const harmless = {
+      breaks: NO_ONE,
+      reason: "Only an object that sets a new field can fail it.",
+    };
+    findings.push(passesWithout(rule.rule, absent) ? { ...finding, ...harmless } : finding);
+  }
+  for (const rule of removed) {
+    findings.push({
+      change: "rule-removed",
+      breaks: NO_ONE,
+      message: `Validation rule dropped: ${summary(rule)}`,
+      reason: "Every object that was valid still is.",
+      before: rule.rule,
+    });
+  }
+  const wording = (rule: Rule) => canonical({ ...rule, rule: meaningOf(rule) });
+  const oldMeanings = new Set(old.map(meaningOf));
+  for (const rule of without(next, old, wording)) {
+    if (!oldMeanings.has(meaningOf(rule))) continue;
+    findings.push({
+      change: "rule-message-changed",
+      breaks: NO_ONE,
+      message: `A validation rule reports its failure differently: ${summary(rule)}`,
+      reason: "The rule accepts the same objects.",
+    });
+  }
+  return findings;
+}
+
+function added(rule: Rule): Finding {
+  return {
+    change: "rule-added",
+    breaks: WRITERS,
+    message: `New validation rule: ${summary(rule)}`,
+    reason: /\boldSelf\b/.test(rule.rule)
+      ? "An update that fails it is refused."
+      : "An object that fails it is refused.",
+    after: rule.rule,
+  };
+}
+
+function changed(old: Rule, next: Rule): Finding {
+  return {
+    change: "rule-changed",
+    breaks: WRITERS,
+    message: `Validation rule rewritten: ${summary(next)}`,
+    reason: "The new rule may refuse what the old one accepted.",
+    details: wasAndNow(old.rule, next.rule),
+    before: old.rule,
+    after: next.rule,
+  };
+}
+
+function summary(rule: Rule): string {
+  return rule.message ? prose(rule.message) : `${code(rule.rule)}.`;
+}
+
+function sorted(rules: Rule[]): Rule[] {
+  return rules.toSorted((a, b) => compareText(canonical(a), canonical(b)));
+}

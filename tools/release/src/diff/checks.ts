@@ -1,0 +1,170 @@
+import type { Branch, Checks, Json } from "@kindsmith/core/model/api";
+import { canonical, without } from "./canonical.js";
+import { compareRules, meaningOf } from "./cel-rules.js";
+import { type Finding, NO_ONE, WRITERS } from "./change.js";
+import { unclassified } from "./unclassified.js";
+import { code, literal, wasAndNow } from "./wording.js";
+
+export const STILL_VALID = "Every object that was valid still is.";
+
+/** Each bound with the direction in which it tightens, and the value that no bound amounts to. */
+const BOUNDS = [
+  { key: "minimum", sign: 1, none: -Infinity, exclusive: "exclusiveMinimum" },
+  { key: "maximum", sign: -1, none: Infinity, exclusive: "exclusiveMaximum" },
+  { key: "minLength", sign: 1, none: 0 },
+  { key: "maxLength", sign: -1, none: Infinity },
+  { key: "minItems", sign: 1, none: 0 },
+  { key: "maxItems", sign: -1, none: Infinity },
+  { key: "minProperties", sign: 1, none: 0 },
+  { key: "maxProperties", sign: -1, none: Infinity },
+] as const;
+
+const COMBINATIONS = ["allOf", "anyOf", "oneOf", "not"] as const;
+
+const COVERED = [
+  ...BOUNDS.map((bound) => bound.key),
+  ...COMBINATIONS,
+  ...["exclusiveMinimum", "exclusiveMaximum", "multipleOf", "uniqueItems", "pattern", "rules"],
+];
+
+/** What is known of the values that were valid, beyond their checks. */
+export interface Known {
+  /** All of them. */
+  values?: Json[];
+  /** Fields that none of them has. */
+  absent?: ReadonlySet<string>;
+}
+
+export function compareChecks(old: Checks = {}, next: Checks = {}, known: Known = {}): Finding[] {
+  if (JSON.stringify(old) === JSON.stringify(next)) return [];
+  return [
+    ...BOUNDS.flatMap((bound) => compareBound(bound, old, next, known)),
+    ...compareMultiples(old.multipleOf, next.multipleOf),
+    ...(old.uniqueItems === next.uniqueItems
+      ? []
+      : [boundFinding("uniqueItems", !!next.uniqueItems, old.uniqueItems, next.uniqueItems)]),
+    ...comparePatterns(old.pattern, next.pattern),
+    ...compareRules(old.rules, next.rules, known.absent),
+    ...COMBINATIONS.flatMap((key) => compareCombination(key, old, next)),
+    ...unclassified(old, next, COVERED),
+  ];
+}
+
+function compareBound(
+  bound: (typeof BOUNDS)[number],
+  old: Checks,
+  next: Checks,
+  known: Known,
+): Finding[] {
+  const read = (checks: Checks) => {
+    const value = checks[bound.key];
+    const exclusive = value !== undefined && "exclusive" in bound && !!checks[bound.exclusive];
+    return {
+      limit: value ?? bound.none,
+      exclusive,
+      text: exclusive ? `${value} (exclusive)` : value,
+    };
+  };
+  const [a, b] = [read(old), read(next)];
+  if (a.limit === b.limit && a.exclusive === b.exclusive) return [];
+  const tighter = a.limit === b.limit ? b.exclusive : (b.limit - a.limit) * bound.sign > 0;
+  const finding = boundFinding(bound.key, tighter, a.text, b.text);
+  const within = (value: Json) => {
+    const size =
+      bound.key.endsWith("Length") && typeof value === "string" ? [...value].length : value;
+    if (typeof size !== "number") return false;
+    return size === b.limit ? !b.exclusive : (size - b.limit) * bound.sign > 0;
+  };
+  const harmless = { breaks: NO_ONE, reason: "Every value that its enum allowed is within it." };
+  return [tighter && known.values?.every(within) ? { ...finding, ...harmless } : finding];
+}
+
+function compareMultiples(old?: number, next?: number): Finding[] {
+  if (old === next) return [];
+  const looser = next === undefined || (old !== undefined && isMultiple(old, next));
+  return [boundFinding("multipleOf", !looser, old, next)];
+}
+
+/** The quotient is rounded, as 0.3 / 0.1 is not quite 3. */
+function isMultiple(value: number, factor: number): boolean {
+  return Number.isInteger(Number((value / factor).toPrecision(15)));
+}
+
+type Limit = number | string | boolean | undefined;
+
+function boundFinding(key: string, tighter: boolean, before: Limit, after: Limit): Finding {
+  let message = `${code(key)} changed from ${before} to ${after}.`;
+  if (before === undefined) message = `New limit: ${code(key)} is ${after}.`;
+  if (after === undefined) message = `Limit dropped: ${code(key)} was ${before}.`;
+  return {
+    change: tighter ? "bound-tightened" : "bound-loosened",
+    breaks: tighter ? WRITERS : NO_ONE,
+    message,
+    reason: tighter ? "A value beyond the limit is refused." : STILL_VALID,
+    before,
+    after,
+  };
+}
+
+function comparePatterns(before?: string, after?: string): Finding[] {
+  if (before === after) return [];
+  if (after === undefined) {
+    const message = `Need no longer match ${code(before as string)}.`;
+    return [{ change: "pattern-removed", breaks: NO_ONE, message, reason: STILL_VALID, before }];
+  }
+  return [
+    {
+      change: before === undefined ? "pattern-added" : "pattern-changed",
+      breaks: WRITERS,
+      message: before ? "Pattern changed." : `Must now match ${code(after)}.`,
+      details: before ? wasAndNow(before, after) : undefined,
+      reason: before
+        ? "The new pattern may refuse what the old one accepted."
+        : "A value that does not match is refused.",
+      before,
+      after,
+    },
+  ];
+}
+
+function compareCombination(
+  key: (typeof COMBINATIONS)[number],
+  old: Checks,
+  next: Checks,
+): Finding[] {
+  const [before, after] = [[old[key] ?? []].flat(), [next[key] ?? []].flat()];
+  if (branchesKey(before) === branchesKey(after)) return [];
+  const [added, removed] = [without(after, before, branchKey), without(before, after, branchKey)];
+  const looser =
+    after.length === 0 ||
+    (key === "allOf" && added.length === 0) ||
+    (key === "anyOf" && before.length > 0 && removed.length === 0);
+  const verb = before.length === 0 ? "added" : after.length === 0 ? "dropped" : "changed";
+  return [
+    {
+      change: looser ? "condition-loosened" : "condition-tightened",
+      breaks: looser ? NO_ONE : WRITERS,
+      message: `${code(key)} condition ${verb}: ${literal(next[key] ?? old[key])}.`,
+      reason: looser ? STILL_VALID : "It may refuse an object that was valid.",
+      before: old[key] as Finding["before"],
+      after: next[key] as Finding["after"],
+    },
+  ];
+}
+
+function branchesKey(branches: Branch[] = []): string {
+  return branches.map(branchKey).sort().join();
+}
+
+/** Equal for conditions that differ only in order. */
+function branchKey(branch: Branch): string {
+  const { allOf, anyOf, oneOf, not, items, properties = {}, rules, ...rest } = branch;
+  return `(${[
+    canonical({ ...rest, enum: rest.enum?.map(canonical).sort() }),
+    ...[allOf, anyOf, oneOf, not && [not], items && [items]].map(branchesKey),
+    Object.entries(properties)
+      .map(([name, child]) => JSON.stringify(name) + branchKey(child))
+      .sort(),
+    rules?.map(meaningOf).sort(),
+  ].join(";")})`;
+}

@@ -1,0 +1,65 @@
+import type { Shape } from "@kindsmith/core/model/api";
+
+const HIDDEN = /[\p{Cc}\p{Cs}\u2028-\u202e\u2066-\u2069\ufeff]/gu;
+
+function oneLine(text: string, limit: number): string {
+  const line = text.replace(/\s+/g, " ").replace(HIDDEN, "\ufffd").trim();
+  const characters = line.length > limit ? [...line] : [];
+  return characters.length > limit ? `${characters.slice(0, limit).join("")}…` : line;
+}
+
+/** Text from a spec as code in a message. */
+export function code(text: string, limit = 200): string {
+  return `\`${oneLine(text, limit).replaceAll("`", "\\x60") || '""'}\``;
+}
+
+/** A JSON value as code in a message. */
+export function literal(value: unknown): string {
+  return code(JSON.stringify(value), 120);
+}
+
+/** Two lines that show a changed text. Of long ones, they show the part that differs. */
+export function wasAndNow(before: string, after: string): string[] {
+  let shared = 0;
+  while (shared < before.length && before[shared] === after[shared]) shared++;
+  const skipped = Math.max(before.length, after.length) > 100 && shared > 40 ? shared - 30 : 0;
+  const shown = (text: string) => code(skipped ? `…${text.slice(skipped)}` : text, 160);
+  return [`Was ${shown(before)}`, `Now ${shown(after)}`];
+}
+
+/** Text from a spec as a sentence in a message. */
+export function prose(text: string): string {
+  const line = oneLine(text, 300).replaceAll("`", "'");
+  return /[.!?…]$/.test(line) ? line : `${line}.`;
+}
+
+export function firstSentence(text: string | undefined): string {
+  const [sentence] = (text ?? "").trim().split(/(?<!\b(?:e\.g|i\.e|etc))(?<=\w\)?)\.\s|\n\s*\n/);
+  return sentence ? prose(sentence) : "";
+}
+
+/** `a, b and c`, or past the limit `a, b and 7 more`. */
+export function series(items: string[], limit = 8): string {
+  const shown =
+    items.length > limit + 1 ? [...items.slice(0, limit), `${items.length - limit} more`] : items;
+  return shown.length > 1 ? `${shown.slice(0, -1).join(", ")} and ${shown.at(-1)}` : shown.join("");
+}
+
+export function sentences(...parts: (string | false | undefined)[]): string {
+  return parts.filter(Boolean).join(" ");
+}
+
+/** Such as `list of string`. */
+export function shapeName(shape: Shape): string {
+  if (shape.type === "array") return `list of ${shapeName(shape.items)}`;
+  if (shape.type === "map") {
+    return shape.values.type === "any" ? "free-form object" : `map of ${shapeName(shape.values)}`;
+  }
+  if (shape.type === "ref") return "object";
+  return shape.type === "any" ? "any value" : shape.type;
+}
+
+export function joinPath(path: string, field: string): string {
+  if (!/^[\w$-]+$/.test(field)) return `${path}[${JSON.stringify(field)}]`;
+  return path ? `${path}.${field}` : field;
+}

@@ -1,0 +1,108 @@
+import { existsSync, readdirSync, rmSync } from "node:fs";
+import { basename, join } from "node:path";
+import parse from "@changesets/parse";
+import { InputError, type Place } from "@kindsmith/core/input-error";
+import { parseDocuments } from "@kindsmith/core/sources/io/documents";
+import { onFile, readBytes } from "@kindsmith/core/sources/io/files";
+import { readJsonObject } from "@kindsmith/core/sources/io/json-file";
+import { replaceFile } from "@kindsmith/core/sources/io/replace-file";
+import { decodeText } from "@kindsmith/core/sources/io/text";
+import { type Bump, highestBump } from "../diff/change.js";
+import { fileNameOf } from "./baselines.js";
+import type { Workspace } from "./repository.js";
+
+export interface Changeset {
+  file: string;
+  bumps: Map<string, Bump>;
+}
+
+const BUMPS: unknown[] = ["major", "minor", "patch", "none"];
+
+/** The Markdown files that changesets passes over. */
+const NO_CHANGESET = /^(?:\.|(?:README|AGENTS|CLAUDE|GEMINI)\.md$)/i;
+
+/**
+ * The changesets that are waiting for a release. `@changesets/read` would do this too, but its
+ * version for Node 20 fails on the `pre/` folder of changesets 3, and its errors name no file.
+ */
+export function readChangesets(root: string): Changeset[] {
+  const used = usedByPrereleases(root);
+  return markdownFilesIn(join(root, ".changeset"))
+    .filter((file) => !used.inPlace.has(idOf(file)))
+    .map((file) => ({ file, bumps: bumpsIn(file) }));
+}
+
+function bumpsIn(file: string): Map<string, Bump> {
+  const text = readText(file);
+  try {
+    return new Map(parse(text).releases.map(({ name, type }) => [name, type]));
+  } catch (error) {
+    throw new InputError(
+      (error as Error).message.split("\n")[0] as string,
+      placeOfFault(text, file),
+    );
+  }
+}
+
+/** Changesets' parser names no line, so ours reads the front matter again. It may throw too. */
+function placeOfFault(text: string, file: string): Place {
+  const frontMatter = /^\s*---.*?\n(?=[ \t]*---)/s.exec(text)?.[0] ?? "";
+  const root = parseDocuments(Buffer.from(frontMatter), file)[0]?.node;
+  const entries = root?.isObject ? root.entries() : [];
+  const wrong = entries.find(([name, { value }]) => !name.trim() || !BUMPS.includes(value));
+  return { file, line: (wrong?.[1] ?? root)?.place.line ?? 1 };
+}
+
+export function promisedFor(name: string, changesets: Changeset[]): Bump {
+  return highestBump(changesets.map(({ bumps }) => bumps.get(name) ?? "none"));
+}
+
+/**
+ * The one changeset of a package that this command writes, rewrites and removes. Pre mode keeps
+ * used changesets for the stable release's notes, so each later one needs a name of its own.
+ */
+export function ownChangesetFile(root: string, { name, version }: Workspace): string {
+  const { inPlace, moved } = usedByPrereleases(root);
+  const id = `kindsmith.${fileNameOf(name)}`;
+  const suffix = inPlace.has(id) || moved.has(id) ? `@${fileNameOf(version)}` : "";
+  return join(root, ".changeset", `${id}${suffix}.md`);
+}
+
+/** Changesets 2 leaves a used changeset in place and lists it. Changesets 3 moves it to `pre/`. */
+function usedByPrereleases(root: string): { inPlace: Set<string>; moved: Set<string> } {
+  const state = join(root, ".changeset/pre.json");
+  return {
+    inPlace: new Set(existsSync(state) ? readJsonObject(state).get("changesets").strings() : []),
+    moved: new Set(markdownFilesIn(join(root, ".changeset/pre")).map(idOf)),
+  };
+}
+
+function markdownFilesIn(folder: string): string[] {
+  return (existsSync(folder) ? onFile(folder, () => readdirSync(folder)) : [])
+    .filter((name) => name.endsWith(".md") && !NO_CHANGESET.test(name))
+    .sort()
+    .map((name) => join(folder, name));
+}
+
+function idOf(file: string): string {
+  return basename(file, ".md");
+}
+
+/** @returns whether the file changed */
+export function writeChangeset(file: string, name: string, bump: Bump, notes: string): boolean {
+  const content = `---\n${JSON.stringify(name)}: ${bump}\n---\n\n${notes}\n`;
+  if (existsSync(file) && readText(file) === content) return false;
+  replaceFile(file, content);
+  return true;
+}
+
+/** @returns whether there was such a file */
+export function removeChangeset(file: string): boolean {
+  const present = existsSync(file);
+  if (present) onFile(file, () => rmSync(file));
+  return present;
+}
+
+function readText(file: string): string {
+  return decodeText(readBytes(file), file).replaceAll("\r\n", "\n");
+}

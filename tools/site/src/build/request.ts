@@ -1,0 +1,27 @@
+/** Which APIs a site describes. */
+export interface SiteInput {
+  /** API arguments. Without any, the config says. */
+  sources?: string[];
+  /** The config file. By default, the nearest `kindsmith.config.json`. */
+  config?: string;
+  /** The name and the targets of the package that is generated from `sources`. */
+  name?: string;
+  targets?: string[];
+  /** The minor that CRDs take `ObjectMeta` from. */
+  kubernetes?: string;
+  /** The origin that hosts the site, in place of the config's. */
+  url?: string;
+}
+
+export interface SiteRequest extends SiteInput {
+  /** An empty folder, or one that holds an earlier site. */
+  out: string;
+  /** The path at which the site is hosted. It is `/` by default. */
+  base?: string;
+  /** It is `html` by default. */
+  format?: "html" | "markdown";
+}
+
+export interface SiteResult {
+  pages: number;
+}

@@ -1,0 +1,207 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import type { Config } from "@kindsmith/core/config/config";
+import { InputError } from "@kindsmith/core/input-error";
+import type { Api } from "@kindsmith/core/model/api";
+import { validatorOf } from "@kindsmith/manifests/library";
+import type { Project } from "@kindsmith/targets/generate/projects";
+import type { PackageHistories } from "../content/releases/package-history";
+import { type ProjectPackage, packageNote } from "../content/releases/package-note";
+import { type Edition, type PackageDocs, REFERENCE_TARGETS, type Series } from "../content/site";
+import { KUBERNETES, segmentOf } from "../shared/addresses";
+import { packageFolder } from "./requirements";
+import { shortNamesOf } from "./short-names";
+
+/** The first segments of the site's own routes. */
+const RESERVED_NAMES = ["api", "assets", "compare", "manual", "releases"];
+
+/** The version of a project whose sources have no releases, such as a folder of CRDs. */
+const CURRENT = "current";
+
+const UNNAMED = "kubernetes-apis";
+
+interface SeriesContext {
+  config: Partial<Pick<Config, "file" | "name" | "out" | "sources">>;
+  /** Where the user's installed packages are looked for. */
+  root: string;
+  base: string;
+  work: string;
+  /** Whether the site has a search, for which CRDs are read once more. */
+  hasSearch: boolean;
+  histories: PackageHistories;
+}
+
+/** Reads every release of each project. */
+export async function loadSeries(projects: Project[], context: SeriesContext): Promise<Series[]> {
+  // Several packages may hold Kubernetes' minors, which have only one place on the site.
+  const minors = projects.filter(({ embedded }) => embedded);
+  const ordered = [
+    ...projects.filter(({ embedded }) => !embedded),
+    ...minors.toSorted((a, b) => b.releases.length - a.releases.length).slice(0, 1),
+  ];
+  const taken = new Set([...RESERVED_NAMES, KUBERNETES]);
+  for (const { name, releases, embedded } of ordered) {
+    const refuse = (cause: string) =>
+      new InputError(
+        `project ${name}: ${cause}`,
+        context.config.file ? { file: context.config.file } : undefined,
+      );
+    if (taken.has(name) && !embedded) {
+      throw refuse("the site already has pages under that name; choose another");
+    }
+    taken.add(name);
+    if (new Set(releases.map(({ version }) => segmentOf(version ?? ""))).size < releases.length) {
+      throw refuse("two releases have the same version");
+    }
+  }
+  const all: Series[] = [];
+  for (const project of ordered) all.push(await seriesOf(project, context));
+  return all;
+}
+
+async function seriesOf(project: Project, context: SeriesContext): Promise<Series> {
+  const { name, embedded, credits } = project;
+  const { root, base, work } = context;
+  const apis: Api[] = [];
+  for (const release of project.releases) apis.push(await release.load());
+  const title = embedded ? "Kubernetes" : titleOf(name, apis.at(-1) as Api);
+  const versions = project.releases.map(({ version = CURRENT }) => version);
+  const packages = await packagesOf(project, context);
+  const noteOf = (each: ProjectPackage, version: string) =>
+    packageNote(each, { versions, version, holdsAll: embedded, root, base });
+
+  const python = await publishedPython(packages, context);
+  const languages = await languagesOf(project, [...packages, ...python]);
+
+  const editions: Edition[] = [];
+  for (const [index, release] of project.releases.entries()) {
+    const { version = CURRENT } = release;
+    const href = embedded ? `${base}v${version}/` : `${base}${name}/${segmentOf(version)}/`;
+    const subpath = embedded ? `v${version}` : "";
+    const out = join(work, name, segmentOf(version));
+    const [models, pulumi] = REFERENCE_TARGETS.map((target): PackageDocs | undefined => {
+      const own = packages.find((each) => each.target === target);
+      if (!own) return undefined;
+      const root = own.installed ?? join(out, target);
+      const generate = (standalone: boolean) =>
+        release.generate({ out, targets: [target], name: own.name, standalone });
+      return {
+        name: own.name,
+        specifier: subpath ? `${own.name}/${subpath}` : own.name,
+        root,
+        folder: join(root, "dist", subpath),
+        href: `${href}${target}/`,
+        note: noteOf(own, version),
+        generate: own.installed ? undefined : generate,
+      };
+    });
+    const api = apis[index] as Api;
+    const hasCrds = !embedded && api.kinds.length > 0;
+    const writers = languages.map(({ own, write }) => ({ write, note: noteOf(own, version) }));
+    editions.push({
+      version,
+      title: release.version ? `${title} ${version}` : title,
+      href,
+      api,
+      validate: await validatorOf(api),
+      models,
+      pulumi,
+      languageNotes: writers.flatMap(({ note }) => note ?? []),
+      programsOf: (kind, manifest) =>
+        writers.flatMap(({ write, note }) => {
+          const program = write({ edition: { prefix: subpath, api }, kind, manifest });
+          return program ? { ...program, note } : [];
+        }),
+      shortNames: context.hasSearch && hasCrds ? await shortNamesOf(release, out) : undefined,
+    });
+  }
+  return {
+    name,
+    title,
+    href: `${base}${name}/`,
+    embedded,
+    standalone: project.standalone,
+    credits,
+    packages,
+    notes: [...packages, ...python].flatMap(
+      (each) => noteOf(each, versions.at(-1) as string) ?? [],
+    ),
+    editions,
+  };
+}
+
+type ExampleRequest = Parameters<NonNullable<Awaited<ReturnType<Project["exampleWriter"]>>>>[0];
+
+/** The packages in languages other than TypeScript, each with what writes its examples. */
+async function languagesOf(project: Project, packages: ProjectPackage[]) {
+  const writers = await Promise.all(packages.map(({ target }) => project.exampleWriter(target)));
+  return packages.flatMap((own, index) => {
+    const writer = writers[index];
+    if (!writer) return [];
+    const version = own.history?.releases[0]?.version ?? "0.0.0";
+    const write = (request: Omit<ExampleRequest, "name" | "version">) =>
+      writer({ ...request, name: own.name, version });
+    return { own, write };
+  });
+}
+
+/** A project that was given no name goes by its API group. */
+function titleOf(name: string, { kinds }: Api): string {
+  if (name !== UNNAMED) return name;
+  const [group, other] = new Set(kinds.map(({ group }) => group));
+  return group && other === undefined ? group : "Custom resources";
+}
+
+async function packagesOf(project: Project, context: SeriesContext): Promise<ProjectPackage[]> {
+  const packages = publishedMinors(project, context) ?? configuredPackages(project, context.config);
+  for (const each of packages) {
+    const folder = each.installed ?? each.folder;
+    each.history = folder ? await context.histories.of(folder, true) : undefined;
+  }
+  return packages;
+}
+
+/** Where a config makes no package of its minors, kindsmith's own describe them, if installed. */
+function publishedMinors(
+  { embedded, releases, targets }: Project,
+  { config, root }: SeriesContext,
+) {
+  if (!embedded || config.name || targets.some(({ folder }) => folder)) return undefined;
+  const found = Object.entries({ models: "@kindsmith/models", pulumi: "@kindsmith/pulumi-types" })
+    .map(([target, name]) => ({ target, name, installed: packageFolder(name, join(root, "x.js")) }))
+    .filter(({ installed }) =>
+      releases.every(({ version }) => installed && existsSync(join(installed, `dist/v${version}`))),
+    );
+  return found.length > 0 ? (found as ProjectPackage[]) : undefined;
+}
+
+/** Beside kindsmith's own packages of the minors, its Python package, by the name to import. */
+async function publishedPython(
+  packages: ProjectPackage[],
+  { root, histories }: SeriesContext,
+): Promise<ProjectPackage[]> {
+  const folder =
+    packages.some(({ installed }) => installed) &&
+    packageFolder("@kindsmith/python", join(root, "x.js"));
+  if (!folder) return [];
+  return [
+    { target: "python", name: "kindsmith", folder, history: await histories.of(folder, true) },
+  ];
+}
+
+function configuredPackages(project: Project, config: SeriesContext["config"]): ProjectPackage[] {
+  const listsReleases = config.sources?.some(
+    (source) => typeof source === "object" && "releases" in source && source.name === project.name,
+  );
+  if (!listsReleases) return project.targets.map((each) => ({ ...each }));
+  // Such a source has both references whatever its targets, under its own name by default.
+  const name = config.name ?? project.name;
+  const existing = project.targets.filter(
+    ({ folder, target }) => folder || !REFERENCE_TARGETS.some((each) => each === target),
+  );
+  const others = [
+    { target: "models", name },
+    { target: "pulumi", name: `${name}-pulumi` },
+  ].filter(({ target }) => !existing.some((each) => each.target === target));
+  return [...existing.map((each) => ({ ...each })), ...others];
+}

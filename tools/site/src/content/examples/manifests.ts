@@ -1,0 +1,96 @@
+import type { Api, Json, Kind } from "@kindsmith/core/model/api";
+import { groupBy } from "@kindsmith/core/model/collections";
+import { apiVersionOf, typeOf } from "@kindsmith/core/model/query";
+import type { Observer } from "@kindsmith/core/sources/observer";
+import { readObjects } from "@kindsmith/manifests/library";
+import type { Edition } from "../site";
+import { type FieldPath, skeleton } from "./skeleton";
+
+export type Manifest = Record<string, Json>;
+
+/** Says what is wrong with a manifest: nothing, if it is valid. */
+export type Check = (manifest: Manifest) => string[];
+
+const MAX_ADDED_FIELDS = 4;
+const MAX_TRIED_FIELDS = 60;
+
+/** The manifests in a file, or in a folder and those below it, read as kubectl reads them. */
+export function readManifests(path: string): Manifest[] {
+  return readObjects([path]) as Manifest[];
+}
+
+export function checkOf({ validate }: Edition, kind: Kind): Check {
+  return (manifest) =>
+    validate(kind, manifest)
+      .filter(({ severity }) => severity === "error")
+      .map(({ path, message }) => (path ? `${path}: ${message}` : message));
+}
+
+/** Says why a kind of the newest version shows none of the examples that were written for it. */
+export function warnOfRefusedExamples(newest: Edition, written: Manifest[], observer: Observer) {
+  for (const kind of newest.api.kinds) {
+    const problems = written
+      .filter((each) => each.kind === kind.kind && each.apiVersion === apiVersionOf(kind))
+      .map(checkOf(newest, kind));
+    if (problems.length === 0 || problems.some((each) => each.length === 0)) continue;
+    const subject = `${apiVersionOf(kind)} ${kind.kind}`;
+    observer.onWarning?.(
+      `no example of ${subject} is valid in ${newest.title}: ${problems[0]?.[0]}`,
+    );
+  }
+}
+
+/** Says that no page shows an example of one of the site's groups, because its kind is mistyped. */
+export function warnOfUnknownKinds(editions: Edition[], written: Manifest[], observer: Observer) {
+  const byGroup = groupBy(
+    editions.flatMap(({ api }) => [...api.kinds, ...api.unserved]),
+    ({ group }) => group,
+  );
+  for (const manifest of written) {
+    const kinds = manifest.apiVersion && byGroup.get(groupOf(manifest));
+    if (!kinds || kinds.some(({ kind }) => kind === manifest.kind)) continue;
+    const subject = `an example of ${manifest.apiVersion} has the kind ${JSON.stringify(manifest.kind)}`;
+    observer.onWarning?.(`${subject}, which no version on the site has`);
+  }
+}
+
+function groupOf(manifest: Manifest): string {
+  return String(manifest.apiVersion).replace(/\/?[^/]*$/, "");
+}
+
+/**
+ * The first written example that is valid for this version of the kind. Without one, a manifest
+ * made from the schema, with whatever the validator still finds in it.
+ */
+export function chooseManifest(api: Api, kind: Kind, written: Manifest[], check: Check) {
+  const apiVersion = apiVersionOf(kind);
+  const manifest = written
+    .filter((each) => each.kind === kind.kind && groupOf(each) === kind.group)
+    .sort((a, b) => Number(b.apiVersion === apiVersion) - Number(a.apiVersion === apiVersion))
+    .map((each) => ({ ...each, apiVersion }))
+    .find((each) => check(each).length === 0);
+  return manifest ? { manifest, problems: [] } : fromSchema(api, kind, check);
+}
+
+function fromSchema(api: Api, kind: Kind, check: Check) {
+  const attempt = (extra: FieldPath[]) => {
+    const { value, optional } = skeleton(api, typeOf(api, kind.type), new Set(extra));
+    const head = { apiVersion: apiVersionOf(kind), kind: kind.kind, metadata: { name: "example" } };
+    const manifest: Manifest = { ...head, ...value, ...head };
+    const next = optional.filter((path) => !/^(apiVersion|kind|metadata|status)(\.|$)/.test(path));
+    return { manifest, problems: check(manifest), extra, next: next.slice(0, MAX_TRIED_FIELDS) };
+  };
+  let best = attempt(["spec"]);
+  // Rules often ask for one of several optional fields, and an empty spec shows nothing.
+  for (let round = 0; round < MAX_ADDED_FIELDS; round++) {
+    const empty = JSON.stringify(best.manifest.spec) === "{}";
+    if (best.problems.length === 0 && !empty) break;
+    const { extra, problems } = best;
+    const better = best.next
+      .map((path) => attempt([...extra, path]))
+      .find((each) => each.problems.length < Math.max(problems.length, empty ? 1 : 0));
+    if (!better) break;
+    best = better;
+  }
+  return { manifest: best.manifest, problems: best.problems };
+}

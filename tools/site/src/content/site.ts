@@ -1,0 +1,120 @@
+import type { Api, Json, Kind } from "@kindsmith/core/model/api";
+import type { ApiValidator } from "@kindsmith/manifests/library";
+import type { Project } from "@kindsmith/targets/generate/projects";
+import type {
+  ArticlePage,
+  ChangesPage,
+  HomePage,
+  KindPage,
+  LinkGroup,
+  OverviewPage,
+  PackageNote,
+  PageBase,
+} from "../shared/pages";
+import type { ProjectPackage } from "./releases/package-note";
+
+/** The targets whose packages have reference pages. */
+export const REFERENCE_TARGETS = ["models", "pulumi"] as const;
+
+/** A package, or the part of one that holds an edition. */
+export interface PackageDocs {
+  /** What its modules' import paths start with: `@kindsmith/models/v1.34`. */
+  specifier: string;
+  /** The package's name and its root folder. */
+  name: string;
+  root: string;
+  /** The folder of the edition's modules. */
+  folder: string;
+  href: string;
+  note?: PackageNote;
+  /** Writes the package to `root`. One that is installed needs no writing. */
+  generate?: (standalone: boolean) => Promise<unknown>;
+}
+
+/** One version of one API. */
+export interface Edition {
+  version: string;
+  /** Such as `Kubernetes 1.34`. */
+  title: string;
+  href: string;
+  api: Api;
+  validate: ApiValidator;
+  /** Each is absent if the project does not have that target. */
+  models?: PackageDocs;
+  pulumi?: PackageDocs;
+  /** Which releases of the project's Go and Python packages have this version. */
+  languageNotes: PackageNote[];
+  /** A manifest as a program in each of the project's languages other than TypeScript. */
+  programsOf(kind: Kind, manifest: Record<string, Json>): Program[];
+  /** What kubectl takes for each of its CRDs, by the CRD's name. Only the search needs them. */
+  shortNames?: Map<string, string[]>;
+}
+
+export interface Program {
+  /** The language's name. */
+  label: string;
+  code: string;
+  /** The package that it imports. */
+  note?: PackageNote;
+}
+
+/** An API through its versions. */
+export interface Series {
+  name: string;
+  title: string;
+  /** The project's own page. */
+  href: string;
+  /** Whether its versions are Kubernetes' minors. */
+  embedded: boolean;
+  standalone: boolean;
+  credits: Project["credits"];
+  packages: ProjectPackage[];
+  /** What those packages are now. */
+  notes: PackageNote[];
+  /** Oldest first. */
+  editions: Edition[];
+}
+
+interface PageSorts {
+  article: ArticlePage;
+  changes: ChangesPage;
+  compare: PageBase;
+  home: HomePage;
+  kind: KindPage;
+  overview: OverviewPage;
+}
+
+/** Receives the site's content as it is made. */
+export interface SiteWriter {
+  /** Pages that are given the same `sidebar` array share one download of it. */
+  page<S extends keyof PageSorts>(
+    sort: S,
+    href: string,
+    data: PageSorts[S],
+    sidebar: LinkGroup[],
+  ): void;
+  file(href: string, content: string | Uint8Array): void;
+}
+
+/** An edition's packages that have reference pages. */
+export function referencesOf(edition: Edition): PackageDocs[] {
+  return REFERENCE_TARGETS.flatMap((target) => edition[target] ?? []);
+}
+
+/** Which releases of its packages have this edition, those with reference pages first. */
+export function notesOf(edition: Edition): PackageNote[] {
+  return [...referencesOf(edition).flatMap(({ note }) => note ?? []), ...edition.languageNotes];
+}
+
+export function kindHref(edition: Edition, typeId: string): string {
+  return `${edition.href}${typeId}/`;
+}
+
+/** Makes a function work out its answer once for each edition. */
+export function perEdition<T>(compute: (edition: Edition) => T): (edition: Edition) => T {
+  const answers = new WeakMap<Edition, T>();
+  return (edition) => {
+    if (!answers.has(edition)) answers.set(edition, compute(edition));
+    return answers.get(edition) as T;
+  };
+}

@@ -1,0 +1,91 @@
+import { compact } from "@kindsmith/core/model/compact";
+import {
+  type FileChange,
+  type PackageOutput,
+  pendingChangesOf,
+} from "@kindsmith/core/output/pending-changes";
+import { writePackages } from "@kindsmith/core/output/write-packages";
+import { Lock } from "@kindsmith/core/sources/lock/lock";
+import type { Observer } from "@kindsmith/core/sources/observer";
+import type { PackagePlan, Target } from "../kit/target.js";
+import type { GenerateOptions } from "./options.js";
+import { filesOf, type PlannedPackage, planPackages } from "./plan.js";
+
+export interface GeneratedPackage {
+  target: string;
+  name: string;
+  folder: string;
+  /** The files that were written or removed; with `check`, those that would be. */
+  changes: FileChange[];
+  /** Why the package has no `crds` subpath, or one that lacks some of its kinds. */
+  note?: string;
+}
+
+export interface GenerateResult {
+  /** Each API in the packages. */
+  apis: {
+    /** Its subpath, such as `v1.34`, or an empty string for the package's root. */
+    prefix: string;
+    /** The minor that it describes, or that its CRDs take `ObjectMeta` from. */
+    kubernetes?: string;
+    /** How many kinds it has, counting each version and no lists. */
+    kinds: number;
+    /** The entry of `packages` that it belongs to, if it does. */
+    package?: string;
+  }[];
+  packages: GeneratedPackage[];
+}
+
+/**
+ * Writes one ready package per target, as `kindsmith generate` does. A failure leaves all earlier
+ * output as it was. With a config's `file`, remote sources that have no pins yet get them.
+ *
+ * @throws {@link InputError} for a source that cannot be read, or a user's file in the way
+ */
+export async function generate(options: GenerateOptions): Promise<GenerateResult> {
+  const lock = new Lock(options.file);
+  const result = await writePlanned(await planPackages(options, lock), options);
+  if (!options.check) lock.save(false);
+  return result;
+}
+
+export async function writePlanned(
+  planned: PlannedPackage[],
+  options: Observer & { check?: boolean },
+): Promise<GenerateResult> {
+  const outputs: PackageOutput[] = [];
+  for (const each of planned) {
+    options.onProgress?.(`Generating ${each.plan.name}`);
+    outputs.push({ folder: each.folder, files: await filesOf(each) });
+  }
+  options.onProgress?.(`${options.check ? "Comparing with" : "Writing"} the packages`);
+  const changes = options.check
+    ? outputs.map((output) => pendingChangesOf(output).changes)
+    : await writePackages(outputs);
+  const entries = new Map(planned.map(({ entry, plan }) => [entry, plan.apis]));
+  return {
+    apis: [...entries].flatMap(([entry, apis]) =>
+      apis.map(({ prefix, api }) => ({
+        prefix,
+        kubernetes: api.kubernetes,
+        kinds: api.kinds.filter((kind) => !kind.listOf).length,
+        ...compact({ package: entry }),
+      })),
+    ),
+    packages: planned.map(({ folder, target, plan }, index) => ({
+      target: target.name,
+      name: plan.name,
+      folder,
+      changes: changes[index] ?? [],
+      ...compact({ note: noteOnCrds(target, plan) }),
+    })),
+  };
+}
+
+const TARGETS_WITH_CRDS = ["models", "pulumi"];
+
+function noteOnCrds(target: Target, { name, apis: [own] }: PackagePlan): string | undefined {
+  if (!own?.whyCrdsAreMissing || !TARGETS_WITH_CRDS.includes(target.name)) return undefined;
+  const lack = own.crds ? `${name}/crds leaves out some kinds` : `${name} has no crds subpath`;
+  return `${lack}, because ${own.whyCrdsAreMissing}.`;
+}

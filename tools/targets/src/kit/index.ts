@@ -1,0 +1,69 @@
+/**
+ * All that a target is written with. The built-in targets import nothing else of kindsmith.
+ *
+ * @packageDocumentation
+ */
+
+export { InputError } from "@kindsmith/core/input-error";
+export type * from "@kindsmith/core/model/api";
+export { assembleApi } from "@kindsmith/core/model/assemble";
+export { clientNodeAlias, requiredByClientNode } from "@kindsmith/core/model/client-node";
+export { compareText, groupBy } from "@kindsmith/core/model/collections";
+export { identicalTypes } from "@kindsmith/core/model/identical-types";
+export { plainClassName } from "@kindsmith/core/model/names/class-names";
+export { NameScope, type Rename } from "@kindsmith/core/model/names/name-scope";
+export { kindIdentifier, pascalCase, versionPrefix } from "@kindsmith/core/model/names/words";
+export {
+  acceptsNull,
+  apiVersionOf,
+  groupOf,
+  kindsByType,
+  LIST_META,
+  leafOf,
+  moduleOf,
+  OBJECT_META,
+  reachableFrom,
+  referencesOf,
+  requiredOnInput,
+  typeOf,
+  typesByModule,
+  typesReaching,
+} from "@kindsmith/core/model/query";
+export { featureGatesOf } from "@kindsmith/core/model/server/feature-gates";
+export {
+  type KindVersion,
+  type Lifecycle,
+  lifecycleOf,
+  versionsOfKind,
+} from "@kindsmith/core/model/server/history/index";
+export { requiredFields, requiredOnServer } from "@kindsmith/core/model/server/required-fields";
+export { enumOnServer } from "@kindsmith/core/model/server/unlisted-enums";
+export { GENERATED_NOTICE, jsonFile, type OutputFile } from "@kindsmith/core/output/output-file";
+export { type ImportedModule, Imports } from "./imports.js";
+export { esmDeclarations, ModuleFile, type ModuleFormat, type ModuleRef } from "./module-file.js";
+export { entryPoints, packageJson } from "./npm-package.js";
+export { runtimeChecksOf, runtimeClassOptionsOf, runtimeFieldChecksOf } from "./runtime-options.js";
+export type * from "./surface.js";
+export {
+  defineTarget,
+  type Edition,
+  modulePath,
+  type PackagePlan,
+  type Target,
+  type TargetOption,
+  type Toolkit,
+  type VendoredPackage,
+} from "./target.js";
+export { indent, lineComment, plainText } from "./text.js";
+export {
+  type Doc,
+  docComment,
+  fieldDoc,
+  isInherited,
+  literalType,
+  memberName,
+  parsedJson,
+  propertyKey,
+  stringLiteral,
+  valueLiteral,
+} from "./typescript.js";
