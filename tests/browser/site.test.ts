@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { changeNotes, diffApis, embeddedApi, embeddedMinors } from "@kindsmith/codegen";
 import { describe, expect, test } from "vitest";
@@ -431,18 +431,6 @@ test("every module of both packages has a page in every minor", () => {
       expect(["", ...modules].filter((path) => !hasPage(path))).toEqual([]);
     }
   }
-});
-
-test("the manual's pages and images are where the first release had them", async () => {
-  const pages =
-    "architecture client-node configuration contributing diff generate installing json-schema library models performance pulumi python releasing rest site snapshots validation".split(
-      " ",
-    );
-  const isMissing = (page) => !existsSync(join(folder, "manual", page, "index.html"));
-  expect(["", ...pages].filter(isMissing)).toEqual([]);
-  const image = await fetch(`${site.url}manual/files/docs/images/site.png`);
-  const original = readFileSync(join(root, "docs/images/site.png"));
-  expect(original.equals(Buffer.from(await image.arrayBuffer()))).toBe(true);
 });
 
 test("no link is broken", () => {

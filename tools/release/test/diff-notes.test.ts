@@ -84,7 +84,7 @@ test("text from a spec stays text", () => {
   const next = object({ a: text, "`<i>": { ...text, description } });
   const notes = changeNotes(diffApis(apiOf(widget(object({ a: text }))), apiOf(widget(next))));
   expect(notesAsMarkdown(notes).trim().split("\n").at(-1)).toBe(
-    '- `spec["\\x60<i>"]`: New field (string). \'\\<b\\>\\[x\\](y) @\u200bteam \ufffd\\[2J \\# \\*z\\*.',
+    '- `spec["\\x60<i>"]`: New field (string). \'\\<b>[x\\](y) @\u200bteam \ufffd[2J # \\*z\\*.',
   );
   expect(notesAsText(notes)).not.toContain("\u001b");
 });

@@ -1,5 +1,6 @@
 import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { escaped } from "@kindsmith/core/markdown-escapes";
 import fc from "fast-check";
 import MarkdownIt from "markdown-it";
 import { expect, test } from "vitest";
@@ -8,7 +9,6 @@ import { caseNames, cases, scratch, writeFiles } from "../../../tests/support/pa
 import { kindsmith, mustKindsmith } from "../../../tests/support/run.js";
 import { renderDescription } from "../src/content/text/description";
 import { MarkdownDocument } from "../src/content/text/markdown";
-import { escaped } from "../src/markdown/escapes";
 import { description } from "../src/markdown/text";
 
 const markdown = new MarkdownIt({ html: true });
@@ -145,7 +145,7 @@ test("an introduction is read as Windows saves it, and another encoding is refus
   );
   writeFileSync(join(cwd, "intro.md"), "A café.", "latin1");
   const { status, stderr } = await kindsmith(MARKDOWN, { cwd });
-  expect([status, stderr]).toEqual([2, expect.stringMatching(/intro\.md: .*as UTF-8/)]);
+  expect([status, stderr]).toEqual([2, expect.stringMatching(/intro\.md:1: .*as UTF-8/)]);
 });
 
 test("a new build removes its old files, keeps the user's, and overwrites none of those", async () => {

@@ -1,7 +1,7 @@
 import { loadConfig } from "@kindsmith/core/config/load";
 import { InputError } from "@kindsmith/core/input-error";
+import { markdownText } from "@kindsmith/core/markdown-escapes";
 import { changeNotes, diffApis, notesAsMarkdown, notesAsText } from "@kindsmith/release/diff/index";
-import { markdownText } from "@kindsmith/release/diff/render";
 import { type PackageUpdate, updatePins } from "@kindsmith/targets/generate/update";
 import { type Command, choiceOf, parseArguments } from "./command.js";
 import { printable, withProgress } from "./progress.js";

@@ -1,4 +1,5 @@
 import { counted } from "@kindsmith/core/counted";
+import { markdownText } from "@kindsmith/core/markdown-escapes";
 import type { Note, NoteGroup, NoteSection, Notes } from "./notes.js";
 import { code, series } from "./wording.js";
 
@@ -46,16 +47,6 @@ export function notesAsMarkdown(notes: Notes, options: MarkdownOptions = {}): st
   ]);
   const opening = [...(summary ? [notes.summary] : []), ...notes.caveats].map(markdownText);
   return `${[...opening, ...blocks].join("\n\n")}\n`;
-}
-
-/** Escapes all of a message but its code. */
-export function markdownText(text: string): string {
-  const escaped = (part: string) =>
-    part.replace(/[\\*_[\]<>&~|{}#$]/g, "\\$&").replace(/@(?=\w)/g, "@\u200b");
-  return text
-    .split("`")
-    .map((part, index) => (index % 2 ? part : escaped(part)))
-    .join("`");
 }
 
 /** Reworded descriptions are many and say little, so each kind's take one line. */

@@ -1,8 +1,9 @@
+import { markdownText } from "@kindsmith/core/markdown-escapes";
 import { groupBy } from "@kindsmith/core/model/collections";
 import type { ApiDiff } from "../diff/change.js";
 import { diffApis } from "../diff/diff-apis.js";
 import { changeNotes } from "../diff/notes.js";
-import { markdownText, notesAsMarkdown } from "../diff/render.js";
+import { notesAsMarkdown } from "../diff/render.js";
 import { code, prose, series } from "../diff/wording.js";
 import type { SurfaceChange } from "../surface/compare.js";
 import type { Assessment } from "./assess.js";

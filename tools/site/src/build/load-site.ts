@@ -13,7 +13,7 @@ import {
 } from "../content/examples/manifests";
 import { PackageHistories, type PackageHistory } from "../content/releases/package-history";
 import type { Edition, Series } from "../content/site";
-import type { SiteInput, SiteRequest } from "./request";
+import type { SiteInput } from "./request";
 import { loadSeries } from "./series";
 
 /** All that a site is made from, in either format. */
@@ -31,7 +31,7 @@ export interface LoadedSite {
 
 /** @param work where the editions' packages are generated, if TypeDoc is to read them */
 export async function loadSite(
-  input: SiteInput & Partial<Pick<SiteRequest, "format">>,
+  input: SiteInput,
   base: string,
   work: string,
   observer: Observer,
@@ -65,13 +65,11 @@ export async function loadSite(
   const histories = new PackageHistories(observer);
   // `generate` warns of what a server would refuse in a CRD, and old releases cannot be mended.
   const projects = await loadProjects({ sources, ...options, ...observer, checkCrds: false });
-  const hasSearch = input.format !== "markdown";
   const all = await loadSeries(projects, {
     config: options,
     root,
     base,
     work,
-    hasSearch,
     histories,
   });
   for (const folder of packages) await histories.of(folder);

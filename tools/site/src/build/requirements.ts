@@ -1,7 +1,7 @@
 import { existsSync, realpathSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
-import manifest from "../../../../packages/docs/package.json" with { type: "json" };
+import manifest from "../../package.json" with { type: "json" };
 import { ownFile } from "./own-files";
 
 type Requirement = keyof typeof manifest.devDependencies;

@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { stripVTControlCharacters } from "node:util";
 import { InputError } from "@kindsmith/core/input-error";
 import type { Observer } from "@kindsmith/core/sources/observer";
-import manifest from "../../../../packages/docs/package.json" with { type: "json" };
+import manifest from "../../package.json" with { type: "json" };
 import type { ContentManifest } from "./content-folder";
 import { linkPackages } from "./link-packages";
 import { ownFile } from "./own-files";

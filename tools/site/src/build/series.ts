@@ -5,12 +5,12 @@ import { InputError } from "@kindsmith/core/input-error";
 import type { Api } from "@kindsmith/core/model/api";
 import { validatorOf } from "@kindsmith/manifests/library";
 import type { Project } from "@kindsmith/targets/generate/projects";
+import { crdFactsOf } from "../content/kinds/crd-facts";
 import type { PackageHistories } from "../content/releases/package-history";
 import { type ProjectPackage, packageNote } from "../content/releases/package-note";
 import { type Edition, type PackageDocs, REFERENCE_TARGETS, type Series } from "../content/site";
 import { KUBERNETES, segmentOf } from "../shared/addresses";
 import { packageFolder } from "./requirements";
-import { shortNamesOf } from "./short-names";
 
 /** The first segments of the site's own routes. */
 const RESERVED_NAMES = ["api", "assets", "compare", "manual", "releases"];
@@ -26,8 +26,6 @@ interface SeriesContext {
   root: string;
   base: string;
   work: string;
-  /** Whether the site has a search, for which CRDs are read once more. */
-  hasSearch: boolean;
   histories: PackageHistories;
 }
 
@@ -62,9 +60,12 @@ export async function loadSeries(projects: Project[], context: SeriesContext): P
 async function seriesOf(project: Project, context: SeriesContext): Promise<Series> {
   const { name, embedded, credits } = project;
   const { root, base, work } = context;
-  const apis: Api[] = [];
-  for (const release of project.releases) apis.push(await release.load());
-  const title = embedded ? "Kubernetes" : titleOf(name, apis.at(-1) as Api);
+  const apis: Pick<Edition, "api" | "crds">[] = [];
+  for (const release of project.releases) {
+    const { api, crds } = await release.loadWithCrds();
+    apis.push({ api, crds: crdFactsOf(crds) });
+  }
+  const title = embedded ? "Kubernetes" : titleOf(name, apis.at(-1)?.api as Api);
   const versions = project.releases.map(({ version = CURRENT }) => version);
   const packages = await packagesOf(project, context);
   const noteOf = (each: ProjectPackage, version: string) =>
@@ -95,8 +96,7 @@ async function seriesOf(project: Project, context: SeriesContext): Promise<Serie
         generate: own.installed ? undefined : generate,
       };
     });
-    const api = apis[index] as Api;
-    const hasCrds = !embedded && api.kinds.length > 0;
+    const { api, crds } = apis[index] as Edition;
     const writers = languages.map(({ own, write }) => ({ write, note: noteOf(own, version) }));
     editions.push({
       version,
@@ -112,7 +112,7 @@ async function seriesOf(project: Project, context: SeriesContext): Promise<Serie
           const program = write({ edition: { prefix: subpath, api }, kind, manifest });
           return program ? { ...program, note } : [];
         }),
-      shortNames: context.hasSearch && hasCrds ? await shortNamesOf(release, out) : undefined,
+      crds,
     });
   }
   return {

@@ -1,4 +1,4 @@
-import { counted } from "../shared/counted";
+import { counted } from "@kindsmith/core/counted";
 import type { ArticlePage, Html } from "../shared/pages";
 import { catalogOf } from "./kinds/catalog";
 import { versionsTable } from "./releases/versions-table";

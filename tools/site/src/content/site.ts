@@ -11,6 +11,7 @@ import type {
   PackageNote,
   PageBase,
 } from "../shared/pages";
+import type { CrdFacts } from "./kinds/crd-facts";
 import type { ProjectPackage } from "./releases/package-note";
 
 /** The targets whose packages have reference pages. */
@@ -46,8 +47,8 @@ export interface Edition {
   languageNotes: PackageNote[];
   /** A manifest as a program in each of the project's languages other than TypeScript. */
   programsOf(kind: Kind, manifest: Record<string, Json>): Program[];
-  /** What kubectl takes for each of its CRDs, by the CRD's name. Only the search needs them. */
-  shortNames?: Map<string, string[]>;
+  /** By the name of the CRD. */
+  crds: Map<string, CrdFacts>;
 }
 
 export interface Program {

@@ -1,3 +1,4 @@
+import { escaped } from "@kindsmith/core/markdown-escapes";
 import type { Kind } from "@kindsmith/core/model/api";
 import { apiVersionOf, typeOf } from "@kindsmith/core/model/query";
 import { checkOf, chooseManifest, type Manifest } from "../content/examples/manifests";
@@ -6,7 +7,6 @@ import { fieldTree } from "../content/kinds/field-tree";
 import { badgesOf, resourceFacts } from "../content/kinds/kind-page";
 import type { Edition, Series } from "../content/site";
 import type { TreeField, TreeNode } from "../shared/pages";
-import { escaped } from "./escapes";
 import { code, codeBlock, description, item, link } from "./text";
 
 /** A kind as Markdown blocks. Each type of object has one section, named by its shortest path. */

@@ -1,6 +1,11 @@
+import {
+  asParagraph,
+  escapedInLink,
+  escapedPart,
+  loneDelimitersIn,
+} from "@kindsmith/core/markdown-escapes";
 import type { Token } from "markdown-it";
 import { descriptionTokens, JOINER } from "../content/text/description";
-import { asParagraph, escapedInLink, escapedPart, loneDelimitersIn } from "./escapes";
 
 function fenceFor(text: string, shortest: number): string {
   const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 0);

@@ -1,5 +1,6 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join, posix } from "node:path";
+import { escaped, escapedInLink } from "@kindsmith/core/markdown-escapes";
 import type { Observer } from "@kindsmith/core/sources/observer";
 import { notesAsMarkdown } from "@kindsmith/release/diff/render";
 import { type LoadedSite, loadSite } from "../build/load-site";
@@ -10,7 +11,6 @@ import { notesBetween } from "../content/notes-between";
 import { changeSummary } from "../content/releases/versions-table";
 import { type Edition, kindHref, notesOf, type Series } from "../content/site";
 import type { PackageNote } from "../shared/pages";
-import { escaped, escapedInLink } from "./escapes";
 import { kindBlocks } from "./kind-file";
 import { code, link } from "./text";
 

@@ -1,6 +1,7 @@
+import { firstSentence } from "../shared/first-sentence";
 import type { SearchIndex } from "../shared/pages";
 import { type OtherKinds, type Place, type Subject, subjectsOf } from "./entries";
-import { firstSentence, spellingMender, wordSearch } from "./words";
+import { spellingMender, wordSearch } from "./words";
 
 export interface SearchEntry extends Pick<Place, "label" | "context" | "href"> {
   sort: Subject["sort"];

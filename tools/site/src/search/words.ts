@@ -1,6 +1,7 @@
 import MiniSearch from "minisearch";
 import SearchableMap from "minisearch/SearchableMap";
 import { stemmer } from "stemmer";
+import { firstSentence } from "../shared/first-sentence";
 import type { Subject } from "./entries";
 
 /** Words that people put in a question, and that would only exclude answers. */
@@ -12,10 +13,6 @@ const OPENING_WORDS = 6;
 /** Splits at punctuation and inside names: `readOnly` and `read-only` both give two words. */
 function wordsOf(text: string): string[] {
   return text.split(/[^\p{L}\p{N}]+|(?<=\p{Ll})(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll}{2})/u);
-}
-
-export function firstSentence(text: string): string {
-  return /^.*?\.(?= |$)/.exec(text)?.[0] ?? text;
 }
 
 /** Returns a function that finds subjects by the words of their names and descriptions. */

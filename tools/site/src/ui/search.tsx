@@ -1,6 +1,6 @@
 import { useHistory } from "@docusaurus/router";
+import { counted } from "@kindsmith/core/counted";
 import { type KeyboardEvent, useEffect, useMemo, useRef, useState } from "react";
-import { counted } from "../shared/counted";
 import { Icon } from "./markup";
 import type { Chosen } from "./site";
 import { useSearch } from "./use-search";

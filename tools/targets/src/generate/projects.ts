@@ -1,8 +1,8 @@
 import { withoutScope } from "@kindsmith/core/config/package-names";
-import type { Api } from "@kindsmith/core/model/api";
+import type { Api, CrdManifest } from "@kindsmith/core/model/api";
 import { compareMinors } from "@kindsmith/core/model/versions";
 import { compareVersions } from "@kindsmith/core/sources/git/tags";
-import { isEmbeddedSource, readParts } from "@kindsmith/core/sources/load";
+import { isEmbeddedSource, readParts, readPartsWithCrds } from "@kindsmith/core/sources/load";
 import { Lock } from "@kindsmith/core/sources/lock/lock";
 import {
   combine,
@@ -41,6 +41,8 @@ export interface ProjectRelease {
   version?: string;
   credits: Credit[];
   load(): Promise<Api>;
+  /** As `load`, with the whole CRDs if the sources hold them. */
+  loadWithCrds(): Promise<{ api: Api; crds?: CrdManifest[] }>;
   /** Writes this release's packages to `<out>/<target>/`. The defaults are the project's. */
   generate(
     options: Pick<GenerateOptions, "out" | "targets" | "name" | "standalone" | "check">,
@@ -123,6 +125,7 @@ function projectOf(
     version: release.version,
     credits: release.credits,
     load: () => readParts(release.parts, { ...request, groups }),
+    loadWithCrds: () => readPartsWithCrds(release.parts, { ...request, groups }),
     async generate({ out, targets, name = request.name, standalone = request.standalone, check }) {
       const [own] = await requestsOf({
         ...request,

@@ -3,9 +3,9 @@ import { compareText, groupBy } from "@kindsmith/core/model/collections";
 import { apiVersionOf, typeOf } from "@kindsmith/core/model/query";
 import { removalOf, versionsOfKind } from "@kindsmith/core/model/server/history/index";
 import { compareVersionPriority } from "@kindsmith/core/model/versions";
+import { firstSentence } from "../../shared/first-sentence";
 import type { Counterpart, KindSummary, Link } from "../../shared/pages";
 import { type Edition, kindHref, perEdition, type Series } from "../site";
-import { firstSentence } from "../text/description";
 import { aliasesOf } from "./short-names";
 
 /** The kinds that people look up most, in that order. Search and the home page prefer them. */

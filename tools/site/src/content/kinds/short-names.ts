@@ -36,13 +36,10 @@ const SHORT_NAMES: Record<string, string[]> = {
 };
 
 /** The other names by which people ask for a kind: its plural, its short names and its initials. */
-export function aliasesOf(
-  { api, shortNames }: Edition,
-  { group, kind, type, resource }: Kind,
-): string[] {
+export function aliasesOf({ api, crds }: Edition, { group, kind, type, resource }: Kind): string[] {
   const initials = kind.replace(/[^A-Z]/g, "").toLowerCase();
   const { custom } = typeOf(api, type);
-  const short = custom ? shortNames?.get(`${resource?.plural}.${group}`) : SHORT_NAMES[kind];
+  const short = custom ? crds.get(`${resource?.plural}.${group}`)?.shortNames : SHORT_NAMES[kind];
   return [
     ...(resource ? [resource.plural] : []),
     ...(short ?? []),

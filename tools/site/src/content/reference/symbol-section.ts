@@ -1,6 +1,7 @@
 import { compareText, groupBy } from "@kindsmith/core/model/collections";
+import { firstSentence } from "../../shared/first-sentence";
 import type { Html, Link } from "../../shared/pages";
-import { firstSentence, renderDescription } from "../text/description";
+import { renderDescription } from "../text/description";
 import { escapeHtml, link } from "../text/html";
 import type { Code, Documented, ReflectedSymbol } from "./reflected";
 import type { SymbolTable } from "./symbol-table";

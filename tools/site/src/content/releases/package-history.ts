@@ -1,6 +1,6 @@
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { InputError } from "@kindsmith/core/input-error";
+import { readJsonObject } from "@kindsmith/core/sources/io/json-file";
 import type { Observer } from "@kindsmith/core/sources/observer";
 import { readText } from "../text/read-text";
 import { releasePlanOf } from "./release-plan";
@@ -37,7 +37,8 @@ export class PackageHistories {
     const known = this.all.find((each) => each.folder === folder);
     const file = join(folder, "package.json");
     if (known || !existsSync(file)) return known;
-    const { name, version } = readManifest(file);
+    const manifest = readJsonObject(file);
+    const [name, version] = [manifest.get("name").string(), manifest.get("version").text()];
     const history = {
       name,
       folder,
@@ -57,16 +58,6 @@ export class PackageHistories {
     if (!this.plans.has(folder)) this.plans.set(folder, await nextReleases(folder, this.observer));
     return this.plans.get(folder);
   }
-}
-
-function readManifest(file: string): { name: string; version?: string } {
-  try {
-    const { name, version } = JSON.parse(readFileSync(file, "utf8").trim());
-    if (typeof name === "string") return { name, version };
-  } catch {
-    // It gets the same message as one without a name.
-  }
-  throw new InputError("expected JSON with the package's name", { file });
 }
 
 function readChangelog(file: string): PackageRelease[] {

@@ -1,5 +1,5 @@
+import { counted } from "@kindsmith/core/counted";
 import { compareHref } from "../../shared/addresses";
-import { counted } from "../../shared/counted";
 import type { Html } from "../../shared/pages";
 import { notesBetween } from "../notes-between";
 import type { Edition, Series } from "../site";

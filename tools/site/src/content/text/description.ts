@@ -61,12 +61,6 @@ export function renderInline(text: string): Html {
   return escapeHtml(text).replace(/`([^`]+)`/g, "<code>$1</code>");
 }
 
-/** The first sentence, as plain text. */
-export function firstSentence(text = ""): string {
-  const paragraph = (text.split(/\n\s*\n/)[0] ?? "").replace(/\s+/g, " ").trim();
-  return /^.*?(?<!\be\.g|\bi\.e)\.(?= |$)/.exec(paragraph)?.[0] ?? paragraph;
-}
-
 /** Invisible, and keeps what follows from being read as Markdown. */
 export const JOINER = "\u2060";
 const FENCE = /^\s*(```+[^`]*|~~~+.*)$/;

@@ -26,7 +26,7 @@ export class MarkdownDocument {
 
   /** @param anchorPrefix keeps anchors apart when several documents share a page */
   constructor(text: string, anchorPrefix = "") {
-    const source = text.replace(/^\ufeff/, "").replace(/^<!--[^\n]*?-->[ \t]*$/gm, "");
+    const source = text.replace(/^<!--[^\n]*?-->[ \t]*$/gm, "");
     this.tokens = markdown.parse(source, {});
     const seen = new Map<string, number>();
     for (const [index, token] of this.tokens.entries()) {

@@ -73,3 +73,11 @@ export function escapedInLink(text: string): string {
     .map((part, index) => (index % 2 === 1 ? `\\${part}` : escapedPart(part)))
     .join("");
 }
+
+/** Escapes all of a message but its code, which stands between backticks. */
+export function markdownText(message: string): string {
+  // Notes end up in pull requests, where `@name` would notify a person.
+  const prose = (part: string) => escapedPart(part).replace(/@(?=\w)/g, "@\u200b");
+  const parts = message.split("`").map((part, index) => (index % 2 ? part : prose(part)));
+  return asParagraph(parts.join("`"));
+}
