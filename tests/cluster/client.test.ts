@@ -2,7 +2,9 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { cpSync, readFileSync } from "node:fs";
 import { createRequire } from "node:module";
+import { createServer } from "node:net";
 import { join } from "node:path";
+import { inspect } from "node:util";
 import { encode } from "@kindsmith/models";
 import {
   ApiError,
@@ -18,6 +20,7 @@ import {
 } from "@kindsmith/models/client";
 import * as k8s from "@kindsmith/models/v1.34";
 import { parseYaml } from "@kindsmith/models/yaml";
+import { model } from "@kindsmith/runtime/v1";
 import { KubeConfig } from "@kubernetes/client-node";
 import { KubeConfig as KubeConfig2 } from "client-node-2";
 import fc from "fast-check";
@@ -25,7 +28,7 @@ import { beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { useApiServer } from "../support/apiserver.js";
 import { root, scratch } from "../support/paths.js";
 import { generateTarget, tool } from "../support/run.js";
-import { kubeconfigOf } from "../support/servers.js";
+import { kubeconfigOf, listen } from "../support/servers.js";
 import { faultyProxy } from "./client/faulty-proxy.js";
 
 const server = useApiServer("1.34");
@@ -205,6 +208,125 @@ test("updates that race all take effect, and one that changes nothing is not sen
     maps.patch("count", { immutable: false }).then(() => {}),
   );
   expect([untouched.data.n, untouched.immutable]).toEqual(["8", undefined]);
+});
+
+test("a change is stored, or the call throws", async () => {
+  const client = connect();
+  const namespace = await newNamespace();
+  const deployments = client.resource(k8s.V1Deployment, { namespace });
+  const created = await deployments.create(deployment("web"));
+  const status = { replicas: 2 };
+  const lost = [
+    ["without the uid", "update", (web) => ({ spec: { ...web.spec, paused: true } })],
+    ["without the uid", "update", (web) => ({ ...web.spec, paused: true })],
+    ["without the uid", "updateStatus", () => ({ status })],
+    ["with updateStatus", "update", (web) => ({ ...web, status })],
+    ["with updateStatus", "update", (web) => Object.assign(web.status, status)],
+    ["with update", "updateStatus", (web) => Object.assign(web.spec, { paused: true })],
+    ["with update", "updateStatus", (web) => Object.assign(web.metadata, { labels })],
+    ["with patchStatus", "patch", { spec: { paused: true }, status }],
+    ["with patchStatus", "strategicPatch", { status }],
+    ["with patchStatus", "patch", [{ op: "add", path: "/status/replicas", value: 2 }]],
+    ["with patch", "patchStatus", { spec: { paused: true } }],
+  ];
+  for (const [message, call, change] of lost) {
+    await expect(deployments[call]("web", change)).rejects.toThrow(message);
+  }
+  await expect(deployments.apply({ metadata: { name: "web" }, status })).rejects.toThrow(
+    "with applyStatus",
+  );
+  await expect(
+    client.resource(k8s.V1Namespace).update(namespace, ({ spec }) => spec.finalizers.pop()),
+  ).rejects.toThrow("finalize");
+  expect(await deployments.get("web")).toEqual(created);
+
+  const containers = (web) => web.spec.template.spec.containers;
+  await deployments.update("web", (web) => containers(web).push({ name: "b", image: "b" }));
+  const stored = await deployments.update("web", (web) => containers(web).splice(0, 1));
+  expect(containers(stored)).toMatchObject([{ name: "b" }]);
+  await deployments.patch("web", stored);
+
+  await deployments.delete("web");
+  await deployments.create(deployment("web"));
+  expect(isConflict(await failureOf(deployments.update(stored, () => {})))).toBe(true);
+});
+
+test("a condition tells of the generation that was reconciled, and not of a later one", async () => {
+  const namespace = await newNamespace();
+  const budgets = connect().resource(k8s.V1PodDisruptionBudget, { namespace });
+  const done = (budget) =>
+    setCondition(budget, { type: "Done", status: "True", reason: "Done", message: "" });
+  const wait = () =>
+    server.kubectl(["wait", "-n", namespace, "pdb/a", "--for=condition=Done", "--timeout=0"]);
+  const first = await budgets.create({ metadata: { name: "a" }, spec: { minAvailable: 1 } });
+  const second = await budgets.patch("a", { spec: { minAvailable: 2 } });
+
+  await expect(budgets.updateStatus("a", done)).rejects.toThrow("the object that you reconciled");
+  await budgets.updateStatus(first, done);
+  await expect(wait()).rejects.toThrow("condition not met");
+  await budgets.updateStatus(second, done);
+  expect((await wait()).stdout).toContain("condition met");
+});
+
+test("an object of a kind that is not served is not called absent", async () => {
+  for (const apiVersion of ["apps/v9", "nowhere.test/v1"]) {
+    const kind = { apiVersion, kind: "Deployment", plural: "deployments", scope: "Namespaced" };
+    const Unserved = model("Unserved", () => ({}), { kind });
+    const calls = connect().resource(Unserved, { namespace: "default" });
+    await expect(calls.find("a")).rejects.toThrow("may not serve this kind");
+    await expect(calls.delete("a", { ignoreNotFound: true })).rejects.toThrow("may not serve");
+  }
+});
+
+test("the error for a refused write of a Secret holds none of its values", async () => {
+  const secrets = connect().resource(k8s.V1Secret, { namespace: await newNamespace() });
+  const metadata = { name: "a" };
+  await secrets.create({ metadata, stringData: { old: "stored-value" } });
+  const stringData = { a: 'sent-value "]\n sent-value' };
+  const refused = [
+    ['unknown field "dta"', () => secrets.patch("a", { dta: {}, stringData })],
+    ["illegal base64", () => secrets.patch("a", { data: stringData })],
+    ['unknown field "dta"', () => secrets.patch("a", [{ op: "add", path: "/dta", value: 1 }])],
+    ['unknown field "dta"', () => secrets.strategicPatch("a", { dta: {}, stringData })],
+    ["unknown patch type", () => secrets.strategicPatch("a", { $patch: "bad", stringData })],
+    ["illegal base64", () => secrets.apply({ metadata, data: stringData })],
+    ["illegal base64", () => secrets.replace({ metadata, data: stringData })],
+  ];
+  for (const [reason, write] of refused) {
+    const error = await failureOf(write());
+    expect(error.message).toContain(reason);
+    const logged = inspect(error, { depth: null, maxStringLength: null });
+    expect(logged).not.toMatch(new RegExp(`sent-value|${btoa("stored-value")}`));
+  }
+});
+
+test("a loop that falls behind an informer skips states, and ends at the last", async () => {
+  const maps = connect().resource(k8s.V1ConfigMap, { namespace: await newNamespace() });
+  const put = (n) => maps.apply({ metadata: { name: "a" }, data: { n: String(n) } });
+  await put(0);
+  const informer = maps.informer();
+  onTestFinished(() => informer.stop());
+  const seen = [];
+  for await (const { object } of informer) {
+    if (seen.push(object.data.n) === 1) {
+      for (let n = 1; n <= 120; n++) await put(n);
+      await eventually(() => informer.get("a").data.n).toBe("120");
+    }
+    if (object.data.n === "120") break;
+  }
+  expect(seen.length).toBeLessThan(30);
+});
+
+test("an informer that cannot reach its server says so, and gives up", async () => {
+  const closed = createServer();
+  const cluster = { server: `https://${await listen(closed)}` };
+  await new Promise((resolve) => closed.close(resolve));
+  const config = new KubeConfig();
+  config.loadFromString(kubeconfigOf(cluster));
+  const warning = once(process, "warning");
+  const informer = createClient(config, { retries: 2 }).resource(k8s.V1Pod).informer();
+  await expect(informer.ready).rejects.toMatchObject({ code: "ECONNREFUSED" });
+  expect(await warning).toMatchObject([{ code: "ECONNREFUSED" }]);
 });
 
 test("through cuts, 410s and 429s, an informer's cache ends equal to the server's list", async () => {

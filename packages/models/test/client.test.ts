@@ -6,6 +6,7 @@ import { KubeConfig } from "@kubernetes/client-node";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { kubeconfigOf, serve } from "../../../tests/support/servers.js";
+import { Backlog } from "../../runtime/src/client/backlog.js";
 import { linesOf } from "../../runtime/src/client/lines.js";
 
 /** A server that gives the answers in turn, and then leaves requests open. */
@@ -266,6 +267,34 @@ describe("an informer", () => {
     expect(await looped).toEqual(["ADDED a", "ADDED b", "DELETED a"]);
     expect(informer.list().length).toBe(1);
     await eventually(() => requests[1].closed).toBe(true);
+  });
+
+  test("merges a backlog into events that lead to the same state", () => {
+    const step = fc.tuple(fc.constantFrom("a", "b", "c"), fc.nat(20));
+    const property = fc.property(fc.array(step, { minLength: 400, maxLength: 600 }), (steps) => {
+      const [backlog, actual, replayed] = [new Backlog(), new Map(), new Map()];
+      const replay = ({ type, object }) => {
+        const { name, uid } = object.metadata;
+        expect(replayed.get(name)?.metadata.uid).toBe(type === "ADDED" ? undefined : uid);
+        if (type === "DELETED") replayed.delete(name);
+        else replayed.set(name, object);
+      };
+      for (const [n, [name, action]] of steps.entries()) {
+        const previous = actual.get(name);
+        // An object that comes back into a selector has the uid that it had.
+        const object = map(name, String(n), { uid: previous?.metadata.uid ?? `${action % 2}` });
+        const type = previous ? (action < 7 ? "DELETED" : "MODIFIED") : "ADDED";
+        if (type === "DELETED") actual.delete(name);
+        else actual.set(name, object);
+        backlog.add({ type, object, previous });
+        if (n % 50 === 0) replay(backlog.take());
+      }
+      let left = 0;
+      for (let event = backlog.take(); event; event = backlog.take(), left++) replay(event);
+      expect(replayed).toEqual(actual);
+      expect(left).toBeLessThan(120);
+    });
+    fc.assert(property, { seed: 1, numRuns: 30 });
   });
 
   test("is never ready if it is refused or stopped first", async () => {

@@ -2,6 +2,8 @@ import { setTimeout } from "node:timers/promises";
 
 const FIRST_DELAY = 100;
 const LONGEST_DELAY = 30_000;
+/** For attempts that a caller is waiting for. */
+export const LONGEST_RETRY_DELAY = 2_000;
 
 /**
  * The milliseconds to wait after some failures in a row. It doubles each time, and is partly

@@ -34,8 +34,11 @@ export function findCondition<T extends WithConditions>(
 /**
  * Completes a condition for `applyStatus`, and leaves the object as it is. `lastTransitionTime`
  * is now if the status differs from that of the object's condition of this type, and otherwise
- * stays. `observedGeneration` is the object's generation, unless it is given. Either is left out
- * if the kind's conditions have no such field.
+ * stays. `observedGeneration` is the object's generation, unless it is given; inside
+ * `updateStatus(reconciled, …)` it is that of `reconciled`. Either is left out if the kind's
+ * conditions have no such field.
+ *
+ * @throws `TypeError` inside an update by name, where the generation that was acted on is unknown
  */
 export function nextCondition<T extends WithConditions>(
   object: T,
@@ -51,11 +54,38 @@ export function nextCondition<T extends WithConditions>(
     const isText = fields?.get("lastTransitionTime")?.type === "string";
     next.lastTransitionTime = kept ?? (isText ? now.toISOString() : now);
   }
-  const generation = object.metadata?.generation;
-  if (fields?.has("observedGeneration") !== false && generation !== undefined) {
-    next.observedGeneration ??= generation;
+  if (fields?.has("observedGeneration") !== false && object.metadata?.generation !== undefined) {
+    next.observedGeneration ??= observedGeneration(object.metadata);
   }
   return next;
+}
+
+/** Marks metadata that an update has just read. Registered, so that any copy of the client sees it. */
+const REREAD = Symbol.for("kindsmith.reread.v1");
+
+type Metadata = NonNullable<WithConditions["metadata"]> & { [REREAD]?: { reconciled?: Metadata } };
+
+/** Runs a change of an object that was read again, whose spec may be newer than any reconciled. */
+export async function whileReread(
+  { metadata }: { metadata: object },
+  reconciled: { metadata: object } | undefined,
+  change: () => unknown,
+): Promise<unknown> {
+  // It is enumerable so that a spread copy has it too. The codec passes over symbols.
+  Object.assign(metadata, { [REREAD]: { reconciled: reconciled?.metadata } });
+  try {
+    return await change();
+  } finally {
+    Reflect.deleteProperty(metadata, REREAD);
+  }
+}
+
+function observedGeneration({ generation, [REREAD]: reread }: Metadata): number | undefined {
+  if (reread?.reconciled) return reread.reconciled.generation;
+  if (!reread || generation === 1) return generation;
+  throw new TypeError(
+    "the spec may have changed since you read it, so the condition's observedGeneration is unknown; give updateStatus the object that you reconciled in place of its name",
+  );
 }
 
 /** Puts the {@link nextCondition} into the object in memory, as inside `updateStatus`. */

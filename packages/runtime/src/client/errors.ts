@@ -1,3 +1,5 @@
+import { withoutValues } from "./redact.js";
+
 /** The server's account of a failure. */
 export interface Status {
   code: number;
@@ -28,7 +30,9 @@ export class ApiError extends Error {
     request: string,
   ) {
     const answer = [status.code, status.reason].filter(Boolean).join(" ");
-    super(`${status.message || "the request failed"} (${answer}, ${request})`);
+    const unserved = status.code === 404 && !status.details?.name;
+    const hint = unserved ? "; the server may not serve this kind or API version" : "";
+    super(`${status.message || "the request failed"}${hint} (${answer}, ${request})`);
     this.code = status.code;
     this.reason = status.reason;
   }
@@ -42,6 +46,11 @@ export function isApiError(error: unknown): error is ApiError {
 /** Whether the server has no such object, or no such kind. */
 export function isNotFound(error: unknown): error is ApiError & { code: 404 } {
   return isApiError(error) && error.code === 404;
+}
+
+/** Whether the server has no such object. A 404 for a kind that is not served names no object. */
+export function isAbsent(error: unknown): boolean {
+  return isNotFound(error) && !!error.status.details?.name;
 }
 
 /** Whether the object changed since it was read, or an apply met another manager's field. */
@@ -77,7 +86,11 @@ const codeOf = (error: unknown) => String((error as { code?: unknown } | undefin
 const LONGEST_QUOTE = 300;
 
 /** The `Status` in a response's body. A proxy may answer with any text, which becomes the message. */
-export function statusOf(code: number, body: string): Status {
+export function statusOf(code: number, body: string, path: string): Status {
+  return withoutValues(parseStatus(code, body), path);
+}
+
+function parseStatus(code: number, body: string): Status {
   try {
     const json = JSON.parse(body);
     if (json.kind === "Status") return { ...json, code };
@@ -85,4 +98,11 @@ export function statusOf(code: number, body: string): Status {
     // The text is quoted below.
   }
   return { code, message: body.trim().slice(0, LONGEST_QUOTE) };
+}
+
+/** Where an error goes that is survived, unless the program takes it itself. */
+export function warn(error: unknown): void {
+  // A refused connection to a name with two addresses has a code and no message.
+  const silent = error instanceof Error && !error.message;
+  process.emitWarning(silent ? codeOf(error) : error instanceof Error ? error : String(error));
 }

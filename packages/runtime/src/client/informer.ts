@@ -1,14 +1,16 @@
-import { EventEmitter, on } from "node:events";
+import { Backlog } from "./backlog.js";
 import { type Collection, keyOf, type StoredObject } from "./collection.js";
+import { warn } from "./errors.js";
 import type { InformerOptions, InNamespace, WatchEvent } from "./options.js";
 import { matchesSelector, type Selector } from "./selectors.js";
-import { warnUnlessTemporary, watchChanges } from "./watch.js";
+import { watchChanges } from "./watch.js";
 
 /**
  * A copy in memory of a collection, kept up to date by a watch. Its objects are shared by all who
  * read them, so change only copies of them.
  *
- * A loop over it gets what `subscribe` does, and ends when the informer stops.
+ * A loop over it gets what `subscribe` does, and ends when the informer stops. If the loop falls far
+ * behind, each object's waiting changes are merged into one.
  */
 export interface Informer<T, Scope = "Namespaced"> extends AsyncIterable<WatchEvent<T>> {
   /** Resolves when the first list is in the cache. Rejects if the informer stops before that. */
@@ -45,8 +47,7 @@ export function startInformer(
     signal,
     resourceVersion: undefined,
   });
-  const report = options.onError ?? warnUnlessTemporary;
-  const reportOfListener = options.onError ?? ((error) => process.emitWarning(asError(error)));
+  const report = options.onError ?? warn;
 
   // The watch's own record runs a moment ahead, so a new listener would hear of an object twice.
   const cache = new Map<string, StoredObject>();
@@ -75,7 +76,7 @@ export function startInformer(
     const tell = (events: Event[]) => {
       for (const event of events) {
         if (signal.aborted || !listeners.has(tell)) return;
-        (async () => listener(event))().catch(reportOfListener);
+        (async () => listener(event))().catch(report);
       }
     };
     listeners.add(tell);
@@ -103,14 +104,27 @@ export function startInformer(
       return stopped;
     },
     async *[Symbol.asyncIterator]() {
-      const emitter = new EventEmitter();
-      const queue = on(emitter, "change", { close: ["end"] });
-      const unsubscribe = subscribe((event) => emitter.emit("change", event));
-      void stopped.then(() => emitter.emit("end"));
+      const backlog = new Backlog();
+      let ended = false;
+      let wake = () => {};
+      const unsubscribe = subscribe((event) => {
+        backlog.add(event);
+        wake();
+      });
+      void stopped.then(() => {
+        ended = true;
+        wake();
+      });
       try {
-        for await (const [event] of queue) {
-          if (signal.aborted) return;
-          yield event;
+        while (!signal.aborted) {
+          const event = backlog.take();
+          if (event) yield event;
+          else if (ended) break;
+          else {
+            await new Promise<void>((resolve) => {
+              wake = resolve;
+            });
+          }
         }
         if (!signal.aborted) await finished;
       } finally {
@@ -119,5 +133,3 @@ export function startInformer(
     },
   };
 }
-
-const asError = (error: unknown) => (error instanceof Error ? error : new Error(String(error)));

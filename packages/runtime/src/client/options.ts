@@ -44,8 +44,8 @@ export interface ListOptions<Scope = "Namespaced"> extends CallOptions<Scope> {
 export interface InformerOptions<Scope = "Namespaced"> extends ListOptions<Scope> {
   /**
    * Takes each error that is survived: a failed request that will be repeated, or an object that
-   * does not fit its class and is left out. Without it, all but temporary failures become
-   * warnings of the process.
+   * does not fit its class and is left out. Without it they become warnings of the process,
+   * with one for each outage.
    */
   onError?: (error: unknown) => void;
 }

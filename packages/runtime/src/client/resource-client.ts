@@ -1,8 +1,9 @@
 import { encodeJsonPatch } from "../client-node/json-patch.js";
 import { encode, type JsonObject, type ModelClass } from "../v1.js";
 import { backoff, pause } from "./backoff.js";
+import { changedBy, changedFields, patchedFields } from "./change.js";
 import { Collection, type StoredObject } from "./collection.js";
-import { isConflict, isNotFound } from "./errors.js";
+import { ApiError, isAbsent, isConflict } from "./errors.js";
 import { startInformer } from "./informer.js";
 import type {
   ApplyOptions,
@@ -15,7 +16,7 @@ import type {
 } from "./options.js";
 import type { Change } from "./resource-types.js";
 import { decodeScale } from "./scale.js";
-import type { Request, Transport } from "./transport.js";
+import { describe, type Request, type Transport } from "./transport.js";
 import { watchChanges } from "./watch.js";
 
 /** The object itself, or one of its subresources. */
@@ -39,7 +40,7 @@ export class ResourceClient {
   }
 
   find(name: string, options?: CallOptions) {
-    return this.get(name, options).catch(ignoreNotFound);
+    return this.get(name, options).catch(ignoreAbsent);
   }
 
   list(options: ListOptions = {}) {
@@ -66,12 +67,16 @@ export class ResourceClient {
     return this.#replace("status", object, options);
   }
 
-  update(name: string, change: Change<StoredObject>, options: WriteOptions = {}) {
-    return this.#update("", name, change, options);
+  update(target: string | StoredObject, change: Change<StoredObject>, options: WriteOptions = {}) {
+    return this.#update("", target, change, options);
   }
 
-  updateStatus(name: string, change: Change<StoredObject>, options: WriteOptions = {}) {
-    return this.#update("status", name, change, options);
+  updateStatus(
+    target: string | StoredObject,
+    change: Change<StoredObject>,
+    options: WriteOptions = {},
+  ) {
+    return this.#update("status", target, change, options);
   }
 
   apply(object: object, options: ApplyOptions = {}) {
@@ -120,7 +125,7 @@ export class ResourceClient {
     const body = { propagationPolicy, gracePeriodSeconds, preconditions, dryRun };
     const path = this.#path("", name, options);
     const sent = this.#transport.json({ method: "DELETE", path, body, signal });
-    const json = await (options.ignoreNotFound ? sent.catch(ignoreNotFound) : sent);
+    const json = await (options.ignoreNotFound ? sent.catch(ignoreAbsent) : sent);
     const { kind, apiVersion } = (json ?? {}) as Partial<StoredObject>;
     const isObject = kind === this.#collection.kind && apiVersion === this.#collection.apiVersion;
     return isObject ? this.#collection.decode(json) : undefined;
@@ -145,13 +150,27 @@ export class ResourceClient {
     return this.#collection.decode(await this.#write({ method: "PUT", path, body }, options));
   }
 
-  async #update(part: Part, name: string, change: Change<StoredObject>, options: WriteOptions) {
+  async #update(
+    part: Part,
+    target: string | StoredObject,
+    change: Change<StoredObject>,
+    options: WriteOptions,
+  ) {
     this.#requirePart(part);
+    const known = typeof target === "object" ? target : undefined;
+    const path = this.#path("", known?.metadata.name ?? target, options, known?.metadata.namespace);
+    const request = { method: "GET", path, signal: options.signal } as const;
     for (let conflicts = 0; ; conflicts++) {
-      const current = await this.get(name, options);
-      const before = JSON.stringify(this.#encodeWhole(current));
-      const changed = await changedBy(change, current);
-      if (JSON.stringify(this.#encodeWhole(changed)) === before) return current;
+      const current = this.#collection.decode(await this.#transport.json(request));
+      if (known && known.metadata.uid !== current.metadata.uid) {
+        const message = "the object was deleted, and another has its name";
+        throw new ApiError({ code: 409, reason: "Conflict", message }, describe(request));
+      }
+      const before = this.#encodeWhole(current);
+      const changed = await changedBy(change, current, known);
+      const fields = changedFields(before, this.#encodeWhole(changed));
+      if (fields.length === 0) return current;
+      this.#requireStored(part, fields, "update");
       try {
         return await this.#replace(part, changed, options);
       } catch (error) {
@@ -167,6 +186,9 @@ export class ResourceClient {
     }
     const body = this.#encodeWhole(object);
     const path = this.#path(part, body.metadata?.name, options, body.metadata?.namespace);
+    // Manifests often carry a status by the way, so only an apply with nothing else is a mistake.
+    const fields = patchedFields(body);
+    if (fields.length === 1) this.#requireStored(part, fields, "apply");
     const query = { force: options.force || undefined };
     const contentType = "application/apply-patch+yaml";
     const json = await this.#write({ method: "PATCH", path, query, body, contentType }, options);
@@ -179,6 +201,7 @@ export class ResourceClient {
       ? { body: encodeJsonPatch(model, patch), contentType: "application/json-patch+json" }
       : { body: encode(model, patch), contentType: mergeType };
     const path = this.#path(part, name, options);
+    this.#requireStored(part, patchedFields(content.body as object), "patch");
     const json = await this.#write({ method: "PATCH", path, ...content }, options);
     return this.#collection.decode(json);
   }
@@ -212,34 +235,38 @@ export class ResourceClient {
 
   /** The server would answer 404, which reads as if the object were missing. */
   #requirePart(part: Part): void {
-    const { info, kind } = this.#collection;
-    const known = info.kind?.subresources?.includes(part);
+    if (part && !this.#has(part)) {
+      throw new TypeError(`${this.#collection.kind} has no ${part} subresource`);
+    }
+  }
+
+  #has(part: Part): boolean {
+    const { info } = this.#collection;
     // The classes of kindsmith 1.0 list no subresources, though those of custom kinds tell of these.
     const told = part === "status" ? !info.keepsStatus : !info.custom || !!info.replicasPath;
-    if (part && !(known ?? told)) throw new TypeError(`${kind} has no ${part} subresource`);
+    return info.kind?.subresources?.includes(part) ?? told;
+  }
+
+  /** The server answers with success to a change of these fields, and drops it. */
+  #requireStored(part: Part, fields: string[], call: "update" | "patch" | "apply"): void {
+    const { kind, info } = this.#collection;
+    const refuse = (field: string, advice: string) => {
+      throw new TypeError(`the server would ignore this change to a ${kind}'s ${field}; ${advice}`);
+    };
+    for (const field of fields) {
+      if (part === "status") {
+        // Built-in kinds take some metadata with their status, so a patch may hold it.
+        const mayBeTaken = field === "metadata" && !info.custom && call !== "update";
+        if (field !== "status" && !mayBeTaken) refuse(field, `make it with ${call}`);
+      } else if (field === "status" && this.#has("status")) {
+        refuse(field, `make it with ${call}Status`);
+      } else if (field === "spec" && kind === "Namespace" && !info.custom && call !== "apply") {
+        refuse(field, "only its finalize subresource takes one");
+      }
+    }
   }
 }
 
-/** The object as a change leaves it, or the copy that the change returns. */
-async function changedBy(change: Change<StoredObject>, current: StoredObject): Promise<object> {
-  const { uid } = current.metadata;
-  // An arrow function returns whatever it assigned, so only this very object counts as a copy.
-  const result = (await change(current)) as Partial<StoredObject> | undefined;
-  if (uid && result?.metadata?.uid === uid) return result;
-  if (result?.metadata && !result.metadata.uid && !holds(current, result)) {
-    throw new TypeError(
-      "the change returned an object without the uid of the one that it was given; copy that one's metadata too, or change it in place",
-    );
-  }
-  return current;
-}
-
-function holds(whole: unknown, part: object): boolean {
-  if (whole === part) return true;
-  if (typeof whole !== "object" || whole === null) return false;
-  return Object.values(whole).some((member) => holds(member, part));
-}
-
-function ignoreNotFound(error: unknown): undefined {
-  if (!isNotFound(error)) throw error;
+function ignoreAbsent(error: unknown): undefined {
+  if (!isAbsent(error)) throw error;
 }

@@ -74,7 +74,7 @@ export type Change<T> = (object: T) => unknown;
 
 export interface ObjectCalls<M extends ResourceClass> {
   get(name: string, options?: CallOptions<M["scope"]>): Promise<Result<M>>;
-  /** Like `get`, but gives `undefined` when there is no such object. */
+  /** Like `get`, but gives `undefined` when there is no such object. A kind that is not served throws. */
   find(name: string, options?: CallOptions<M["scope"]>): Promise<Result<M> | undefined>;
   /** All the objects that match, as of one moment, however many pages that takes. */
   list(options?: ListOptions<M["scope"]>): Promise<List<Result<M>>>;
@@ -83,9 +83,14 @@ export interface ObjectCalls<M extends ResourceClass> {
   create(object: Whole<M>, options?: WriteOptions<M["scope"]>): Promise<Result<M>>;
   /** Fails with a conflict if the object has a resource version that is no longer the newest. */
   replace(object: Whole<M>, options?: WriteOptions<M["scope"]>): Promise<Result<M>>;
-  /** Reads, changes and replaces an object, and starts again on a conflict. No change, no write. */
+  /**
+   * Reads, changes and replaces an object, and starts again on a conflict. No change, no write.
+   *
+   * @param target its name, or the object as you last saw it, whose generation `setCondition` records
+   * @throws `TypeError` for a change that would not be stored
+   */
   update(
-    name: string,
+    target: string | Result<M>,
     change: Change<Result<M>>,
     options?: WriteOptions<M["scope"]>,
   ): Promise<Result<M>>;

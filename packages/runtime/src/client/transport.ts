@@ -4,7 +4,7 @@ import http from "node:http";
 import https from "node:https";
 import { pipeline, type Readable } from "node:stream";
 import { createGunzip } from "node:zlib";
-import { backoff, pause } from "./backoff.js";
+import { backoff, LONGEST_RETRY_DELAY, pause } from "./backoff.js";
 import { ApiError, isConnectionLost, statusOf } from "./errors.js";
 
 /** The part of client-node's `KubeConfig` that the client uses. Versions 1.4 and 2 both have it. */
@@ -39,13 +39,13 @@ const DEFAULT_RETRIES = 10;
 /** The server gives up on a request after a minute, and its answer says more than ours would. */
 const DEFAULT_TIMEOUT = 70_000;
 const LONGEST_RETRY_AFTER = 60_000;
-const LONGEST_RETRY_DELAY = 2_000;
 /** Idle connections are closed well before the server would do so under a new request. */
 const POOLED = { keepAlive: true, timeout: 20_000 };
 
 /** Sends requests to the server of a kubeconfig, and repeats those that are safe to repeat. */
 export class Transport {
   readonly retries: number;
+  readonly timeout: number;
   readonly #kubeConfig: KubeConfigLike;
   readonly #pools = new Map<unknown, http.Agent>([
     [http.Agent, new http.Agent(POOLED)],
@@ -61,14 +61,14 @@ export class Transport {
     }
     this.#kubeConfig = kubeConfig;
     this.retries = options.retries ?? DEFAULT_RETRIES;
+    this.timeout = options.timeout ?? DEFAULT_TIMEOUT;
   }
 
   /** The JSON that the server answers with. */
   async json(request: Request): Promise<unknown> {
     for (let failures = 0; ; failures++) {
       try {
-        const timeout = this.options.timeout ?? DEFAULT_TIMEOUT;
-        const response = await this.#open(request, timeout, { "Accept-Encoding": "gzip" });
+        const response = await this.#open(request, this.timeout, { "Accept-Encoding": "gzip" });
         return parse(await textOf(response), request);
       } catch (error) {
         request.signal?.throwIfAborted();
@@ -93,7 +93,7 @@ export class Transport {
       }
       const code = response.statusCode ?? 0;
       if (code >= 200 && code < 300) return response;
-      const status = statusOf(code, await textOf(response));
+      const status = statusOf(code, await textOf(response), request.path);
       const asked = Number(response.headers["retry-after"]) * 1000;
       const busy = code === 429 || (code >= 500 && asked >= 0);
       if (!busy || failures >= this.retries) throw new ApiError(status, describe(request));

@@ -1,6 +1,6 @@
-import { backoff, pause } from "./backoff.js";
+import { backoff, LONGEST_RETRY_DELAY, pause } from "./backoff.js";
 import { type Collection, keyOf, type StoredObject, selectorQuery } from "./collection.js";
-import { ApiError, isApiError, isExpired, isTemporary, type Status } from "./errors.js";
+import { ApiError, isApiError, isExpired, isTemporary, type Status, warn } from "./errors.js";
 import { linesOf } from "./lines.js";
 import type { WatchEvent, WatchOptions } from "./options.js";
 import { describe } from "./transport.js";
@@ -21,9 +21,9 @@ const SOUND_CONNECTION = 10_000;
  * Follows a collection until the signal is aborted, and yields its changes in batches. Each list
  * gives one batch, even if that is empty.
  *
- * Until the server has first answered, an error that waiting will not mend is thrown. After that
- * only the 405 of a kind without watches is: a server that restarts may answer 401, 403 or 404 for a
- * moment.
+ * Until the server has first answered, an error that waiting will not mend is thrown, and so is any
+ * that outlasts the client's `retries` or `timeout`. After that only the 405 of a kind without
+ * watches is: a server that restarts may answer 401, 403 or 404 for a moment.
  *
  * @param known the objects by key, which is brought up to date before each batch is yielded
  */
@@ -32,12 +32,15 @@ export async function* watchChanges(
   known: Map<string, StoredObject>,
   options: WatchOptions,
 ): AsyncGenerator<Event[], void> {
-  const { signal, onError = warnUnlessTemporary } = options;
+  const { signal, onError = warn } = options;
+  const { retries, timeout } = collection.transport;
+  const startedAt = performance.now();
   const path = collection.path(options.namespace);
   const selectors = selectorQuery(options);
   let resourceVersion = options.resourceVersion || undefined;
   let answered = false;
   let failures = 0;
+  let errorsInRow = 0;
 
   /** One object that does not fit its class must not stop the news of all others. */
   const read = (json: StoredObject) => {
@@ -70,6 +73,7 @@ export async function* watchChanges(
       const body = await collection.transport.stream(request, silence);
       answered = true;
       openedAt = performance.now();
+      errorsInRow = 0;
       for await (const lines of linesOf(body)) {
         const events: Event[] = [];
         try {
@@ -91,17 +95,17 @@ export async function* watchChanges(
     } catch (error) {
       if (signal?.aborted) return;
       const unwatchable = isApiError(error) && error.code === 405;
-      if (unwatchable || (!answered && !isTemporary(error))) throw error;
+      const tooLong = failures >= retries || performance.now() - startedAt >= timeout;
+      if (unwatchable || (!answered && (tooLong || !isTemporary(error)))) throw error;
       if (isExpired(error)) resourceVersion = undefined;
-      else onError(error);
+      // One lost connection is routine, and an outage needs only one warning.
+      else if (options.onError || !isTemporary(error) || ++errorsInRow === 2) onError(error);
     }
     if (openedAt !== undefined && performance.now() - openedAt > SOUND_CONNECTION) failures = 0;
-    await pause(backoff(failures++), signal).catch(() => {});
+    await pause(backoff(failures++, answered ? undefined : LONGEST_RETRY_DELAY), signal).catch(
+      () => {},
+    );
   }
-}
-
-export function warnUnlessTemporary(error: unknown): void {
-  if (!isTemporary(error)) process.emitWarning(error instanceof Error ? error : String(error));
 }
 
 /** Notes one change, and gives the events that tell of it. */
