@@ -1,7 +1,7 @@
 // biome-ignore-all lint/suspicious/noTemplateCurlyInString: these are Flux's variables
 import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { loadApi } from "@kindsmith/codegen";
+import { loadApi, validatorOf } from "@kindsmith/codegen";
 import { modelClasses } from "@kindsmith/core/model/runtime-classes";
 import { createValidator } from "@kindsmith/validate";
 import { cel } from "@kindsmith/validate/cel";
@@ -138,7 +138,7 @@ describe("variables", () => {
     "apiVersion: kustomize.toolkit.fluxcd.io/v1\nkind: Kustomization\nspec:\n  postBuild: {}\n";
 
   test.each([
-    ["off, only defaults excuse", {}, [], ["unknown.yaml:4 invalid"]],
+    ["off, all is text", {}, [], ["default.yaml:4 invalid", "unknown.yaml:4 invalid"]],
     ["off, beside Flux's postBuild", { "flux.yaml": flux }, ["--ignore-unknown-kinds"], []],
     ["on", {}, ["--var", "OTHER=B"], ["default.yaml:4 invalid", "number.yaml:6 wrong-type"]],
     ["on, with quotes in a value", {}, ["--var", 'PORT="80"'], []],
@@ -192,7 +192,67 @@ test("warnings fail only with --fail-on warning, and SARIF has paths from the ro
   expect(JSON.parse(empty.stdout).runs[0].results).toEqual([]);
 });
 
+test.each([
+  ["empty input", {}, ["-"]],
+  ["a folder of other tools' files", { "values.yaml": "a: b" }, ["."]],
+  ["a glob that leaves out everything", { "a.yaml": configMap("a") }, [".", "--exclude=*"]],
+])("%s does not pass", async (_, files, args) => {
+  const { status, stderr } = await validate(scratch({ ...NO_SETTINGS, ...files }), ...args);
+  expect([status, stderr]).toEqual([2, expect.stringContaining("no object was checked")]);
+});
+
+test("a tool's kind is checked when there is a schema for it", async () => {
+  const group = "meta.pkg.crossplane.io";
+  const files = {
+    "crd.json": JSON.stringify(sampleCrd("Lamp", group)),
+    "a/lamp.json": JSON.stringify({ ...lamp("big"), apiVersion: `${group}/v1` }),
+    "a/map.yaml": configMap("a"),
+  };
+  expect((await report(files, "a", "--crd=crd.json")).places).toEqual(["a/lamp.json:1 wrong-type"]);
+  expect(await report(files, "a")).toMatchObject({ status: 0, summary: { valid: 1 } });
+});
+
+test("validatorOf finds what the command finds in a CRD", async () => {
+  const size = { type: "integer", "x-kubernetes-validations": [{ rule: "self.no()" }] };
+  const crd = sampleCrd("Lamp", "acme.io", { size });
+  const api = await loadApi(["1.34"]);
+  const check = await validatorOf(api);
+  const kind = api.kinds.find((each) => each.kind === crd.kind);
+  const messages = (problems) => problems.map(({ message }) => message);
+  const { resources } = await report({ "a.json": JSON.stringify(crd) }, "a.json");
+  expect(resources[0].status).toBe("invalid");
+  expect(messages(check(kind, crd))).toEqual(messages(resources[0].problems));
+});
+
 describe("--against", () => {
+  const inNamespace = (text, name) => text.replace("spec:", `  namespace: ${name}\nspec:`);
+
+  test.each([
+    ["the only one", { shop: "old" }, 1],
+    ["the one in default", { shop: "new", default: "old" }, 1],
+    ["any, if all refuse it", { shop: "old", test: "older" }, 1],
+    ["any, if one takes it", { shop: "old", test: "new" }, 0],
+  ])("an object with no namespace updates %s", async (_, apps, invalid) => {
+    const dump = Object.entries(apps).map(([name, app]) => inNamespace(deployment("a", app), name));
+    const files = { "dump.yaml": dump.join("---\n"), "new.yaml": deployment("a", "new") };
+    const { summary } = await report(files, "new.yaml", "--against=dump.yaml");
+    expect(summary).toMatchObject({ invalid, updates: 1 });
+  });
+
+  test.each([["."], ["new"], ["new/a"]])("a renamed folder is followed from %s", async (path) => {
+    const repository = new GitRepository().commit({
+      "old/a/web.yaml": deployment("web", "a"),
+      "old/b/web.yaml": deployment("web", "b"),
+    });
+    rmSync(join(repository.folder, "old"), { recursive: true });
+    writeFiles(repository.folder, {
+      "new/a/web.yaml": deployment("web", path === "new/a" ? "c" : "b"),
+      "new/b/web.yaml": deployment("web", "b"),
+    });
+    const { places } = await report(repository.folder, path, "--against=git:main");
+    expect(places).toEqual(["new/a/web.yaml:8 immutable"]);
+  });
+
   test("the command gives the library's problems and the server's verdict on each update", async () => {
     const lines = readFileSync(join(root, "tests/fixtures/updates.jsonl"), "utf8")
       .trim()
@@ -252,13 +312,16 @@ describe("--against", () => {
   });
 
   test("a dump's namespace counts, and an unknown value hides only its own change", async () => {
-    const inNamespace = (text, name) => text.replace("spec:", `  namespace: ${name}\nspec:`);
     const dump = [
       inNamespace(deployment("a"), "default"),
       inNamespace(deployment("b"), "other"),
       deployment("c"),
     ];
-    const now = [deployment("a", "x"), deployment("b", "x"), deployment("c", "${APP}")];
+    const now = [
+      deployment("a", "x"),
+      inNamespace(deployment("b", "x"), "third"),
+      deployment("c", "${APP}"),
+    ];
     const files = { "dump.yaml": dump.join("---\n"), "new.yaml": now.join("---\n") };
     const { places } = await report(files, "new.yaml", "--against=dump.yaml", "--var=A=b");
     expect(places).toEqual(["new.yaml:8 immutable"]);

@@ -1,15 +1,15 @@
 import type { Config } from "@kindsmith/core/config/config";
 import { formatPlace, InputError } from "@kindsmith/core/input-error";
 import { append } from "@kindsmith/core/model/collections";
-import type { Key } from "@kindsmith/core/sources/io/node";
+import type { Key, Node } from "@kindsmith/core/sources/io/node";
 import type { Observer } from "@kindsmith/core/sources/observer";
 import type { DuplicateKey } from "@kindsmith/runtime/yaml";
 import { Catalog, type CustomKinds } from "./catalog.js";
 import { Checker } from "./checker.js";
 import { documentsOf, type ManifestFile } from "./files.js";
 import { Judge, type JudgeOptions } from "./judge.js";
-import { objectsIn } from "./objects.js";
-import { isToolObject, looksLikeManifest } from "./repository/tool-files.js";
+import { objectAt, objectsIn } from "./objects.js";
+import { isLocalConfig, isToolObject, looksLikeManifest } from "./repository/tool-files.js";
 import {
   addToSummary,
   countSkipped,
@@ -72,10 +72,17 @@ async function checkFile(file: ManifestFile, judge: Judge, targets: string[], su
   const wasFound = file.foundIn !== undefined && !file.madeBy;
   try {
     const documents = documentsOf(file);
-    const hasManifest = () => documents.some(({ node }) => looksLikeManifest(node.value));
-    if (wasFound && documents.length > 0 && !hasManifest()) return undefined;
+    const forTools = new Set<Node>();
+    for (const { node } of wasFound ? documents : []) {
+      if (isLocalConfig(node.value)) forTools.add(node);
+      // A cluster may serve a tool's kinds as well, and then a schema for them is at hand.
+      else if (isToolObject(node.value) && !(await judge.knows(objectAt(node)))) forTools.add(node);
+    }
+    const isManifest = ({ node }: { node: Node }) =>
+      !forTools.has(node) && looksLikeManifest(node.value);
+    if (wasFound && documents.length > 0 && !documents.some(isManifest)) return undefined;
     for (const { node, duplicates, ignoredFrom } of documents) {
-      if (wasFound && isToolObject(node.value)) {
+      if (forTools.has(node)) {
         countSkipped(summary, "objects");
         continue;
       }

@@ -37,6 +37,8 @@ function errorsIn({ verdicts }: Judgement): number {
   return count;
 }
 
+const milder = (a: Judgement, b: Judgement) => (errorsIn(b) < errorsIn(a) ? b : a);
+
 /** Decides what the cluster would be sent for an object and what it has now, and asks each target. */
 export class Judge {
   private readonly skipKinds: Set<string>;
@@ -59,41 +61,50 @@ export class Judge {
     for (const checker of this.checkers) await checker.prepareFor(object);
   }
 
+  /** Whether any target has a schema for the object. */
+  async knows(object: ManifestObject): Promise<boolean> {
+    if (!this.isPreparedFor(object)) await this.prepareFor(object);
+    return this.checkers.some((checker) => checker.kindOf(object));
+  }
+
   judge(object: ManifestObject, file: ManifestFile): Judgement {
     if (this.isSkipped(object))
       return { object, verdicts: [], skipped: ["objects"], isUpdate: false };
-    const old = this.options.old && this.predecessorOf(object, file);
+    const [old, ...rivals] = this.predecessorsOf(object, file);
+    let judgement = this.judgeAgainst(old, object, file);
+    // Where it is in doubt which object is updated, only what holds for all of them is a fault.
+    for (const rival of rivals)
+      judgement = milder(judgement, this.judgeAgainst(rival, object, file));
+    return judgement;
+  }
+
+  private judgeAgainst(
+    old: ManifestObject | undefined,
+    object: ManifestObject,
+    file: ManifestFile,
+  ) {
     // Helm installs a chart's objects itself, so Flux never sees their text.
     if (file.madeBy === "helm") return this.judgeWith(undefined, object, old);
     const judgement = this.judgeWith(this.options.variables, object, old);
     if (this.options.variables || errorsIn(judgement) === 0) return judgement;
 
-    // Nobody asked for substitution, so it may excuse a fault but never cause one.
-    if (!JSON.stringify([object.node.value, old?.node.value]).includes("${")) return judgement;
-    const second = this.judgeWith(NO_VARIABLES, object, old, !this.usesFlux());
-    return errorsIn(second) < errorsIn(judgement) ? second : judgement;
+    // Flux may or may not substitute in this object, so that can excuse a fault but not cause one.
+    const hasVariable = JSON.stringify([object.node.value, old?.node.value]).includes("${");
+    return hasVariable && this.usesFlux()
+      ? milder(judgement, this.judgeWith(NO_VARIABLES, object, old))
+      : judgement;
   }
 
-  /** @param defaultsOnly whether a variable that has no default is plain text */
   private judgeWith(
     variables: Variables | undefined,
     object: ManifestObject,
     old: ManifestObject | undefined,
-    defaultsOnly = false,
   ): Judgement {
     const isUpdate = old !== undefined;
     if (!variables && !isEncrypted(object) && !(old && isEncrypted(old))) {
       return { object, verdicts: this.ask(object, old), skipped: [], isUpdate };
     }
-    const resolve = (each: ManifestObject) => {
-      const resolved = resolveValues(each, variables);
-      if (!defaultsOnly) return resolved;
-      return {
-        ...resolved,
-        hidden: resolved.hidden.filter(({ reason }) => reason !== "unknownValues"),
-      };
-    };
-    const [now, before] = [resolve(object), old && resolve(old)];
+    const [now, before] = [resolveValues(object, variables), old && resolveValues(old, variables)];
     const skipped = now.hidden.map(({ reason }) => reason);
     const isKindHidden = now.hidden.some(({ steps }) => /^(apiVersion|kind)$/.test(steps.join()));
     const verdicts = (isKindHidden ? [] : this.ask(now.object, before?.object)).map((verdict) => ({
@@ -107,9 +118,9 @@ export class Judge {
     return this.checkers.map((checker) => checker.check(object, old));
   }
 
-  private predecessorOf(object: ManifestObject, file: ManifestFile) {
+  private predecessorsOf(object: ManifestObject, file: ManifestFile) {
     const known = this.checkers[0]?.kindOf(object);
-    return this.options.old?.find(object, file, known?.kind.resource?.scope === "Cluster");
+    return this.options.old?.find(object, file, known?.kind.resource?.scope === "Cluster") ?? [];
   }
 
   private isSkipped({ apiVersion, kind }: ManifestObject): boolean {

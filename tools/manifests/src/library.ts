@@ -15,7 +15,8 @@ export type ApiValidator = (
 export async function validatorOf(api: Api): Promise<ApiValidator> {
   const { cel } = await import("@kindsmith/validate/cel");
   const { re2 } = await import("@kindsmith/validate/re2");
-  const validate = createValidator({ cel, re2 });
+  const { crd } = await import("@kindsmith/validate/crd");
+  const validate = createValidator({ cel, re2, crd });
   const classOf = modelClasses(api);
   const options = { kubernetes: api.kubernetes, manifest: true };
   return (kind, manifest) => validate(classOf(kind.type), manifest, options);

@@ -17,15 +17,20 @@ export function textAt(value: unknown, ...keys: string[]): string {
   return typeof found === "string" ? found : "";
 }
 
-/** The document itself, or the items of a list, which may leave out what the list's kind says. */
-export function* objectsIn(node: Node, list?: ManifestObject): Iterable<ManifestObject> {
+/** @param list the list that the node is an item of, whose kind may say what the item leaves out */
+export function objectAt(node: Node, list?: ManifestObject): ManifestObject {
   const implied = list?.kind === "List" ? undefined : list;
-  const object = {
+  return {
     node,
     at: node.path,
     apiVersion: textAt(node.value, "apiVersion") || (implied?.apiVersion ?? ""),
     kind: textAt(node.value, "kind") || (implied?.kind.replace(/List$/, "") ?? ""),
   };
+}
+
+/** The document itself, or the items of a list. */
+export function* objectsIn(node: Node, list?: ManifestObject): Iterable<ManifestObject> {
+  const object = objectAt(node, list);
   const items = node.isObject && object.kind.endsWith("List") ? node.get("items") : undefined;
   if (items && (Array.isArray(items.value) || (object.kind === "List" && !items.present))) {
     for (const item of items.items()) yield* objectsIn(item, object);

@@ -1,3 +1,4 @@
+import { InputError } from "@kindsmith/core/input-error";
 import { DEFAULT_MINOR } from "@kindsmith/core/sources/snapshot/embedded";
 import { checkFiles } from "@kindsmith/manifests/check-files";
 import { openManifests } from "@kindsmith/manifests/files";
@@ -54,7 +55,8 @@ Examples:
   kindsmith validate ./manifests --kubernetes production.json.gz --kubernetes 1.34
   helm template ./chart --include-crds | kindsmith validate -
 
-Exit status: 0 if nothing would be refused, 1 for errors, 2 if an input cannot be read.
+Exit status: 0 if nothing would be refused, 1 for errors, 2 if an input cannot
+be read or no object was checked.
 `,
 
   async run(args) {
@@ -92,11 +94,15 @@ Exit status: 0 if nothing would be refused, 1 for errors, 2 if an input cannot b
         }
       }
       const { valid, invalid, unknownKind, unreadable, errors, warnings, skipped } = summary;
-      if (valid + invalid + unknownKind + unreadable === 0) onWarning?.("the input has no object");
       await output.write(reporter.end(summary));
       await output.flush();
       if (!settings.render && (skipped?.templates || skipped?.patches)) {
         process.stderr.write("kindsmith: pass --render to check what templates and patches make\n");
+      }
+      if (valid + invalid + unknownKind + unreadable === 0) {
+        throw new InputError(
+          `no object was checked; ${skipped ? "all was skipped" : "the input has none"}`,
+        );
       }
       const failures = errors + (settings.failOn === "warning" ? warnings : 0);
       return unreadable > 0 ? 2 : failures > 0 ? 1 : 0;

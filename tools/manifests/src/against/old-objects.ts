@@ -1,5 +1,4 @@
-import { relative } from "node:path";
-import { isDeepStrictEqual } from "node:util";
+import { relative, sep } from "node:path";
 import { append } from "@kindsmith/core/model/collections";
 import { groupOf } from "@kindsmith/core/model/query";
 import { documentsOf, ifReadable, type ManifestFile } from "../files.js";
@@ -7,16 +6,20 @@ import { type ManifestObject, objectsIn, textAt } from "../objects.js";
 import { resolveValues } from "../values/resolve.js";
 import type { Variables } from "../values/variables.js";
 
-/** What stands for the namespace of a kind that has none. */
-const ANY_NAMESPACE = "*";
-
 /** A file's path below the folder that was searched, which is the same on both sides. */
 export const slotOf = ({ file, foundIn }: ManifestFile) => relative(foundIn ?? "", file);
 
+interface Entry {
+  object: ManifestObject;
+  slot: string;
+  /** Empty if whoever applies the object chooses it. */
+  namespace: string;
+}
+
 /** The objects as they were before a change, each of which can be found by its successor. */
 export class OldObjects {
-  private readonly byKey = new Map<string, { object: ManifestObject; slot: string }[]>();
-  private kept: Set<string> | undefined;
+  private readonly before = new Map<string, Entry[]>();
+  private now: Map<string, Omit<Entry, "object">[]> | undefined;
 
   /** @param newFiles the files that are being checked */
   constructor(
@@ -25,56 +28,72 @@ export class OldObjects {
   ) {}
 
   get isEmpty(): boolean {
-    return this.byKey.size === 0;
+    return this.before.size === 0;
   }
 
   /** @throws {@link InputError} when the file cannot be read */
   add(file: ManifestFile, slot: string): void {
     for (const object of objectsOf(file)) {
-      for (const key of this.keysOf(object)) append(this.byKey, key, { object, slot });
+      const { key, namespace } = this.identityOf(object);
+      if (key) append(this.before, key, { object, slot, namespace });
     }
   }
 
   /**
-   * The earlier object with the same group, kind, namespace and name. A repository may have several,
-   * one for each cluster, so the file or the overlay decides among them.
+   * The earlier object with the same group, kind, namespace and name. A repository may have one for
+   * each cluster, so the file or the overlay decides among them. If nothing does, all are given.
    */
-  find(object: ManifestObject, file: ManifestFile, isClusterWide: boolean) {
-    const key = this.keysOf(object)[isClusterWide ? 1 : 0] ?? "";
-    const candidates = this.byKey.get(key) ?? [];
+  find(object: ManifestObject, file: ManifestFile, isClusterWide: boolean): ManifestObject[] {
+    const { key, namespace } = this.identityOf(object);
+    const isSame = (a: string, b: string) => isClusterWide || (a || "default") === (b || "default");
     const slot = slotOf(file);
-    const here = candidates.findLast((each) => each.slot === slot);
-    if (here || candidates.length === 0) return here?.object;
+    const all = this.before.get(key) ?? [];
+    const here = all.findLast((each) => each.slot === slot && isSame(each.namespace, namespace));
+    if (here || all.length === 0) return here ? [here.object] : [];
+
+    const successors = this.successorsOf(key);
     // An object has moved only if it is gone from where it was.
-    const [moved, ...rivals] = candidates.filter((each) => !this.isKept(each.slot, key));
-    const isClear = rivals.every((each) =>
-      isDeepStrictEqual(each.object.node.value, moved?.object.node.value),
+    const gone = all.filter(
+      (each) =>
+        !successors.some((n) => n.slot === each.slot && isSame(n.namespace, each.namespace)),
     );
-    return isClear ? moved?.object : undefined;
+    const exact = gone.filter((each) => isSame(each.namespace, namespace));
+    const mayBeMeant = (each: Entry) =>
+      !(namespace && each.namespace) &&
+      !successors.some((n) => isSame(n.namespace, each.namespace));
+    return nearestTo(slot, exact.length > 0 ? exact : gone.filter(mayBeMeant));
   }
 
-  private isKept(slot: string, key: string): boolean {
-    this.kept ??= new Set(
-      this.newFiles.flatMap((file) =>
-        (ifReadable(() => objectsOf(file)) ?? [])
-          .flatMap((object) => this.keysOf(object))
-          .map((each) => `${slotOf(file)}\n${each}`),
-      ),
-    );
-    return this.kept.has(`${slot}\n${key}`);
+  private successorsOf(key: string) {
+    if (!this.now) {
+      this.now = new Map();
+      for (const file of this.newFiles) {
+        for (const object of ifReadable(() => objectsOf(file)) ?? []) {
+          const { key, namespace } = this.identityOf(object);
+          append(this.now, key, { slot: slotOf(file), namespace });
+        }
+      }
+    }
+    return this.now.get(key) ?? [];
   }
 
-  /** The key with the object's namespace and the key without. An object with no name has none. */
-  private keysOf(written: ManifestObject): string[] {
+  /** The key of an object with no name is empty. */
+  private identityOf(written: ManifestObject) {
     const { object } = this.variables
       ? resolveValues(written, this.variables)
       : { object: written };
     const name = textAt(object.node.value, "metadata", "name");
-    const namespace = textAt(object.node.value, "metadata", "namespace") || "default";
-    if (!name) return [];
-    const identity = [groupOf(object.apiVersion), object.kind, name].join("\n");
-    return [`${identity}\n${namespace}`, `${identity}\n${ANY_NAMESPACE}`];
+    const key = name && [groupOf(object.apiVersion), object.kind, name].join("\n");
+    return { key, namespace: textAt(object.node.value, "metadata", "namespace") };
   }
+}
+
+/** Those whose paths have the most folders in common with the slot, as after a folder is renamed. */
+function nearestTo(slot: string, entries: Entry[]): ManifestObject[] {
+  const steps = new Set(slot.split(sep));
+  const shared = entries.map((each) => each.slot.split(sep).filter((s) => steps.has(s)).length);
+  const most = Math.max(...shared);
+  return entries.filter((_, index) => shared[index] === most).map(({ object }) => object);
 }
 
 function objectsOf(file: ManifestFile): ManifestObject[] {

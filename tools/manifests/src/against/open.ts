@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { join, relative, sep } from "node:path";
 import { InputError } from "@kindsmith/core/input-error";
 import { Repository } from "@kindsmith/core/sources/git/repository";
+import { listFiles } from "@kindsmith/core/sources/io/files";
 import type { Observer } from "@kindsmith/core/sources/observer";
 import { type ManifestFile, type OpenOptions, openManifests } from "../files.js";
 import type { Variables } from "../values/variables.js";
@@ -63,7 +64,16 @@ async function addRevision(old: OldObjects, source: string, options: AgainstOpti
       throw new InputError(`${ref} has no ${given}`, { file: source });
     const inWorkTree = (path: string) => join(repository.folder, relative(checkout, path));
     const isExcluded = (file: string) => options.isExcluded?.(inWorkTree(file)) ?? false;
-    for (const file of await openManifests(present, { ...options, isExcluded })) {
+    const files = await openManifests(present, { ...options, isExcluded });
+    // What is gone from elsewhere may have moved to these paths, as when their folder was renamed.
+    const isGone = (file: string) =>
+      !existsSync(inWorkTree(file)) &&
+      present.every((path) => relative(path, file).startsWith(".."));
+    if (!given && existsSync(checkout) && [...listFiles(checkout)].some(isGone)) {
+      const isLeftOut = (file: string) => !isGone(file) || isExcluded(file);
+      files.push(...(await openManifests([checkout], { ...options, isExcluded: isLeftOut })));
+    }
+    for (const file of files) {
       const slot = file.foundIn === undefined ? relative("", inWorkTree(file.file)) : slotOf(file);
       try {
         old.add(file, slot);

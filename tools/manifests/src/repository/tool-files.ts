@@ -1,7 +1,7 @@
 // A repository holds much YAML and JSON that is never sent to a cluster.
 import { basename } from "node:path";
 import { isObject } from "@kindsmith/runtime/v1";
-import type { ManifestObject } from "../objects.js";
+import { type ManifestObject, textAt } from "../objects.js";
 
 export const KUSTOMIZATION_NAMES = ["kustomization.yaml", "kustomization.yml", "Kustomization"];
 
@@ -22,16 +22,17 @@ export function isToolObject(value: unknown): boolean {
   if (typeof apiVersion !== "string") return false;
   if (TOOL_GROUP.test(apiVersion) || (apiVersion === "v1" && kind === "Config")) return true;
   // Such as Talos' machine settings and Kustomize's transformers. Kubernetes has only v1 there.
-  if (apiVersion === "builtin" || (apiVersion === "v1alpha1" && metadata === undefined))
-    return true;
-  const annotations = isObject(metadata) ? metadata.annotations : undefined;
-  return isObject(annotations) && annotations["config.kubernetes.io/local-config"] === "true";
+  return apiVersion === "builtin" || (apiVersion === "v1alpha1" && metadata === undefined);
 }
+
+/** Whether an object is marked as one that Kustomize and kpt keep from the cluster. */
+export const isLocalConfig = (value: unknown) =>
+  textAt(value, "metadata", "annotations", "config.kubernetes.io/local-config") === "true";
 
 /** Whether a document was meant for a cluster. It may lack any one of the usual keys. */
 export function looksLikeManifest(value: unknown): boolean {
   if (Array.isArray(value)) return value.some(looksLikeManifest);
-  if (!isObject(value) || isToolObject(value)) return false;
+  if (!isObject(value)) return false;
   const signs = [
     typeof value.apiVersion === "string",
     typeof value.kind === "string",
