@@ -1,3 +1,4 @@
+import { join } from "node:path";
 import { defineConfig } from "vitest/config";
 
 const MINUTE = 60_000;
@@ -8,6 +9,7 @@ const suite = (name, include, settings = {}) => ({
     include,
     testTimeout: 5 * MINUTE,
     hookTimeout: 10 * MINUTE,
+    env: { KINDSMITH_CACHE: join(import.meta.dirname, "node_modules/.cache/kindsmith") },
     // Built packages load as they do for users, and are not transformed.
     server: { deps: { external: [/\/dist\//, /\/\.scratch\//] } },
     ...settings,

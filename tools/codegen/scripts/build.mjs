@@ -1,6 +1,8 @@
 // Bundles the command, the library and the site builder, so that they import no other workspace, and
 // adds the data that those workspaces built.
-import { copyFileSync, cpSync, rmSync } from "node:fs";
+import { createHash } from "node:crypto";
+import { copyFileSync, cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { bundle, distOf } from "../../../scripts/bundle.mjs";
 import manifest from "../package.json" with { type: "json" };
@@ -43,3 +45,11 @@ writeNotices("dist/THIRD-PARTY-NOTICES.txt", [
     fileURLToPath(new URL(`../${path}`, distOf("site"))),
   ),
 ]);
+
+// The cache is keyed by this, so that other code with the same version number never finds its entries.
+const digest = createHash("sha256");
+for (const entry of readdirSync("dist", { recursive: true, withFileTypes: true })) {
+  if (entry.isFile())
+    digest.update(entry.name).update(readFileSync(join(entry.parentPath, entry.name)));
+}
+writeFileSync("dist/build-id", digest.digest("hex"));

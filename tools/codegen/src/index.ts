@@ -36,7 +36,7 @@ export {
   isMinor,
   stabilityOf,
 } from "@kindsmith/core/model/versions";
-export type { FileChange } from "@kindsmith/core/output/pending-changes";
+export type { FileChange } from "@kindsmith/core/output/owned-folder";
 export { takeSnapshot } from "@kindsmith/core/sources/cluster/take-snapshot";
 export { type LoadOptions, loadApi } from "@kindsmith/core/sources/load";
 export type { Observer } from "@kindsmith/core/sources/observer";

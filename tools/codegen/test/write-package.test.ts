@@ -1,8 +1,7 @@
 import fs from "node:fs";
 import { join } from "node:path";
 import { GENERATED_NOTICE } from "@kindsmith/core/output/output-file";
-import { pendingChangesOf } from "@kindsmith/core/output/pending-changes";
-import { writePackages } from "@kindsmith/core/output/write-packages";
+import { changesTo, writePackages } from "@kindsmith/core/output/package-folder";
 import { afterEach, expect, test, vi } from "vitest";
 import { scratch, writeFiles } from "../../../tests/support/paths.js";
 
@@ -202,7 +201,7 @@ test("line ends that git converted are no change", async () => {
   for (const [path, content] of Object.entries(treeOf(folder))) {
     if (content !== true) writeFiles(folder, { [path]: content.replaceAll("\n", "\r\n") });
   }
-  expect(pendingChangesOf(output(folder, first)).changes).toEqual([]);
+  expect(changesTo(output(folder, first))).toEqual([]);
 });
 
 test("a read-only file system is named as the cause", async () => {

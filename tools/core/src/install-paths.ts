@@ -22,3 +22,12 @@ export function ownFolder(): string {
 export function ownVersion(): string {
   return JSON.parse(readFileSync(join(ownFolder(), "package.json"), "utf8")).version;
 }
+
+let build: { id?: string } | undefined;
+
+/** A digest of the built command's code, data and version. Its sources have none. */
+export function ownBuild(): string | undefined {
+  const file = join(import.meta.dirname, "build-id");
+  build ??= existsSync(file) ? { id: `${ownVersion()} ${readFileSync(file, "utf8")}` } : {};
+  return build.id;
+}

@@ -1,12 +1,12 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Json } from "../model/api.js";
-import { sha256 } from "../sha256.js";
 import { RECORD_FILE } from "../sources/io/files.js";
 import { checkFormatVersion } from "../sources/io/format-version.js";
 import { readJsonObject } from "../sources/io/json-file.js";
 import type { Node } from "../sources/io/node.js";
 import { GENERATED_NOTICE, jsonFile, type OutputFile } from "./output-file.js";
+import { checksumOf } from "./owned-folder.js";
 
 export const MANIFEST = "package.json";
 
@@ -20,31 +20,22 @@ export interface OutputRecord {
   manifest?: Json;
 }
 
-export function hasNotice(content: string): boolean {
-  return content.slice(0, 1000).includes(GENERATED_NOTICE);
+export function hasNotice(content: string | Buffer): boolean {
+  const start = typeof content === "string" ? content : content.toString("utf8", 0, 4000);
+  return start.slice(0, 1000).includes(GENERATED_NOTICE);
 }
 
-/** A text as it is compared: with plain line ends, and only the characters that UTF-8 can hold. */
-export function asRead(content: string): string {
-  return content.replaceAll("\r\n", "\n").replace(/\p{Cs}/gu, "\ufffd");
+/** How the record knows a file again. An edit inside a file with a notice does not change it. */
+export function markOf(content: string | Buffer): string {
+  return hasNotice(content) ? BY_NOTICE : checksumOf(content);
 }
 
-export function checksumOf(content: string): string {
-  return sha256(asRead(content)).slice(0, 32);
-}
-
-/** The record of the given files. An edit inside a file with a notice does not change it. */
-export function recordFile(files: OutputFile[]): OutputFile {
-  const manifest = files.find(({ path }) => path === MANIFEST);
-  const marks = files
-    .filter((file) => file !== manifest)
-    .map(({ path, content }) => [path, hasNotice(content) ? BY_NOTICE : checksumOf(content)])
-    .sort(([a = ""], [b = ""]) => (a < b ? -1 : 1));
+export function recordFile({ files, manifest }: OutputRecord): OutputFile {
   return jsonFile(RECORD_FILE, {
     notice: GENERATED_NOTICE,
     version: 1,
-    manifest: manifest && { ...JSON.parse(manifest.content), version: undefined },
-    files: Object.fromEntries(marks),
+    manifest,
+    files: Object.fromEntries([...files].sort(([a], [b]) => (a < b ? -1 : 1))),
   });
 }
 

@@ -1,63 +1,77 @@
 import fs from "node:fs";
 import { dirname, join, posix, resolve } from "node:path";
 import { InputError } from "../input-error.js";
-import { onFile, RECORD_FILE } from "../sources/io/files.js";
-import type { PendingChanges } from "./pending-changes.js";
+import { onFile } from "../sources/io/files.js";
 
-const STAGING = /^\.kindsmith-staging-(\d+)$/;
+export type Content = string | Uint8Array;
+
+const STAGING = /^\.kindsmith-staging-(\d+)(.*)$/;
+
+/** The stagings of this process, which its number alone does not tell from those of a killed run. */
+const inUse = new Set<string>();
 
 /**
- * One package's update, prepared in a hidden folder and then moved into place. A folder that holds
- * only generated files moves as one, so the update is a handful of renames, which can be undone.
+ * Changes to one folder, prepared in a hidden folder inside it and then moved into place. A folder
+ * that holds only our files moves as one, so an update is a handful of renames, which can be undone.
  */
 export class Staging {
-  private readonly root: string;
+  private root: string | undefined;
+  private readonly changed = new Set<string>();
+  private readonly kept = new Set<string>();
+  private readonly stagedFolders = new Set<string>();
   private readonly undo: (() => void)[] = [];
   private moves: string[] = [];
   /** The folders that did not exist before, the deepest first. */
   private readonly created: string[] = [];
 
-  constructor(private readonly pending: PendingChanges) {
-    this.root = join(pending.folder, `.kindsmith-staging-${process.pid}`);
+  /** @param claim what in the folder is changed; two runs cannot hold the same claim */
+  constructor(
+    private readonly folder: string,
+    private readonly claim = "",
+  ) {}
+
+  /** Writes a file's next content to the disk, and changes nothing yet. */
+  write(path: string, content: Content, mode?: number): void {
+    this.changed.add(path);
+    onFile(join(this.folder, path), () => {
+      fs.writeFileSync(this.stagedFile(path), content);
+      if (mode !== undefined) fs.chmodSync(this.stagedFile(path), mode);
+    });
   }
 
-  /** Writes the new files beside the package, and changes nothing in it. */
+  remove(path: string): void {
+    this.open();
+    this.changed.add(path);
+  }
+
+  /** Says that a file is ours and stays as it is, so that its folder may move as one. */
+  keep(path: string): void {
+    this.kept.add(path);
+  }
+
+  /** Completes the folders that will move, and changes nothing yet. */
   prepare(): void {
-    const { folder, wanted, changes } = this.pending;
-    onFile(folder, () => {
-      // One at a time, because a recursive mkdir reports most failures as a missing file.
-      for (const path of missingFolders(resolve(folder))) {
-        if (makeFolder(path)) this.created.unshift(path);
-      }
-      for (const path of ["", "old", "new"]) fs.mkdirSync(join(this.root, path));
-    });
-    const moves = movesFor(this.pending);
-    // The record goes last, so that it never claims what was not written.
-    this.moves = [...moves].sort((a, b) => Number(a === RECORD_FILE) - Number(b === RECORD_FILE));
-    const changed = new Set(changes.map(({ path }) => path));
-    const folders = new Set<string>();
-    for (const [path, content] of wanted) {
+    this.clearLeftovers();
+    const moves = movesFor(this.folder, this.changed, this.kept);
+    this.moves = [...moves];
+    for (const path of this.kept) {
+      const file = join(this.folder, path);
       if (!ancestry(path).some((step) => moves.has(step))) continue;
-      const [file, staged] = [join(folder, path), join(this.root, "new", path)];
-      onFile(file, () => {
-        if (!folders.has(dirname(staged))) fs.mkdirSync(dirname(staged), { recursive: true });
-        folders.add(dirname(staged));
-        if (changed.has(path)) fs.writeFileSync(staged, content);
-        else keep(file, staged);
-      });
+      onFile(file, () => linkOrCopy(file, this.stagedFile(path)));
     }
   }
 
+  /** Makes the changes, in the order in which they were staged. */
   commit(): void {
     this.moves.forEach((path, index) => {
-      const file = join(this.pending.folder, path);
-      const [staged, old] = [join(this.root, "new", path), join(this.root, "old", String(index))];
+      const file = join(this.folder, path);
+      const [staged, old] = [join(this.open(), "new", path), join(this.open(), `old-${index}`)];
       onFile(file, () => {
         const stats = fs.lstatSync(file, { throwIfNoEntry: false });
         const replaced = fs.existsSync(staged);
         if (stats?.isFile() && replaced) {
           // A file is replaced in one step, so that package.json is never missing.
-          keep(file, old);
+          linkOrCopy(file, old);
           fs.renameSync(staged, file);
           this.undo.push(() => fs.renameSync(old, file));
           return;
@@ -68,22 +82,63 @@ export class Staging {
     });
   }
 
-  /** Puts back what `commit` moved, and removes the folders that `prepare` made. */
+  /** Puts back what `commit` moved, and removes the folders that were made for it. */
   revert(): void {
-    for (const step of this.undo.toReversed()) step();
+    for (const step of this.undo.splice(0).reverse()) step();
     this.clean();
-    for (const folder of this.created) {
+    for (const folder of this.created.splice(0)) {
       if (fs.readdirSync(folder).length === 0) fs.rmdirSync(folder);
     }
   }
 
   clean(): void {
-    if (fs.existsSync(this.root)) fs.rmSync(this.root, { recursive: true });
+    if (this.root === undefined) return;
+    fs.rmSync(this.root, { recursive: true, force: true });
+    inUse.delete(this.root);
+    this.root = undefined;
+  }
+
+  private open(): string {
+    if (this.root !== undefined) return this.root;
+    const root = resolve(this.folder, `.kindsmith-staging-${process.pid}${this.claim}`);
+    this.clearLeftovers();
+    onFile(this.folder, () => {
+      // One at a time, because a recursive mkdir reports most failures as a missing file.
+      for (const path of missingFolders(dirname(root))) {
+        if (makeFolder(path)) this.created.unshift(path);
+      }
+      fs.mkdirSync(root);
+    });
+    inUse.add(root);
+    this.root = root;
+    return root;
+  }
+
+  private stagedFile(path: string): string {
+    const file = join(this.open(), "new", path);
+    if (!this.stagedFolders.has(dirname(file))) fs.mkdirSync(dirname(file), { recursive: true });
+    this.stagedFolders.add(dirname(file));
+    return file;
   }
 
   private move(from: string, to: string): void {
     fs.renameSync(from, to);
     this.undo.push(() => fs.renameSync(to, from));
+  }
+
+  /** Removes what a killed run left, and refuses to go on beside a run that has the same claim. */
+  private clearLeftovers(): void {
+    const { folder } = this;
+    for (const name of fs.existsSync(folder) ? onFile(folder, () => fs.readdirSync(folder)) : []) {
+      const [, pid, claim] = STAGING.exec(name) ?? [];
+      const file = join(folder, name);
+      if (claim !== this.claim || resolve(file) === this.root) continue;
+      if (Number(pid) === process.pid ? inUse.has(resolve(file)) : isRunning(Number(pid))) {
+        const cause = "another run is writing here; if none is, delete this folder";
+        throw new InputError(cause, { file });
+      }
+      onFile(file, () => fs.rmSync(file, { recursive: true, force: true }));
+    }
   }
 }
 
@@ -104,19 +159,6 @@ function makeFolder(path: string): boolean {
   }
 }
 
-/** Removes what a killed run left in a folder, and refuses one that another run is writing. */
-export function clearLeftovers(folder: string): void {
-  for (const name of fs.existsSync(folder) ? onFile(folder, () => fs.readdirSync(folder)) : []) {
-    const pid = Number(STAGING.exec(name)?.[1]);
-    if (!pid) continue;
-    const file = join(folder, name);
-    if (pid !== process.pid && isRunning(pid)) {
-      throw new InputError("another run is writing here; if none is, delete this folder", { file });
-    }
-    fs.rmSync(file, { recursive: true });
-  }
-}
-
 function isRunning(pid: number): boolean {
   try {
     return process.kill(pid, 0);
@@ -126,8 +168,9 @@ function isRunning(pid: number): boolean {
 }
 
 /** For each change, the topmost path above it that holds nothing of the user's. */
-function movesFor({ folder, wanted, changes }: PendingChanges): Set<string> {
-  const ours = new Set([...wanted.keys(), ...changes.map(({ path }) => path)]);
+function movesFor(folder: string, changed: Set<string>, kept: Set<string>): Set<string> {
+  if (changed.size === 0) return changed;
+  const ours = new Set([...kept, ...changed]);
   const parents = new Set([...ours].flatMap((path) => ancestry(posix.dirname(path))));
   const verdicts = new Map<string, boolean>();
   const isOurs = (path: string): boolean => {
@@ -141,7 +184,7 @@ function movesFor({ folder, wanted, changes }: PendingChanges): Set<string> {
     }
     return verdicts.get(path) === true;
   };
-  return new Set(changes.map(({ path }) => ancestry(path).find(isOurs) ?? path));
+  return new Set([...changed].map((path) => ancestry(path).find(isOurs) ?? path));
 }
 
 /** `a/b/c` gives `a`, `a/b` and `a/b/c`. */
@@ -150,7 +193,7 @@ function ancestry(path: string): string[] {
 }
 
 /** Gives a file a second name. A link keeps its time, so build tools see no change. */
-function keep(file: string, copy: string): void {
+function linkOrCopy(file: string, copy: string): void {
   try {
     fs.linkSync(file, copy);
   } catch {

@@ -1,5 +1,5 @@
 import { basename } from "node:path";
-import { pendingChangesOf } from "@kindsmith/core/output/pending-changes";
+import { changesTo } from "@kindsmith/core/output/package-folder";
 import { RECORD_FILE } from "@kindsmith/core/sources/io/files";
 import { Node } from "@kindsmith/core/sources/io/node";
 import { isTargetName, TARGETS } from "@kindsmith/targets/built-in";
@@ -21,7 +21,7 @@ export async function declaredSurfaceOf(
   const target = isTargetName(targetName) ? await TARGETS[targetName]() : undefined;
   if (!target?.surface) return undefined;
   const plan = { ...source.plan, name };
-  const { changes } = pendingChangesOf({ folder, files: await target.emit(plan) });
+  const changes = changesTo({ folder, files: await target.emit(plan) });
   const same = changes.every(({ path, change }) => change === "removed" || path === RECORD_FILE);
   return same ? surfaceDeclaredBy(target, plan) : undefined;
 }

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { dirname, join, relative, resolve, sep } from "node:path";
 import type { Config } from "@kindsmith/core/config/config";
 import { InputError } from "@kindsmith/core/input-error";
-import { pendingChangesOf } from "@kindsmith/core/output/pending-changes";
+import { changesTo } from "@kindsmith/core/output/package-folder";
 import { MANIFEST } from "@kindsmith/core/output/record";
 import { RECORD_FILE } from "@kindsmith/core/sources/io/files";
 import type { Node } from "@kindsmith/core/sources/io/node";
@@ -107,7 +107,7 @@ function isAt(workspace: Workspace, { folder }: PlannedPackage): boolean {
 async function checkReleasable(planned: PlannedPackage, workspaces: Workspace[]): Promise<void> {
   const { folder, plan } = planned;
   const place = { file: relative(".", folder) };
-  if (pendingChangesOf({ folder, files: await filesOf(planned) }).changes.length > 0) {
+  if (changesTo({ folder, files: await filesOf(planned) }).length > 0) {
     throw new InputError(
       "this package is not what its sources give now; run kindsmith generate",
       place,

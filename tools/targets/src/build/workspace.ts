@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { loadConfig } from "@kindsmith/core/config/load";
 import { InputError } from "@kindsmith/core/input-error";
 import { isMinor } from "@kindsmith/core/model/versions";
-import { writePackages } from "@kindsmith/core/output/write-packages";
+import { writePackages } from "@kindsmith/core/output/package-folder";
 import { runProgram } from "@kindsmith/core/run-program";
 import { isTargetName, TARGETS } from "../built-in.js";
 import { editionOf } from "../generate/plan.js";

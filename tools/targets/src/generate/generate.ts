@@ -1,10 +1,7 @@
 import { compact } from "@kindsmith/core/model/compact";
-import {
-  type FileChange,
-  type PackageOutput,
-  pendingChangesOf,
-} from "@kindsmith/core/output/pending-changes";
-import { writePackages } from "@kindsmith/core/output/write-packages";
+import type { FileChange } from "@kindsmith/core/output/owned-folder";
+import { changesTo } from "@kindsmith/core/output/package-folder";
+import { type Transaction, transact } from "@kindsmith/core/output/transaction";
 import { Lock } from "@kindsmith/core/sources/lock/lock";
 import type { Observer } from "@kindsmith/core/sources/observer";
 import type { PackagePlan, Target } from "../kit/target.js";
@@ -49,19 +46,19 @@ export async function generate(options: GenerateOptions): Promise<GenerateResult
   return result;
 }
 
+/** @param transaction one that the packages are to be part of; without it, they get their own */
 export async function writePlanned(
   planned: PlannedPackage[],
   options: Observer & { check?: boolean },
+  transaction?: Transaction,
 ): Promise<GenerateResult> {
-  const outputs: PackageOutput[] = [];
+  if (!transaction && !options.check) return transact((own) => writePlanned(planned, options, own));
+  const changes: FileChange[][] = [];
   for (const each of planned) {
     options.onProgress?.(`Generating ${each.plan.name}`);
-    outputs.push({ folder: each.folder, files: await filesOf(each) });
+    changes.push(changesTo({ folder: each.folder, files: await filesOf(each) }, transaction));
   }
   options.onProgress?.(`${options.check ? "Comparing with" : "Writing"} the packages`);
-  const changes = options.check
-    ? outputs.map((output) => pendingChangesOf(output).changes)
-    : await writePackages(outputs);
   const entries = new Map(planned.map(({ entry, plan }) => [entry, plan.apis]));
   return {
     apis: [...entries].flatMap(([entry, apis]) =>
