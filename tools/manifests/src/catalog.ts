@@ -7,14 +7,9 @@ import { versionsOfKind } from "@kindsmith/core/model/server/history/index";
 import type { readCrds } from "@kindsmith/core/sources/crd/read";
 import { Node } from "@kindsmith/core/sources/io/node";
 import type { ModelClass } from "@kindsmith/runtime/v1";
+import type { Known } from "./check-object.js";
 import type { FoundCrds } from "./crds-among-manifests.js";
 import type { Target } from "./targets.js";
-
-/** A kind that objects can be checked against. */
-export interface Known {
-  kind: Kind;
-  model(): ModelClass;
-}
 
 /** The custom kinds that are looked for only when an object needs them. */
 export interface CustomKinds {

@@ -1,30 +1,20 @@
-import { type Key, TEMPLATE_HINT } from "@kindsmith/core/sources/io/node";
+import { TEMPLATE_HINT } from "@kindsmith/core/sources/io/node";
 import { typeInfo } from "@kindsmith/runtime/v1";
 import { createValidator, type Engines, type Problem } from "@kindsmith/validate";
-import type { Catalog, Known } from "./catalog.js";
+import type { Catalog } from "./catalog.js";
+import { checkObject, type Known } from "./check-object.js";
 import { type Absence, explainAbsence } from "./missing-kind.js";
 import type { ManifestObject } from "./objects.js";
 import { minorsWithField } from "./other-minors.js";
-import { removedReferences } from "./removed-references.js";
+import { error } from "./problems.js";
 import { adviceToRender } from "./repository/tool-files.js";
-import type { Finding } from "./result.js";
-
-/** A finding whose place in the file is not yet known. */
-export type Remark = Pick<Finding, "severity" | "code" | "message"> & { steps: Key[] };
 
 /** What one target says of one object. */
 export interface Verdict {
-  remarks: Remark[];
+  problems: Problem[];
   /** Whether there is no schema for the object, though a cluster may have one. */
   isUnknown: boolean;
 }
-
-const error = (steps: Key[], code: string, message: string): Remark => ({
-  steps,
-  severity: "error",
-  code,
-  message,
-});
 
 /** The groups with kinds that hold schemas or CEL. */
 const needsCrdEngine = ({ group }: Known["kind"]) =>
@@ -79,35 +69,25 @@ export class Checker {
    */
   check(object: ManifestObject, old?: ManifestObject): Verdict {
     const known = this.kindOf(object);
-    if (known) return { remarks: this.remarksOn(object, known, old), isUnknown: false };
+    if (known) return { problems: this.problemsOn(object, known, old), isUnknown: false };
     const advice = adviceToRender(object);
-    const remarks = this.remarksWithoutSchema(object).map((remark) =>
-      advice ? { ...remark, steps: [], message: advice } : remark,
+    const problems = this.problemsWithoutSchema(object).map((problem) =>
+      advice ? { ...problem, path: "", steps: [], message: advice } : problem,
     );
-    return { remarks, isUnknown: (remarks[0]?.code ?? "unknown-kind") === "unknown-kind" };
+    return { problems, isUnknown: (problems[0]?.code ?? "unknown-kind") === "unknown-kind" };
   }
 
-  private remarksOn(object: ManifestObject, known: Known, old?: ManifestObject): Remark[] {
+  private problemsOn(object: ManifestObject, known: Known, old?: ManifestObject): Problem[] {
     const { node, apiVersion, kind } = object;
-    const { deprecated } = known.kind;
-    const options = {
-      kubernetes: this.catalog.target.kubernetes,
-      manifest: true,
-      // The server would convert the stored object to the version that is sent.
-      old: old && { ...old.node.object(), apiVersion, kind },
-    };
-    const remarks = this.validate(known.model(), node.value, options)
-      .map((problem) => this.withMinors(problem, known))
-      .concat(removedReferences(node.value, known.kind.kind, options.kubernetes));
-    if (!deprecated) return remarks;
-    const message = /deprecated/i.test(deprecated) ? deprecated : `is deprecated: ${deprecated}`;
-    return [
-      { steps: ["apiVersion"], severity: "warning", code: "deprecated", message },
-      ...remarks,
-    ];
+    const { kubernetes } = this.catalog.target;
+    // The server would convert the stored object to the version that is sent.
+    const options = { kubernetes, old: old && { ...old.node.object(), apiVersion, kind } };
+    return checkObject(this.validate, known, node.value, options).map((problem) =>
+      this.withMinors(problem, known),
+    );
   }
 
-  private withMinors(problem: Problem, { kind }: Known): Remark {
+  private withMinors(problem: Problem, { kind }: Known): Problem {
     const { base, title } = this.catalog.target;
     const type = base.types[kind.type];
     if (problem.code !== "unknown-field" || !type || type.custom) return problem;
@@ -117,7 +97,7 @@ export class Checker {
     return { ...problem, message };
   }
 
-  private remarksWithoutSchema({ node, apiVersion, kind }: ManifestObject): Remark[] {
+  private problemsWithoutSchema({ node, apiVersion, kind }: ManifestObject): Problem[] {
     if (!node.isObject) {
       return [error([], "wrong-type", "must be an object with apiVersion and kind")];
     }
@@ -134,8 +114,8 @@ export class Checker {
     const absence = this.absences.get(key) ?? explainAbsence(this.catalog, apiVersion, kind);
     this.absences.set(key, absence);
     const { code, field, message, suspect } = absence;
-    const remark = error([field], code, message);
-    if (code !== "unknown-kind" || !this.ignoreUnknownKinds) return [remark];
-    return suspect ? [{ ...remark, severity: "warning" }] : [];
+    const problem = error([field], code, message);
+    if (code !== "unknown-kind" || !this.ignoreUnknownKinds) return [problem];
+    return suspect ? [{ ...problem, severity: "warning" }] : [];
   }
 }

@@ -6,7 +6,7 @@ import type { Checker, Verdict } from "./checker.js";
 import { ifReadable, type ManifestFile } from "./files.js";
 import type { ManifestObject } from "./objects.js";
 import type { SkipReason } from "./result.js";
-import { certainRemarks, resolveValues } from "./values/resolve.js";
+import { certainProblems, resolveValues } from "./values/resolve.js";
 import type { Variables } from "./values/variables.js";
 
 export interface JudgeOptions {
@@ -31,8 +31,8 @@ const NO_VARIABLES: Variables = new Map();
 
 function errorsIn({ verdicts }: Judgement): number {
   let count = 0;
-  for (const { remarks } of verdicts) {
-    for (const { severity } of remarks) if (severity === "error") count++;
+  for (const { problems } of verdicts) {
+    for (const { severity } of problems) if (severity === "error") count++;
   }
   return count;
 }
@@ -109,7 +109,7 @@ export class Judge {
     const isKindHidden = now.hidden.some(({ steps }) => /^(apiVersion|kind)$/.test(steps.join()));
     const verdicts = (isKindHidden ? [] : this.ask(now.object, before?.object)).map((verdict) => ({
       ...verdict,
-      remarks: certainRemarks(verdict.remarks, now, before),
+      problems: certainProblems(verdict.problems, now, before),
     }));
     return { object: now.object, verdicts, skipped, isUpdate };
   }

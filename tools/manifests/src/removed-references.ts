@@ -5,15 +5,9 @@ import { groupOf } from "@kindsmith/core/model/query";
 import { removalOf } from "@kindsmith/core/model/server/history/index";
 import { compareMinors } from "@kindsmith/core/model/versions";
 import { isObject } from "@kindsmith/runtime/v1";
-import type { Step } from "@kindsmith/validate";
+import type { Problem, Step } from "@kindsmith/validate";
 import { LIFECYCLES as lifecycles } from "@kindsmith/validate/internal";
-
-export interface RemovedReference {
-  steps: Step[];
-  severity: "warning";
-  code: "removed-reference";
-  message: string;
-}
+import { warning } from "./problems.js";
 
 interface Place {
   steps: Step[];
@@ -58,12 +52,7 @@ function placesAt({ steps, value }: Place, path: string[]): Place[] {
   );
 }
 
-const warning = (steps: Step[], message: string): RemovedReference => ({
-  steps,
-  severity: "warning",
-  code: "removed-reference",
-  message,
-});
+const removed = (steps: Step[], message: string) => warning(steps, "removed-reference", message);
 
 const pluralOf = (kind: string) =>
   `${kind.toLowerCase().replace(/y$/, "ie").replace(/ss$/, "sse").replace(/s$/, "")}s`;
@@ -95,7 +84,7 @@ function removalOfAll(versions: Version[], minor: string) {
     .sort((a, b) => compareMinors(b.removedIn, a.removedIn))[0];
 }
 
-function inRule(rule: Place, minor: string): RemovedReference[] {
+function inRule(rule: Place, minor: string): Problem[] {
   const textsAt = (key: string) =>
     placesAt(rule, [key, "*"]).map(({ steps, value }) => ({ steps, text: String(value) }));
   const named = textsAt("apiVersions").map(({ text }) => text);
@@ -113,16 +102,16 @@ function inRule(rule: Place, minor: string): RemovedReference[] {
       const from = anyVersion ? group : versions[0]?.apiVersion;
       const to = removal.replacement?.apiVersion;
       const advice = to ? `; use ${anyVersion ? groupOf(to) : to}` : "";
-      return warning(steps, `${text} left ${from} in Kubernetes ${removal.removedIn}${advice}`);
+      return removed(steps, `${text} left ${from} in Kubernetes ${removal.removedIn}${advice}`);
     });
     const whole = found.length === 0 && removalOfAll(inGroup, minor);
     return whole
-      ? warning(steps, `the group ${group} was removed in Kubernetes ${whole.removedIn}`)
+      ? removed(steps, `the group ${group} was removed in Kubernetes ${whole.removedIn}`)
       : found;
   });
 }
 
-function inReference({ steps, value }: Place, minor: string): RemovedReference[] {
+function inReference({ steps, value }: Place, minor: string): Problem[] {
   const { apiVersion, kind } = isObject(value) ? value : {};
   const removal =
     typeof apiVersion === "string" &&
@@ -131,7 +120,7 @@ function inReference({ steps, value }: Place, minor: string): RemovedReference[]
   if (!removal) return [];
   const advice = removal.replacement ? `; use ${removal.replacement.apiVersion}` : "";
   return [
-    warning(
+    removed(
       [...steps, "apiVersion"],
       `${kind} left ${apiVersion} in Kubernetes ${removal.removedIn}${advice}`,
     ),
@@ -139,7 +128,7 @@ function inReference({ steps, value }: Place, minor: string): RemovedReference[]
 }
 
 /** Warnings for the rules and references in an object that name what the minor no longer serves. */
-export function removedReferences(value: unknown, kind: string, minor: string): RemovedReference[] {
+export function removedReferences(value: unknown, kind: string, minor: string): Problem[] {
   const root = { steps: [], value };
   const rules = RULES.get(kind);
   const found = rules ? placesAt(root, rules).flatMap((rule) => inRule(rule, minor)) : [];

@@ -1,13 +1,11 @@
+import type { Problem } from "@kindsmith/validate";
+
 /** A problem with its place in the file. */
-export interface Finding {
-  path: string;
+export interface Finding extends Omit<Problem, "steps"> {
   /** Given when it is not the object's own file, as for a value that a patch sets. */
   file?: string;
   line: number;
   column: number;
-  severity: "error" | "warning";
-  code: string;
-  message: string;
   /** When there are several targets, the names of those that it holds for. */
   kubernetes?: string[];
 }

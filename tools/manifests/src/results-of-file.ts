@@ -3,18 +3,18 @@ import { readBytes } from "@kindsmith/core/sources/io/files";
 import type { Key } from "@kindsmith/core/sources/io/node";
 import { decodeText } from "@kindsmith/core/sources/io/text";
 import type { DuplicateKey, Position } from "@kindsmith/runtime/yaml";
-import { formatPath } from "@kindsmith/validate";
-import type { Remark } from "./checker.js";
+import type { Problem } from "@kindsmith/validate";
 import { type FilePosition, ifReadable, type ManifestFile, type SourceMap } from "./files.js";
 import type { Judgement } from "./judge.js";
 import { type ManifestObject, textAt } from "./objects.js";
+import { error } from "./problems.js";
 import { type Finding, mergeResults, type Result } from "./result.js";
 import { Silences } from "./silence.js";
 
 const START = { line: 1, column: 1 };
 
 /** A repeated key has a position of its own, because its steps lead to the key's last use. */
-type PlacedRemark = Remark & { position?: Position };
+type PlacedProblem = Problem & { position?: Position };
 
 /** Where one object and its values stand. */
 interface Places {
@@ -48,10 +48,10 @@ export class ResultsOfFile {
     const silenced: string[] = [];
     const metadata = (key: string) => textAt(object.node.value, "metadata", key);
 
-    const byTarget = verdicts.map(({ remarks, isUnknown }, index) => {
-      const all = isUnknown ? remarks : remarks.concat(repeats);
-      const problems = all.length > 0 ? this.findingsOf(all, places, silenced) : [];
-      const refused = problems.some(({ severity }) => severity === "error");
+    const byTarget = verdicts.map(({ problems, isUnknown }, index) => {
+      const all = isUnknown ? problems : problems.concat(repeats);
+      const findings = all.length > 0 ? this.findingsOf(all, places, silenced) : [];
+      const refused = findings.some(({ severity }) => severity === "error");
       const result: Result = {
         file: places.home.file,
         line: places.home.line,
@@ -60,7 +60,7 @@ export class ResultsOfFile {
         name: metadata("name") || metadata("generateName"),
         namespace: metadata("namespace"),
         status: isUnknown ? "unknown-kind" : refused ? "invalid" : "valid",
-        problems,
+        problems: findings,
       };
       if (madeBy === "helm" || madeBy === "kustomize") result.builtFrom = this.file.file;
       if (isUpdate && !isUnknown) result.update = true;
@@ -79,12 +79,11 @@ export class ResultsOfFile {
     return { inText, firstLine: line, sourceMap, home };
   }
 
-  /** @param silenced takes the remarks that a comment silences */
-  private findingsOf(remarks: PlacedRemark[], places: Places, silenced: string[]): Finding[] {
+  /** @param silenced takes the problems that a comment silences */
+  private findingsOf(problems: PlacedProblem[], places: Places, silenced: string[]): Finding[] {
     const { inText, firstLine, sourceMap, home } = places;
     const findings: Finding[] = [];
-    for (const { steps, severity, code, message, position } of remarks) {
-      const path = formatPath(steps);
+    for (const { path, steps, severity, code, message, position } of problems) {
       const here = position ?? inText(steps);
       const source = sourceMap?.(steps);
       if (
@@ -137,12 +136,14 @@ export class ResultsOfFile {
   }
 }
 
-function repeated({ at, kind }: ManifestObject, duplicates: DuplicateKey[]): PlacedRemark[] {
-  const remark = { severity: "error", code: "duplicate-key", message: "duplicate key" } as const;
+function repeated({ at, kind }: ManifestObject, duplicates: DuplicateKey[]): PlacedProblem[] {
   return (
     duplicates
       // Such a key may hold the value that was meant to follow it, and has its own error already.
       .filter(({ path }) => kind !== "Secret" || !/[:=\s]/.test(path.join("")))
-      .map(({ path, ...position }) => ({ ...remark, steps: path.slice(at.length), position }))
+      .map(({ path, ...position }) => ({
+        ...error(path.slice(at.length), "duplicate-key", "duplicate key"),
+        position,
+      }))
   );
 }

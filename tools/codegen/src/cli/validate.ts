@@ -1,7 +1,7 @@
 import { InputError } from "@kindsmith/core/input-error";
 import { DEFAULT_MINOR } from "@kindsmith/core/sources/snapshot/embedded";
 import { checkFiles } from "@kindsmith/manifests/check-files";
-import { openManifests } from "@kindsmith/manifests/files";
+import { openManifests } from "@kindsmith/manifests/open";
 import { REPORTERS } from "@kindsmith/manifests/reporters/index";
 import { lineOf } from "@kindsmith/manifests/reporters/reporter";
 import { emptySummary } from "@kindsmith/manifests/result";

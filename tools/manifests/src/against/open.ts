@@ -4,7 +4,8 @@ import { InputError } from "@kindsmith/core/input-error";
 import { Repository } from "@kindsmith/core/sources/git/repository";
 import { listFiles } from "@kindsmith/core/sources/io/files";
 import type { Observer } from "@kindsmith/core/sources/observer";
-import { type ManifestFile, type OpenOptions, openManifests } from "../files.js";
+import type { ManifestFile, OpenOptions } from "../files.js";
+import { openManifests } from "../open.js";
 import type { Variables } from "../values/variables.js";
 import { OldObjects, slotOf } from "./old-objects.js";
 

@@ -1,7 +1,6 @@
 import { type Key, Node } from "@kindsmith/core/sources/io/node";
 import { isObject } from "@kindsmith/runtime/v1";
-import { formatPath } from "@kindsmith/validate";
-import type { Remark } from "../checker.js";
+import { formatPath, type Problem } from "@kindsmith/validate";
 import { type ManifestObject, textAt } from "../objects.js";
 import { reread, substitute, type Variables } from "./variables.js";
 
@@ -77,8 +76,8 @@ export function resolveValues(object: ManifestObject, variables: Variables | und
   return { object: { ...object, node, apiVersion, kind }, hidden, retyped };
 }
 
-/** The remarks that hold whatever the hidden values turn out to be. */
-export function certainRemarks(remarks: Remark[], now: Resolved, old?: Resolved): Remark[] {
+/** The problems that hold whatever the hidden values turn out to be. */
+export function certainProblems(problems: Problem[], now: Resolved, old?: Resolved): Problem[] {
   const identity = ({ steps, text }: Hidden) => `${formatPath(steps)} ${text}`;
   const onlyIn = (these: Hidden[], others: Hidden[]) => {
     const known = new Set(others.map(identity));
@@ -88,28 +87,27 @@ export function certainRemarks(remarks: Remark[], now: Resolved, old?: Resolved)
   const dependsOnHidden = dependence([...now.hidden, ...before]);
   // A hidden value that is written the same on both sides is no change.
   const mayBeUnchanged = dependence([...onlyIn(now.hidden, before), ...onlyIn(before, now.hidden)]);
-  const quotesHidden = ({ code, message }: Remark) =>
+  const quotesHidden = ({ code, message }: Problem) =>
     now.hidden.length > 0 && (code === "not-checked" || /\$\{|ENC\[/.test(message));
-  return remarks
-    .filter((remark) =>
-      remark.code === "immutable"
-        ? !mayBeUnchanged(remark)
-        : remark.code === "unknown-field" || !(dependsOnHidden(remark) || quotesHidden(remark)),
+  return problems
+    .filter((problem) =>
+      problem.code === "immutable"
+        ? !mayBeUnchanged(problem)
+        : problem.code === "unknown-field" || !(dependsOnHidden(problem) || quotesHidden(problem)),
     )
-    .map((remark) => {
-      if (!now.retyped.has(formatPath(remark.steps))) return remark;
+    .map((problem) => {
+      if (!now.retyped.has(problem.path)) return problem;
       const advice = "Flux drops the quotes around a variable, so put them in its value";
-      return { ...remark, message: remark.message.replace(/put it in quotes$/, advice) };
+      return { ...problem, message: problem.message.replace(/put it in quotes$/, advice) };
     });
 }
 
-/** Says whether a remark is about a hidden value, something in it, or something that holds it. */
-function dependence(hidden: Hidden[]): (remark: Remark) => boolean {
+/** Says whether a problem is about a hidden value, something in it, or something that holds it. */
+function dependence(hidden: Hidden[]): (problem: Problem) => boolean {
   const prefixesOf = (steps: Key[]) => steps.map((_, end) => formatPath(steps.slice(0, end)));
   const paths = new Set(hidden.map(({ steps }) => formatPath(steps)));
   const holders = new Set(hidden.flatMap(({ steps }) => prefixesOf(steps)));
-  return ({ steps, code }) => {
-    const path = formatPath(steps);
+  return ({ path, steps, code }) => {
     if (paths.has(path) || prefixesOf(steps).some((each) => paths.has(each))) return true;
     return holders.has(path) && code !== "wrong-type" && !code.startsWith("deprecated");
   };
