@@ -1,5 +1,6 @@
 import { decode, encode } from "@kindsmith/models";
 import * as ours from "@kindsmith/models/v1.34";
+import { stringifyYaml } from "@kindsmith/models/yaml";
 import * as theirs from "@kubernetes/client-node/dist/gen/models/all.js";
 import { ObjectSerializer as theirSerializer } from "@kubernetes/client-node/dist/gen/models/ObjectSerializer.js";
 import { describe, expect, test } from "vitest";
@@ -76,6 +77,19 @@ describe("through client-node's serializer", () => {
   test("clearing from on a spread copy clears the old name too", () => {
     const copy = { ...new ours.V1NetworkPolicyIngressRule({ from }), from: undefined };
     expect(encode(ours.V1NetworkPolicyIngressRule, copy)).toEqual({});
+  });
+
+  test("the old name stays out of all that we write from a copy, where client-node still finds it", () => {
+    const policy = new ours.V1NetworkPolicy({ spec: { ingress: [{ from }] } });
+    const clone = structuredClone(policy);
+    expect(stringifyYaml(clone)).toBe(stringifyYaml(policy));
+    expect(send(clone, "V1NetworkPolicy").spec.ingress).toEqual([{ from }]);
+    delete clone.spec.ingress[0].from;
+    expect(encode(ours.V1NetworkPolicy, clone).spec.ingress).toStrictEqual([{}]);
+    expect(stringifyYaml(clone)).not.toContain("from");
+
+    const items = { ...new ours.V1JSONSchemaProps({ default: 1 }) };
+    expect(encode(ours.V1JSONSchemaProps, { items })).toStrictEqual({ items: { default: 1 } });
   });
 
   test("both names follow a later assignment", () => {

@@ -1,8 +1,17 @@
 import { readFileSync } from "node:fs";
-import { CodecError, createSerializer, decode, encode } from "@kindsmith/models";
+import { runInNewContext } from "node:vm";
+import {
+  CodecError,
+  createSerializer,
+  decode,
+  encode,
+  exactInteger,
+  parseJson,
+  stringifyJson,
+} from "@kindsmith/models";
 import { Quantity } from "@kindsmith/models/quantity";
 import * as k8s from "@kindsmith/models/v1.34";
-import { model, string, typeInfo } from "@kindsmith/runtime/v1";
+import { model, number, string, typeInfo } from "@kindsmith/runtime/v1";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { root } from "../../../tests/support/paths.js";
@@ -169,6 +178,30 @@ describe("round trips", () => {
   });
 });
 
+describe("integers past 2^53", () => {
+  const text =
+    '{"spec":{"hostname":"日本","activeDeadlineSeconds":9223372036854775807,"overhead":{"cpu":9007199254740993}},"future":[-9223372036854775808]}';
+
+  test("keep every digit, even through JSON.stringify", () => {
+    const pod = decode(V1Pod, parseJson(text));
+    expect(pod.spec.activeDeadlineSeconds).toBe(9223372036854775807n);
+    expect(JSON.stringify(pod)).toBe(JSON.rawJSON ? text : text.replace(/-?\d{16,}/g, '"$&"'));
+    expect(stringifyJson(pod)).toBe(text);
+    expect(stringifyJson(encode(V1Pod, structuredClone(pod)))).toBe(text);
+  });
+
+  test("can be written, and a small bigint becomes a number", () => {
+    const spec = { activeDeadlineSeconds: exactInteger("9007199254740993"), priority: 1n };
+    expect(encode(new k8s.V1PodSpec(spec))).toEqual({ ...spec, priority: 1 });
+  });
+
+  test("are numbers in a field of floats, unless that would change their digits", () => {
+    const Pair = model("Pair", () => ({ a: number, b: number }));
+    const pair = decode(Pair, parseJson('{"a":1000000000000000000,"b":9007199254740993}'));
+    expect({ ...pair }).toEqual({ a: 1e18, b: 9007199254740993n });
+  });
+});
+
 describe("times", () => {
   const renewTime = (value) => encode(V1Lease, { spec: { renewTime: value } }).spec.renewTime;
 
@@ -194,6 +227,25 @@ describe("times", () => {
       }),
       { seed: 1, numRuns: 500 },
     );
+  });
+
+  test.each([
+    ["2024-05-01T12:00:00,5Z", "2024-05-01T12:00:00.500Z"],
+    ["2024-05-01t12:00:00z", "2024-05-01T12:00:00.000Z"],
+    ["2024-05-01T12:00:00 25-25:61", "2024-05-02T14:01:00.250Z"],
+    ["2024-05-01T12:00:00+02:00Tomorrow", "2024-05-01T10:00:00.000Z"],
+  ])("%s, which a server stores for a CRD, is read and written back", (text, instant) => {
+    const metadata = decode(k8s.V1ObjectMeta, { creationTimestamp: text });
+    expect(metadata.creationTimestamp.getTime()).toBe(Date.parse(instant));
+    expect(encode(metadata).creationTimestamp).toBe(text);
+  });
+
+  test("a Date from another realm is a time", () => {
+    const date = runInNewContext("new Date(0)");
+    expect(encode(V1Lease, { spec: { renewTime: date, future: date } }).spec).toEqual({
+      renewTime: "1970-01-01T00:00:00.000000Z",
+      future: "1970-01-01T00:00:00.000Z",
+    });
   });
 
   test("a changed or copied time gives its new value", () => {

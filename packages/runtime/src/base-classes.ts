@@ -1,9 +1,12 @@
 // biome-ignore-all lint/complexity/noThisInStatic: this is the generated subclass
 import { attributeTypes } from "./client-node/attribute-types.js";
 import { type ResolvedType, typeOfInstance } from "./codec/resolved-type.js";
-import { convert, copyFields, ENCODE } from "./codec/walk.js";
+import { convert, copyFields, type Mode } from "./codec/walk.js";
+import { boxInteger } from "./json.js";
 import type { AttributeType, KindInfo, ModelClass, TypeInfo } from "./schema.js";
 import { typeInfo } from "./type-info.js";
+
+const TO_JSON: Mode = { encode: true, wrapInteger: boxInteger };
 
 const attributeMaps = new WeakMap<object, AttributeType[]>();
 
@@ -29,7 +32,7 @@ export class Model {
   }
 
   toJSON(): unknown {
-    return copyFields(this, typeOfInstance(this) as ResolvedType, {}, ENCODE, 0);
+    return copyFields(this, typeOfInstance(this) as ResolvedType, {}, TO_JSON, 0);
   }
 }
 

@@ -4,7 +4,7 @@
  * @module
  */
 import { encodeJsonPatch } from "./client-node/json-patch.js";
-import { createSerializer, encode, type Serializer } from "./v1.js";
+import { createSerializer, encode, parseJson, type Serializer, stringifyJson } from "./v1.js";
 
 interface Request {
   getUrl(): string;
@@ -74,8 +74,7 @@ function callTypedClient(
   const api = derive(client.api, {
     requestFactory: around(client.api.requestFactory, async (original, inputs) => {
       const request = (await original(...inputs)) as Request;
-      if (body !== undefined)
-        request.setBody(JSON.stringify(encodeBody(body, request, serializer)));
+      if (body !== undefined) request.setBody(stringifyJson(encodeBody(body, request, serializer)));
       return request;
     }),
     responseProcessor: around(client.api.responseProcessor, async (original, inputs) => {
@@ -109,7 +108,7 @@ function callObjectClient(
     requestPromise(request: Request, ...more: unknown[]) {
       // The discovery requests that a call makes on the way have no body.
       if (head && request.getBody() !== undefined) {
-        request.setBody(JSON.stringify(serializer.encode({ ...object, ...head })));
+        request.setBody(stringifyJson(serializer.encode({ ...object, ...head })));
       }
       return client.requestPromise.call(this, request, ...more);
     },
@@ -153,10 +152,9 @@ function encodeBody(body: unknown, request: Request, serializer: Serializer): un
 }
 
 function decodeBody(text: string, serializer: Serializer): unknown {
-  const json: unknown = JSON.parse(text);
+  const json = parseJson(text);
   if (typeof json !== "object" || json === null || Array.isArray(json)) return json;
-  // Reading such an integer harms nothing, and encoding refuses it.
-  return serializer.decode(json, { allowLargeIntegers: true });
+  return serializer.decode(json);
 }
 
 function holdsJson({ httpStatusCode, headers }: Response): boolean {

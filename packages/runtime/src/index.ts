@@ -20,4 +20,13 @@ export type {
   Stored,
   StrategicMergePatch,
 } from "./v1.js";
-export { CodecError, convert, createSerializer, decode, encode } from "./v1.js";
+export {
+  CodecError,
+  convert,
+  createSerializer,
+  decode,
+  encode,
+  exactInteger,
+  parseJson,
+  stringifyJson,
+} from "./v1.js";

@@ -9,6 +9,7 @@ export { type DecodeOptions, decode, encode, type InitOf, type JsonObject } from
 export { convert, type Like } from "./codec/convert.js";
 export { CodecError } from "./codec/error.js";
 export { isObject } from "./is-object.js";
+export { exactInteger, parseJson, stringifyJson } from "./json.js";
 export { model } from "./model.js";
 export type {
   Apply,

@@ -27,7 +27,7 @@ export function writeVendor(folder) {
 }
 
 /** No generated module imports the engine that checks CRDs, or the generator's tables. */
-const NOT_IMPORTED = /^(crd[./]|internal\.|cel\/check\/)/;
+const NOT_IMPORTED = /^validate\/(crd[./]|internal\.|cel\/check\/)/;
 
 /**
  * A standalone package holds these side by side, so imports between them become relative.
@@ -39,7 +39,7 @@ function filesOf(name) {
   return readdirSync(dist, { recursive: true, encoding: "utf8" })
     .filter((path) => /\.m?[jt]s$/.test(path))
     .map((path) => path.replaceAll("\\", "/"))
-    .filter((path) => !NOT_IMPORTED.test(path))
+    .filter((path) => !NOT_IMPORTED.test(`${name}/${path}`))
     .sort()
     .map((path) => {
       const up = posix.relative(posix.dirname(`${name}/${path}`), "runtime") || ".";

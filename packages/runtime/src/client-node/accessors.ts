@@ -6,6 +6,13 @@ import { defineOwn } from "../own.js";
 type Members = Record<string, unknown>;
 
 /**
+ * Beside each alias, an instance has a key of the alias's name and this ending. It goes wherever the
+ * alias goes, into a spread copy or a clone, and tells the codec that the alias is no field and may
+ * be stale. Its value is undefined, so no serializer writes it.
+ */
+export const ALIAS_MARK = " (alias)";
+
+/**
  * Makes `alias` another name for a field. Once the field is set, the alias is an enumerable
  * property of the instance, so that a spread copy has it too.
  */
@@ -24,6 +31,7 @@ export function addAlias(prototype: object, name: string, alias: string): void {
     set(this: object, value: unknown) {
       defineOwn(this, name, value);
       Object.defineProperty(this, alias, { ...forward, enumerable: true });
+      defineOwn(this, alias + ALIAS_MARK, undefined);
     },
   });
 }

@@ -4,8 +4,8 @@ import { convert, ENCODE } from "./walk.js";
 
 export interface DecodeOptions {
   /**
-   * Accept integers past 2^53, which `JSON.parse` may have rounded, so that one such object does
-   * not make a whole list unreadable. `encode` still refuses them.
+   * Accept a `number` past 2^53, which `JSON.parse` may have rounded. `encode` still refuses it.
+   * JSON that `parseJson` read is exact, and needs no option.
    */
   allowLargeIntegers?: boolean;
 }

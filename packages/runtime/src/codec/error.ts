@@ -1,8 +1,12 @@
+import { formatPath, type PathStep } from "../path.js";
+
 /** A value that cannot be decoded or encoded. */
 export class CodecError extends Error {
   override readonly name = "CodecError";
   /** The field's path, such as `spec.containers[0].name`. Empty for the value as a whole. */
   path = "";
+  /** The same path as keys and indexes. */
+  readonly steps: PathStep[] = [];
 
   /** @param reason the cause, without the path */
   constructor(readonly reason: string) {
@@ -10,9 +14,12 @@ export class CodecError extends Error {
   }
 }
 
+/** The built-in type of a value from any realm, such as `Object`, `Map` or `Date`. */
+export const tagOf = (value: unknown) => Object.prototype.toString.call(value).slice(8, -1);
+
 /** Names the type of a wrong value, never the value itself: it may be a secret. */
 export function wrongShape(expected: string, value: unknown): CodecError {
-  const tag = Object.prototype.toString.call(value).slice(8, -1);
+  const tag = tagOf(value);
   const found = /^(Object|Array|String|Number|Boolean|Null|Undefined)$/.test(tag)
     ? tag.toLowerCase()
     : tag;
@@ -20,11 +27,10 @@ export function wrongShape(expected: string, value: unknown): CodecError {
 }
 
 /** Adds a step to the front of an error's path, on the way out of a walk that keeps no path. */
-export function within(error: unknown, step: string | number): unknown {
+export function within(error: unknown, step: PathStep): unknown {
   if (error instanceof CodecError) {
-    const plain = typeof step === "string" && /^[\w$-]+$/.test(step);
-    const rest = /^[^[]/.test(error.path) ? `.${error.path}` : error.path;
-    error.path = (plain ? step : `[${JSON.stringify(step)}]`) + rest;
+    error.steps.unshift(step);
+    error.path = formatPath(error.steps);
     error.message = `${error.path}: ${error.reason}`;
   }
   return error;

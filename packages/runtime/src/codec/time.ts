@@ -1,7 +1,19 @@
-import { CodecError, wrongShape } from "./error.js";
+import { CodecError, tagOf, wrongShape } from "./error.js";
 
-const RFC_3339 =
-  /^\d{4}-(?:0[1-9]|1[0-2])-(?:0[1-9]|[12]\d|3[01])T(?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d(?:\.\d+)?(?:Z|[+-](?:[01]\d|2[0-3]):[0-5]\d)$/i;
+/**
+ * What a server stores as a CRD's `date-time`, which is more than RFC 3339: either case, nearly any
+ * character before the fraction, any offset, and any text after a second `T`. The groups are the
+ * fraction and the zone.
+ */
+const TIME =
+  /^\d{4}-(?:0[1-9]|1[0-2])-(?:0[1-9]|[12]\d|3[01])[Tt](?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d(?:[^Tt\n](\d+))?([Zz]|[+-]\d\d:\d\d)(?:[Tt]|$)/u;
+
+const DAYS_IN_400_YEARS = 146_097;
+
+/** Also knows a date from another realm, such as the one outside Jest's sandbox. */
+export function isDate(value: unknown): value is Date {
+  return tagOf(value) === "Date";
+}
 
 /**
  * A `Date` that keeps the server's text, microseconds included. Until it is changed,
@@ -35,9 +47,9 @@ export function timeText(value: unknown, micro: boolean): string {
   if (checked) return checked;
   let text: string;
   if (typeof value === "string") text = value;
-  else if (!(value instanceof Date)) throw wrongShape("a time", value);
+  else if (!isDate(value)) throw wrongShape("a time", value);
   else text = Number.isNaN(value.getTime()) ? "" : value.toISOString();
-  if (!RFC_3339.test(text) || !isInMonth(text))
+  if (!TIME.test(text) || !isInMonth(text))
     throw new CodecError("expected a time such as 2024-05-01T12:00:00Z");
   return micro ? withMicroseconds(text) : text;
 }
@@ -54,21 +66,28 @@ function isInMonth(text: string): boolean {
 }
 
 function withMicroseconds(text: string): string {
-  return text.replace(
-    /(?:\.(\d+))?(Z|[+-]\d\d:\d\d)$/i,
-    (_, digits = "", zone) => `.${digits.padEnd(6, "0").slice(0, 6)}${zone}`,
-  );
+  const [, fraction = "", zone] = TIME.exec(text) ?? [];
+  return zone ? `${text.slice(0, 19)}.${fraction.padEnd(6, "0").slice(0, 6)}${zone}` : text;
 }
 
-/** Nearly all times are whole seconds in UTC, which this reads several times faster than `Date`. */
+/** `Date.parse` takes fewer forms than the server does, and is several times slower. */
 function millisecondsOf(text: string): number {
-  if (text.length !== 20) return Date.parse(text.toUpperCase());
-  // Counting years from March puts the leap day last. 1970 began on day 719,468 of that count.
-  const month = (pair(text, 5) + 9) % 12;
-  const year = pair(text, 0) * 100 + pair(text, 2) - (month < 10 ? 0 : 1);
-  const leapDays = (year >> 2) - Math.floor(year / 100) + Math.floor(year / 400);
-  const day = year * 365 + leapDays + Math.floor((153 * month + 2) / 5) + pair(text, 8) - 719_469;
-  return (((day * 24 + pair(text, 11)) * 60 + pair(text, 14)) * 60 + pair(text, 17)) * 1000;
+  // `Date.UTC` takes a year below 100 for one in the 1900s. The calendar repeats every 400 years.
+  const year = pair(text, 0) * 100 + pair(text, 2) + 400;
+  const day = pair(text, 8) - DAYS_IN_400_YEARS;
+  const time = Date.UTC(
+    year,
+    pair(text, 5) - 1,
+    day,
+    pair(text, 11),
+    pair(text, 14),
+    pair(text, 17),
+  );
+  // Nearly all times are whole seconds in UTC.
+  if (text.length === 20) return time;
+  const [, fraction = "", zone = ""] = TIME.exec(text) ?? [];
+  const minutes = zone.length > 1 ? pair(zone, 1) * 60 + pair(zone, 4) : 0;
+  return time + minutes * (zone[0] === "-" ? 6e4 : -6e4) + Number(`${fraction}000`.slice(0, 3));
 }
 
 /** The two digits at an offset. */

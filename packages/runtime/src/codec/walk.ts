@@ -1,6 +1,7 @@
+import { ALIAS_MARK } from "../client-node/accessors.js";
 import { setOwn } from "../own.js";
 import type { ModelClass } from "../schema.js";
-import { CodecError, within, wrongShape } from "./error.js";
+import { CodecError, tagOf, within, wrongShape } from "./error.js";
 import {
   ANY,
   type ResolvedType,
@@ -8,7 +9,7 @@ import {
   type Step,
   typeOfInstance,
 } from "./resolved-type.js";
-import { timeText, toTime } from "./time.js";
+import { isDate, timeText, toTime } from "./time.js";
 
 /** What one walk makes of a value. */
 export interface Mode {
@@ -18,6 +19,8 @@ export interface Mode {
   construct?: boolean;
   /** Let through integers that may have been rounded. */
   largeIntegers?: boolean;
+  /** What to put in the place of an integer past 2^53. */
+  wrapInteger?: (value: bigint) => unknown;
 }
 
 export const ENCODE: Mode = { encode: true };
@@ -67,13 +70,19 @@ export function walk(value: unknown, step: Step, mode: Mode, depth: number): unk
     case "integer":
       return integer(value, mode, "an integer");
     case "number":
-      if (Number.isFinite(value)) return value;
-      throw wrongShape("a finite number", value);
-    case "quantity":
+      // A number will do wherever it is written with the same digits, as every float is.
+      if (
+        Number.isFinite(value) ||
+        (typeof value === "bigint" && `${Number(value)}` === `${value}`)
+      )
+        return Number(value);
+      return numeric(value, mode, "a finite number");
+    case "quantity": {
       if (typeof value === "string") return value;
       if (typeof (value as { nanos?: unknown }).nanos === "bigint") return String(value);
-      if (!Number.isFinite(value)) throw wrongShape("a quantity", value);
-      return mode.construct ? String(exact(value as number, mode)) : exact(value as number, mode);
+      const amount = numeric(value, mode, "a quantity");
+      return mode.construct ? String(amount) : amount;
+    }
     case "time":
     case "micro-time":
       return (mode.encode ? timeText : toTime)(value, step.type !== "time");
@@ -109,7 +118,7 @@ export function copyFields(
       continue;
     }
     const name = type.aliases?.get(key) ?? key;
-    if (name !== key && Object.hasOwn(source, name)) continue;
+    if (key + ALIAS_MARK in source || (name !== key && Object.hasOwn(source, name))) continue;
     setOwn(target, name, walkInto(key, member, type.steps.get(name) ?? ANY, mode, depth));
   }
   if (empty) refuseExotic(value);
@@ -123,7 +132,10 @@ function copyEntries(value: unknown, step: Step, mode: Mode, depth: number): Mem
   for (const key in source) {
     empty = false;
     const member = source[key];
-    if (member === undefined) continue;
+    if (member === undefined) {
+      if (key.endsWith(ALIAS_MARK)) delete target[key.slice(0, -ALIAS_MARK.length)];
+      continue;
+    }
     const directive = key === "$patch" || key === "$retainKeys";
     const memberStep = directive ? ANY : step;
     const copy = fits(member, memberStep) ? member : walkInto(key, member, memberStep, mode, depth);
@@ -134,7 +146,7 @@ function copyEntries(value: unknown, step: Step, mode: Mode, depth: number): Mem
 }
 
 function copyItems(source: unknown[], step: Step, mode: Mode, depth: number): unknown[] {
-  if (depth > MAX_DEPTH) throw tooDeep();
+  checkDepth(depth);
   const target = source.slice();
   for (let index = 0; index < target.length; index++) {
     const item = target[index];
@@ -170,16 +182,13 @@ function walkInto(
 
 function copyAny(value: unknown, mode: Mode, depth: number): unknown {
   if (typeof value === "string" || typeof value === "boolean") return value;
-  if (Number.isFinite(value)) return exact(value as number, mode);
-  if (typeof value !== "object" || value === null) throw wrongShape("a JSON value", value);
+  if (typeof value !== "object" || value === null) return numeric(value, mode, "a JSON value");
   if (Array.isArray(value)) return copyItems(value, ANY, mode, depth);
   if (Object.getPrototypeOf(value) !== Object.prototype) {
     const type = typeOfInstance(value);
-    if (type && mode.construct) return value;
-    if (type) {
-      return copyFields(value, type, blank(type, mode), mode, depth);
-    }
-    if (value instanceof Date) return (mode.encode ? timeText : toTime)(value, false);
+    if (type)
+      return mode.construct ? value : copyFields(value, type, blank(type, mode), mode, depth);
+    if (isDate(value)) return (mode.encode ? timeText : toTime)(value, false);
     const json = "toJSON" in value && typeof value.toJSON === "function" ? value.toJSON() : value;
     if (json !== value) return walk(json, ANY, mode, depth + 1);
   }
@@ -188,35 +197,40 @@ function copyAny(value: unknown, mode: Mode, depth: number): unknown {
 
 function members(value: unknown, depth: number): Members {
   if (typeof value !== "object" || Array.isArray(value)) throw wrongShape("an object", value);
-  if (depth > MAX_DEPTH) throw tooDeep();
+  checkDepth(depth);
   return value as Members;
 }
 
 /** A Map, a Date or a Promise has no keys, and would pass for an empty object. */
 function refuseExotic(value: unknown): void {
-  if (Object.prototype.toString.call(value) !== "[object Object]") {
+  if (tagOf(value) !== "Object") {
     throw wrongShape("an object", value);
   }
 }
 
-function integer(value: unknown, mode: Mode, expected: string): number {
-  if (Number.isSafeInteger(value)) return value as number;
-  if (!Number.isInteger(value)) throw wrongShape(expected, value);
-  if (mode.largeIntegers) return value as number;
-  throw rounded();
+function integer(value: unknown, mode: Mode, expected: string): unknown {
+  if (typeof value === "number" && value % 1) throw wrongShape(expected, value);
+  return numeric(value, mode, expected, Number.POSITIVE_INFINITY);
 }
 
-/** Between 2^53 and 2^63 the server holds an exact integer, which JavaScript has rounded. */
-function exact(value: number, mode: Mode): number {
-  const size = Math.abs(value);
-  if (size > Number.MAX_SAFE_INTEGER && size <= 2 ** 63 && !mode.largeIntegers) throw rounded();
-  return value;
+/**
+ * A number, or a `bigint` where a number cannot hold the value.
+ *
+ * @param limit up to where the server holds an exact integer, which a number may have lost
+ */
+function numeric(value: unknown, mode: Mode, expected: string, limit = 2 ** 63): unknown {
+  const isBig = typeof value === "bigint";
+  if (!isBig && !Number.isFinite(value)) throw wrongShape(expected, value);
+  const size = Math.abs(Number(value));
+  if (size < 2 ** 53) return Number(value);
+  if (isBig) return mode.wrapInteger?.(value) ?? value;
+  if (size > limit || mode.largeIntegers) return value;
+  throw new CodecError(
+    "this integer is past 2^53 and may be rounded; use parseJson or exactInteger",
+  );
 }
 
-function rounded(): CodecError {
-  return new CodecError("this integer is past 2^53, so it may have been rounded");
-}
-
-function tooDeep(): CodecError {
-  return new CodecError(`the value is circular, or nested more than ${MAX_DEPTH} levels deep`);
+function checkDepth(depth: number): void {
+  if (depth > MAX_DEPTH)
+    throw new CodecError(`the value is circular, or nested more than ${MAX_DEPTH} levels deep`);
 }

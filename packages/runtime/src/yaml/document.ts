@@ -1,3 +1,5 @@
+import type { PathStep } from "../path.js";
+
 /** A place in a text. Both count from 1. */
 export interface Position {
   line: number;
@@ -20,8 +22,6 @@ export class YamlError extends Error {
     this.column = column;
   }
 }
-
-export type PathStep = string | number;
 
 /** A key that stands twice in one mapping. The last value counts. */
 export interface DuplicateKey extends Position {

@@ -1,5 +1,6 @@
+import type { PathStep } from "../path.js";
 import { Cursor } from "./cursor.js";
-import { type PathStep, type Position, type YamlDocument, YamlError } from "./document.js";
+import { type Position, type YamlDocument, YamlError } from "./document.js";
 import { DocumentReader } from "./document-reader.js";
 import { positionsIn } from "./positions.js";
 import { type AliasTotals, type MemberOffsets, Values } from "./values.js";

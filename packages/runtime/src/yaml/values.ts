@@ -1,6 +1,7 @@
 import { setOwn } from "../own.js";
+import type { PathStep } from "../path.js";
 import type { Cursor } from "./cursor.js";
-import type { DuplicateKey, PathStep } from "./document.js";
+import type { DuplicateKey } from "./document.js";
 import { integerIn, numberAsKey, resolvePlain } from "./scalars.js";
 import { resolveTagged } from "./tags.js";
 

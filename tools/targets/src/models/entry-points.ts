@@ -4,7 +4,16 @@ import { library } from "./layout.js";
 /** The runtime's helpers, each on a subpath of its own so that it costs nothing unless imported. */
 export const HELPERS = ["client", "client-node", "quantity", "yaml"];
 
-const CODEC = ["CodecError", "convert", "createSerializer", "decode", "encode"];
+const CODEC = [
+  "CodecError",
+  "convert",
+  "createSerializer",
+  "decode",
+  "encode",
+  "exactInteger",
+  "parseJson",
+  "stringifyJson",
+];
 const CODEC_TYPES = [
   "Apply",
   "AttributeType",

@@ -1,0 +1,9 @@
+/**
+ * What kindsmith's other packages share with the runtime. Nothing here is promised to users.
+ *
+ * @packageDocumentation
+ * @internal
+ */
+
+export { isObject } from "./is-object.js";
+export { extendPath, formatPath, type PathStep } from "./path.js";
