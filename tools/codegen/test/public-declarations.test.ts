@@ -16,7 +16,8 @@ test("the public declarations import only packages that an install of the comman
       else files.add(join(dirname(file), fileName.replace(/\.js$/, ".d.ts")));
     }
   }
-  expect(files.size).toBeGreaterThan(20);
+  // The entry points lead to the declarations that they share.
+  expect(files.size).toBeGreaterThan(entries.length);
   const missing = [...packages].filter(
     (name) => !name.startsWith("node:") && !(name in manifest.dependencies),
   );

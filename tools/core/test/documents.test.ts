@@ -142,7 +142,7 @@ test("a folder that may not be read is listed, and the walk goes on", () => {
   const script = `const { listFiles } = require("./files.cjs");
     if (process.getuid() === 0) process.setuid(65534);
     console.log([...listFiles(".")].join());`;
-  const entryPoints = [join(import.meta.dirname, "../../src/sources/io/files.ts")];
+  const entryPoints = [join(import.meta.dirname, "../src/sources/io/files.ts")];
   buildSync({ entryPoints, bundle: true, platform: "node", outfile: join(folder, "files.cjs") });
   const { stdout } = spawnSync(process.execPath, ["-e", script], { cwd: folder, encoding: "utf8" });
   chmodSync(join(folder, "a"), 0o755);

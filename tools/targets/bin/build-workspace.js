@@ -1,3 +1,3 @@
 #!/usr/bin/env node
 // npm links a command only if its file exists, and dist/ is built after the install.
-import "../dist/build-workspace.cjs";
+require("../dist/build-workspace.cjs");

@@ -1,9 +1,6 @@
-import { FEATURE_GATES as table } from "@kindsmith/validate/internal";
+import { FEATURE_GATES } from "@kindsmith/validate/internal";
 import type { TypeId } from "../api.js";
 import { compareMinors } from "../versions.js";
-
-/** `npm run specs` writes it: by field and gate, the first and last embedded minor with that mark. */
-const GATES: Record<string, Record<string, string[]>> = table;
 
 /**
  * The feature gates that Kubernetes' Go types mark a built-in field with, in an embedded minor. A
@@ -13,7 +10,7 @@ const GATES: Record<string, Record<string, string[]>> = table;
  * @example featureGatesOf("1.34", "core/v1/PodSpec", "resources") // ["PodLevelResources"]
  */
 export function featureGatesOf(minor: string, type: TypeId, field: string): string[] {
-  return Object.entries(GATES[`${type}.${field}`] ?? {})
+  return Object.entries(FEATURE_GATES[`${type}.${field}`] ?? {})
     .filter(
       ([, [first = "", last = ""]]) =>
         compareMinors(first, minor) <= 0 && compareMinors(minor, last) <= 0,

@@ -1,8 +1,5 @@
-import { STILL_SENT as table } from "@kindsmith/validate/internal";
+import { STILL_SENT } from "@kindsmith/validate/internal";
 import type { Field, TypeDef } from "../api.js";
-
-/** `npm run specs` writes it from the Go types, by type id and field. */
-const STILL_SENT: Record<string, string[]> = table;
 
 /**
  * For a field that a spec stopped requiring and that the server still puts in every answer, the

@@ -1,4 +1,4 @@
-import { LIFECYCLES as table } from "@kindsmith/validate/internal";
+import { LIFECYCLES } from "@kindsmith/validate/internal";
 import { groupBy } from "../../collections.js";
 import { groupOf, splitGroupVersion } from "../../query.js";
 import { compareMinors, compareVersionPriority } from "../../versions.js";
@@ -20,9 +20,6 @@ export interface Lifecycle extends Pick<KindVersion, "since" | "removedIn"> {
   /** The minor announced for its removal, while it is still served. Such plans have changed before. */
   removalPlannedIn?: string;
 }
-
-/** `npm run specs` writes it, by `apiVersion` and kind with a space between them. */
-const LIFECYCLES: Record<string, Lifecycle> = table;
 
 const KEYS_BY_KIND = groupBy(Object.keys(LIFECYCLES), (key) => key.split(" ")[1]);
 
