@@ -14,6 +14,7 @@ const { metafile } = await build({
   entryPoints: [
     ...["src/ui/pages", "src/theme", "src/site-theme"].flatMap(inFolder),
     "src/ui/limit-prefetching.ts",
+    "src/ui/mend-fragment.ts",
   ],
   outdir: "dist/ui",
   outbase: "src",

@@ -16,6 +16,8 @@ describe("a description", () => {
     ["underscores", "'__' is '__dot__'", "<p>'__' is '__dot__'</p>"],
     ["backslashes", "C:\\users\\* &lt;", "<p>C:\\users\\* &amp;lt;</p>"],
     ["bold", "**Note:** no", "<p><strong>Note:</strong> no</p>"],
+    ["emphasis", "Is *not* (_ever_).", "<p>Is <em>not</em> (<em>ever</em>).</p>"],
+    ["wildcards", "*.a.io, *b and c*d _e", "<p>*.a.io, *b and c*d _e</p>"],
     ["a heading", "## Rules", "<p><strong>Rules</strong></p>"],
     ["a comparison", ">0 is on", "<p>&gt;0 is on</p>"],
     [
@@ -46,7 +48,7 @@ describe("a description", () => {
       ...[" ", "\n", "\n\n", "\t"],
     );
     const allowed =
-      /<\/?(p|ul|ol|li|pre|code|strong|blockquote|br|a|table|thead|tbody|tr|th|td)>|<ol start="\d+">|<a href="(https?:|mailto:)[^"<>]*"( title="[^"<>]*")?>/g;
+      /<\/?(p|ul|ol|li|pre|code|strong|em|blockquote|br|a|table|thead|tbody|tr|th|td)>|<ol start="\d+">|<a href="(https?:|mailto:)[^"<>]*"( title="[^"<>]*")?>/g;
     fc.assert(
       fc.property(fc.array(piece, { maxLength: 25 }), (pieces) => {
         expect(renderDescription(pieces.join("")).replace(allowed, "")).not.toMatch(/[<>]/);
@@ -56,7 +58,7 @@ describe("a description", () => {
   });
 
   test("of Kubernetes loses no word", () => {
-    const words = (text) => text.match(/[A-Za-z_]+/g) ?? [];
+    const words = (text) => text.match(/[A-Za-z]+(_+[A-Za-z]+)*/g) ?? [];
     const types = Object.values(minor("1.34").api.types);
     for (const { description = "" } of types.flatMap((type) => [type, ...type.fields])) {
       const shown = renderDescription(description).replace(/<[^>]*>|&\w+;|&#\d+;/g, " ");

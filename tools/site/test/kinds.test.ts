@@ -1,6 +1,8 @@
 import { expect, test } from "vitest";
-import { counterpartOf, otherVersions } from "../src/content/kinds/catalog";
+import { counterpartOf, documentedKinds, otherVersions } from "../src/content/kinds/catalog";
 import { fieldTree } from "../src/content/kinds/field-tree";
+import { pathOf } from "../src/shared/addresses";
+import { filterFields, locate } from "../src/ui/tree/tree-paths";
 import { examplesOf, kindOf, kubernetes, minor } from "./support";
 
 function nodeAt(version, id, path) {
@@ -123,6 +125,10 @@ test("the validator takes every value that the tree offers, and misses every req
         }
         delete object[field.name];
         if (field.required && errors().length === 0) faults.push(`${at} may be left out`);
+        const isMissed = errors().some(
+          (p) => p.code === "required" && p.path.endsWith(`.${field.name}`),
+        );
+        if (isMissed && !field.required && !field.mayBeRequired) faults.push(`${at} has no mark`);
         object[field.name] = value;
         tried++;
         if (field.node === undefined || field.type.startsWith("map")) continue;
@@ -131,6 +137,61 @@ test("the validator takes every value that the tree offers, and misses every req
     };
     visit(nodes[0], manifest, kind.type);
   }
-  expect(faults).toEqual([]);
+  // These are demanded beside one value of a string whose values no spec lists.
+  expect(faults).toEqual([
+    "coordination.k8s.io/v1beta1/LeaseCandidate.spec.emulationVersion has no mark",
+    "coordination.k8s.io/v1alpha2/LeaseCandidate.spec.emulationVersion has no mark",
+    "rbac.authorization.k8s.io/v1/ClusterRoleBinding.subjects.namespace has no mark",
+  ]);
   expect(tried).toBeGreaterThan(500);
+});
+
+test.each([
+  ["batch/v1/CronJob", "spec.jobTemplate", "spec", "required"],
+  ["rbac.authorization.k8s.io/v1/Role", "rules", "apiGroups", "required"],
+  ["rbac.authorization.k8s.io/v1/ClusterRole", "rules", "apiGroups", "mayBeRequired"],
+  ["core/v1/Service", "spec", "ports", "mayBeRequired"],
+  ["core/v1/Pod", "metadata", "name", "mayBeRequired"],
+])("%s marks %s.%s as %s", (id, path, name, mark) => {
+  const { required, mayBeRequired } = fieldOf(nodeAt("1.34", id, path), name);
+  expect({ required, mayBeRequired }).toEqual({ [mark]: true });
+});
+
+test("in every kind, each field that the validator misses in an empty object has a mark", () => {
+  const edition = minor("1.34");
+  const faults = [];
+  let marked = 0;
+  for (const kind of documentedKinds(edition)) {
+    const nodes = fieldTree([edition], edition, kind, () => undefined);
+    const visit = (trail, steps) => {
+      const { fields } = nodes[trail.at(-1)];
+      const manifest = steps.reduceRight((inner, step) => (step ? { [step]: inner } : [inner]), {});
+      const problems = edition.validate(kind, manifest).filter(({ code }) => code === "required");
+      for (const { name, node, type, required, mayBeRequired } of fields) {
+        const at = [...steps, name];
+        if (problems.some((each) => each.steps.join() === at.join())) {
+          if (required || mayBeRequired) marked++;
+          else faults.push(`${kind.type} ${at.join(".")}`);
+        }
+        if (node === undefined || trail.includes(node)) continue;
+        const inside = type.endsWith("[]") ? [0] : type.startsWith("map") ? ["key"] : [];
+        visit([...trail, node], [...at, ...inside]);
+      }
+    };
+    visit([0], []);
+  }
+  expect(faults).toEqual([]);
+  expect(marked).toBeGreaterThan(2000);
+});
+
+test.each([
+  ["#spec.containers[0].image", ["spec", "containers", "image"]],
+  ["#spec.containers[].resources.limits.memory", ["spec", "containers", "resources", "limits"]],
+  ["#metadata.labels[%22a.io/b:c%22]", ["metadata", "labels"]],
+])("the anchor %s is a field's", (hash, found) => {
+  const edition = minor("1.34");
+  const nodes = fieldTree([edition], edition, kindOf(edition, "core/v1/Pod"), () => undefined);
+  expect(locate(nodes, pathOf(hash))).toEqual({ found });
+  expect(filterFields(nodes, "containers[0].image").matching).toContain("spec.containers.image");
+  expect(locate(nodes, pathOf("#spec.hostname.x")).missing).toBe("x");
 });

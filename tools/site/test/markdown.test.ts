@@ -39,7 +39,8 @@ test("a description reads in Markdown as it does in HTML, and brings no markup o
     fc.property(text, (source) => {
       const html = markdown.render(description(source));
       expect(read(html)).toBe(read(renderDescription(source)));
-      expect(html).not.toMatch(/<(b|img|em|s|hr|h\d)\b/);
+      expect(html).not.toMatch(/<(b|img|s|hr|h\d)\b/);
+      expect(html.match(/<em>/g)).toEqual(renderDescription(source).match(/<em>/g));
     }),
     { seed: 1, numRuns: 2000 },
   );

@@ -33,11 +33,21 @@ const release = (properties) =>
 
 const hosts = { type: "array", items: { type: "string" }, description: "Who may\npass." };
 const tidied = { ...hosts, "x-kubernetes-list-type": "atomic", description: "Who may pass.\n" };
+const onEach = (rule) => ({
+  "x-kubernetes-validations": [{ rule, messageExpression: "'not ' + string(1)" }],
+});
+const lampFields = {
+  colours: { ...hosts, items: { type: "string", description: "A hue.", ...onEach("self != ''") } },
+  bulbs: {
+    ...hosts,
+    items: { type: "object", description: "A bulb.", properties: { watts: { type: "integer" } } },
+  },
+};
 const folder = scratch({
   "v1.yaml": release({ hosts }),
   "v2.yaml": release({ hosts: tidied, width: { type: "integer" } }),
   "v3.yaml": release({ hosts: { ...tidied, maxItems: 3 }, width: { type: "integer" } }),
-  "lamp.json": JSON.stringify(crd("Lamp", ["v1"], { hosts })),
+  "lamp.json": JSON.stringify(crd("Lamp", ["v1"], { hosts, ...lampFields })),
   "kindsmith.config.json": JSON.stringify({
     version: 1,
     packages: [
@@ -113,4 +123,23 @@ test("an example is in the languages that its package has", () => {
       /^from acme_lamps.acme_io.v1 import Lamp\n.*"hosts": \["example"\]/s,
     ),
   });
+});
+
+test("a list's items keep their description and their rules", () => {
+  const [edition] = lamps.editions;
+  const nodes = fieldTree([edition], edition, documentedKinds(edition)[0], () => undefined);
+  const field = (name) => nodes.flatMap(({ fields }) => fields).find((each) => each.name === name);
+  expect(field("bulbs").itemDescription).toBe("<p>A bulb.</p>");
+  expect(field("colours")).toMatchObject({
+    itemDescription: "<p>A hue.</p>",
+    rules: [{ rule: "self != ''", each: "item", messageExpression: "'not ' + string(1)" }],
+  });
+});
+
+test("the search finds another project's field", () => {
+  const projects = new Map([["lamps", searchIndex(lamps.editions, lamps.editions[0], [], [])]]);
+  const others = { directory: kindDirectory(all), titleOf: (href) => href, projects };
+  expect(createSearch(searchIndex(editions, editions[0], [], []), others)("watts")).toMatchObject([
+    { href: "/lamps/current/acme.io/v1/Lamp/#spec.bulbs.watts", elsewhere: "lamps" },
+  ]);
 });

@@ -8,8 +8,11 @@ import { kubernetes, minor } from "./support";
 const modules = [
   { name: "models/core/v1", href: "/m/", symbols: ["V1ContainerInit", "V1Container"] },
   { name: "pulumi/apps/v1", href: "/p/", symbols: ["Deployment", "DeploymentArgs"] },
+  { name: "models/quantity", href: "/q/", symbols: ["Quantity", "Quantity.parse"] },
 ];
-const articles = [{ label: "Base path", page: "The site", href: "/manual/site/#base-path" }];
+const text = "An origin gives the site a sitemap. It has no memory limit.";
+const articles = [{ label: "Base path", page: "The site", href: "/manual/site/#base-path", text }];
+const DEPLOYMENT = "/v1.34/apps/v1/Deployment/";
 const search = createSearch(searchIndex(kubernetes.editions, minor("1.34"), modules, articles));
 
 test.each([
@@ -42,6 +45,11 @@ test.each([
   ["deploymnet", "/v1.34/apps/v1/Deployment/"],
   ["imagePulPolicy", "/v1.34/core/v1/Pod/#spec.containers.imagePullPolicy"],
   ["enviroment variables", "/v1.34/core/v1/Pod/#spec.containers.env"],
+  ["deployment memory limit", `${DEPLOYMENT}#spec.template.spec.containers.resources.limits`],
+  ["resources.limits.memory", "/v1.34/core/v1/Pod/#spec.containers.resources.limits"],
+  ['metadata.labels["a.io/b"]', "/v1.34/core/v1/Pod/#metadata.labels"],
+  ["Quantity.parse", "/q/#Quantity.parse"],
+  ["sitemap", "/manual/site/#base-path"],
   ["base path", "/manual/site/#base-path"],
 ])("%s leads first to %s", (query, href) => {
   expect(search(query)[0].href).toBe(href);

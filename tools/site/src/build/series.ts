@@ -63,7 +63,7 @@ async function seriesOf(project: Project, context: SeriesContext): Promise<Serie
   const apis: Pick<Edition, "api" | "crds">[] = [];
   for (const release of project.releases) {
     const { api, crds } = await release.loadWithCrds();
-    apis.push({ api, crds: crdFactsOf(crds) });
+    apis.push({ api, crds: crdFactsOf(api, crds) });
   }
   const title = embedded ? "Kubernetes" : titleOf(name, apis.at(-1)?.api as Api);
   const versions = project.releases.map(({ version = CURRENT }) => version);

@@ -38,7 +38,8 @@ export function comparison(editions: Edition[], from: Edition, to: Edition): Com
       text: renderInline(isInside ? text.replace(/^`[^`]*`:? /, "") : text),
       details: [...details.map(renderInline), rewording(change)].filter(Boolean),
       href: edition && placeIn(edition, change),
-      alpha: changes.every(isAboutAlpha),
+      alpha: changes.every((each) => isOnlyFor(["alpha"], each)),
+      stable: !changes.every((each) => isOnlyFor(["alpha", "beta"], each)),
       came: cameIn(changes),
     };
   };
@@ -66,11 +67,14 @@ function anchorOfChange({ apiVersion, type, path, change }: Change): string {
   return `note:${place.replace(/[^\w.-]+/g, "-")}:${change}`;
 }
 
-function isAboutAlpha({ change, version, breaking, before, kinds }: Change): boolean {
-  const isAlpha = (apiVersion: string) => stabilityOf(apiVersion.replace(/.*\//, "")) === "alpha";
+/** Whether a change matters only to those who use API versions of these stabilities. */
+function isOnlyFor(stabilities: unknown[], change: Change): boolean {
+  const { version, breaking, before, kinds } = change;
+  const isSuch = (apiVersion: string) =>
+    stabilities.includes(stabilityOf(apiVersion.replace(/.*\//, "")));
   // A promotion breaks only those who used the version that it ends.
-  if (change === "kind-promoted" && breaking) return isAlpha(String(before));
-  return isAlpha(version) || (kinds.length > 0 && kinds.every((each) => isAlpha(each.apiVersion)));
+  if (change.change === "kind-promoted" && breaking) return isSuch(String(before));
+  return isSuch(version) || (kinds.length > 0 && kinds.every((each) => isSuch(each.apiVersion)));
 }
 
 function namedKinds({ kinds }: Change): ReachedKind[] {

@@ -33,7 +33,8 @@ export function searchIndex(
     const inner = leaf.type === "ref" ? (indexes.get(leaf.id) as number) : -1;
     const text = textOf(wordsFor(field));
     const isSeldomWanted = field.deprecated || gatesOf(edition, type, field).length > 0;
-    return isSeldomWanted ? [field.name, inner, text, 1] : [field.name, inner, text];
+    const traits = (isSeldomWanted ? "s" : "") + (field.shape.type === "map" ? "m" : "");
+    return traits ? [field.name, inner, text, traits] : [field.name, inner, text];
   };
   return {
     version: 2,

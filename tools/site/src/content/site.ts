@@ -47,8 +47,7 @@ export interface Edition {
   languageNotes: PackageNote[];
   /** A manifest as a program in each of the project's languages other than TypeScript. */
   programsOf(kind: Kind, manifest: Record<string, Json>): Program[];
-  /** By the name of the CRD. */
-  crds: Map<string, CrdFacts>;
+  crds: CrdFacts;
 }
 
 export interface Program {

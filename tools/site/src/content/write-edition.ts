@@ -66,7 +66,7 @@ export function writeEdition(context: EditionContext, site: SiteWriter): void {
     .reverse();
   site.page("changes", `${edition.href}changes/`, notes, [{ title: "Changes", links: allNotes }]);
 
-  const modules = symbols.importable([...referencesOf(edition), ...context.libraries]);
+  const modules = symbols.importable(referencesOf(edition), context.libraries);
   const index = searchIndex(series.editions, edition, modules, context.articles);
   site.file(searchIndexHref(edition.href), JSON.stringify(index));
 }

@@ -11,7 +11,10 @@ export function referencePlugin(load: () => Promise<ContentManifest>): Plugin<Co
     name: PLUGIN_NAME,
     loadContent: load,
     getThemePath: () => ownFile("ui/theme"),
-    getClientModules: () => [ownFile("ui/reference.css"), ownFile("ui/ui/limit-prefetching.js")],
+    getClientModules: () =>
+      ["reference.css", "ui/limit-prefetching.js", "ui/mend-fragment.js"].map((name) =>
+        ownFile(`ui/${name}`),
+      ),
 
     contentLoaded({ content, actions }) {
       actions.setGlobalData(content.site);

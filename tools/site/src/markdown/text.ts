@@ -99,6 +99,9 @@ function inline({ children, content }: Token, isBold: boolean): string {
       case "strong_open":
       case "strong_close":
         return "**";
+      case "em_open":
+      case "em_close":
+        return "*";
       case "link_open":
         address = token.attrGet("href") ?? "";
         return "[";

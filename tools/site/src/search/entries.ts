@@ -8,6 +8,8 @@ export interface Subject {
   name: string;
   text: string;
   aliases?: string[];
+  /** Whether it is a map, so that a path may go on with any key. */
+  isMap?: boolean;
   /** The version that has it, if the reader's does not. */
   elsewhere?: string;
   /** The most wanted first. */
@@ -30,6 +32,8 @@ export interface Place {
 export interface OtherKinds {
   directory: KindDirectory;
   titleOf(editionHref: string): string;
+  /** The index of each other project's newest version, by that version's address. */
+  projects?: Map<string, SearchIndex>;
 }
 
 /** Keeps a densely recursive API from stalling the browser. The shallowest paths are kept. */
@@ -42,6 +46,9 @@ export function subjectsOf(index: SearchIndex, others?: OtherKinds): Subject[] {
     ...fieldsOf(index),
     ...fieldsElsewhere(index),
     ...(others ? kindsElsewhere(index, others) : []),
+    ...[...(others?.projects ?? [])].flatMap(([href, other]) =>
+      fieldsOf(other).map((field) => ({ ...field, elsewhere: others?.titleOf(href) })),
+    ),
     ...index.modules.flatMap(({ name, href, symbols }) => [
       single("module", name, "", href, COST.module + name.length / 10),
       ...symbols.map((symbol) => {
@@ -49,9 +56,10 @@ export function subjectsOf(index: SearchIndex, others?: OtherKinds): Subject[] {
         return single("symbol", symbol, name, `${href}#${encodeURIComponent(symbol)}`, cost);
       }),
     ]),
-    ...index.articles.map(({ label, page, href }) =>
-      single("manual", label, page, href, COST.manual + (page === label ? 0 : 1)),
-    ),
+    ...index.articles.map(({ label, page, href, text = "" }) => ({
+      ...single("manual", label, page, href, COST.manual + (page === label ? 0 : 1)),
+      text,
+    })),
   ];
 }
 
@@ -105,14 +113,15 @@ function fieldsOf({ kinds, types, texts }: SearchIndex): Subject[] {
     for (const { above, trail, cost: inherited } of queue) {
       if (count >= MAX_PATHS_PER_KIND) break;
       const holder = trail.at(-1) as number;
-      for (const [name, type, text, seldomWanted] of types[holder] ?? []) {
+      for (const [name, type, text, traits] of types[holder] ?? []) {
         const names = [...above, name];
-        const cost = inherited + (seldomWanted ? COST.seldomWanted : 0);
+        const cost = inherited + (traits?.includes("s") ? COST.seldomWanted : 0);
         const key = text < 0 ? `in ${holder} ${name}` : `${text} ${name}`;
         const subject = subjects.get(key) ?? {
           sort: "field",
           name,
           text: texts[text] ?? "",
+          isMap: traits?.includes("m"),
           places: [],
         };
         subjects.set(key, subject);

@@ -1,3 +1,4 @@
+import { withoutIndexes } from "../shared/addresses";
 import { firstSentence } from "../shared/first-sentence";
 import type { SearchIndex } from "../shared/pages";
 import { type OtherKinds, type Place, type Subject, subjectsOf } from "./entries";
@@ -29,20 +30,46 @@ export function createSearch(index: SearchIndex, others?: OtherKinds): Search {
   const byWords = wordSearch(subjects);
   let mend: ((word: string) => string) | undefined;
 
+  const kindNamed = (word = "") =>
+    index.kinds.find(({ kind, aliases }) => kind.toLowerCase() === word || aliases.includes(word));
+
+  const byPath = (words: string[], query: string) => {
+    // `sts.spec.replicas` is also read as `statefulset.spec.replicas`.
+    const kind = words.length > 1 && kindNamed(words[0])?.kind.toLowerCase();
+    const readings = kind && kind !== words[0] ? [words, [kind, ...words.slice(1)]] : [words];
+    return subjects
+      .flatMap((subject) => readings.flatMap((each) => rate(subject, each, query) ?? []))
+      .sort((a, b) => a.cost - b.cost);
+  };
+
+  /** `limits.memory` is the map `limits`, whose keys no schema lists. */
+  const byKey = (words: string[], query: string) => {
+    for (let length = words.length - 1; length > 0; length--) {
+      const exact = byPath(words.slice(0, length), query).filter(({ tier }) => tier === TIER.exact);
+      if (exact.length > 0) return exact.filter(({ subject }) => subject.isMap);
+    }
+    return [];
+  };
+
+  /** In `deployment memory limit`, one word says in which kind to look for the others. */
+  const inNamedKind = (query: string): Match[] => {
+    const [first, ...rest] = query.split(/\s+/);
+    const named = rest.length > 0 && kindNamed(first?.toLowerCase());
+    return (named ? byWords(rest.join(" ")) : []).flatMap((subject) => {
+      const place = named && subject.places.find(({ kind }) => kind === named.kind);
+      return place ? [{ subject, place }] : [];
+    });
+  };
+
   const find = (query: string): Match[] => {
     const words = wordsIn(query);
-    // `sts.spec.replicas` is also read as `statefulset.spec.replicas`.
-    const named = index.kinds.find(({ aliases }) => aliases.includes(words[0] ?? ""));
-    const renamed =
-      named && words.length > 1 ? [[named.kind.toLowerCase(), ...words.slice(1)]] : [];
-    const byName = subjects
-      .flatMap((subject) => [words, ...renamed].flatMap((each) => rate(subject, each, query) ?? []))
-      .sort((a, b) => a.cost - b.cost);
+    const byName = byPath(words, query);
     const isPath = /^\S*\.\S*$/.test(query);
-    const described = (isPath ? [] : byWords(query)).map((subject) => ({
-      subject,
-      place: subject.places[0] as Place,
-    }));
+    if (isPath && byName[0]?.tier !== TIER.exact) {
+      byName.unshift(...byKey(words, query));
+    }
+    const anywhere = (subject: Subject) => ({ subject, place: subject.places[0] as Place });
+    const described = isPath ? [] : [...inNamedKind(query), ...byWords(query).map(anywhere)];
     // Words with spaces between them are more likely a phrase than loose parts of a path.
     const sure = /\s/.test(query) ? TIER.named : TIER.contains;
     const isSure = ({ tier }: { tier: number }) => tier <= sure;
@@ -50,7 +77,7 @@ export function createSearch(index: SearchIndex, others?: OtherKinds): Search {
   };
 
   return (typed, limit = 40) => {
-    const query = typed.replace(/\[[\d*]*\]/g, "").trim();
+    const query = withoutIndexes(typed).trim();
     if (wordsIn(query).length === 0) return [];
     let matches = find(query);
     if (matches.length === 0) {

@@ -38,6 +38,8 @@ export function wordSearch(subjects: Subject[]): (query: string) => Subject[] {
   const demandFor = (id: number) => {
     const { sort, places, elsewhere } = subjects[id] as Subject;
     const wanted = sort === "field" ? (130 / (places[0]?.cost ?? 130)) ** 3 : 1;
+    // The manual's sections are long, and have many words by chance.
+    if (sort === "manual") return 0.15;
     return elsewhere ? wanted / 4 : wanted;
   };
   return (query) =>

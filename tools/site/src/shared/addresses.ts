@@ -5,11 +5,21 @@ export function anchorOf(path: readonly string[]): string {
   return path.map((name) => encodeURIComponent(name).replaceAll(".", "%2E")).join(".");
 }
 
-/** The field path in a URL's fragment. Anchors that are no field's have a colon, and give none. */
+/**
+ * The field path in a URL's fragment, which may be spelt as in a message: `containers[0].image` or
+ * `labels["a.io/b"]`. Anchors that are no field's have a colon, and give none.
+ */
 export function pathOf(hash: string): string[] {
-  const anchor = hash.replace(/^#/, "");
-  if (!anchor || anchor.includes(":")) return [];
-  return anchor.split(".").map(decoded);
+  const anchor = hash
+    .replace(/^#/, "")
+    .replace(/\[(?:"|%22)(.*?)(?:"|%22)\]/g, (_, key) => `.${anchorOf([decoded(key)])}`);
+  if (anchor.includes(":")) return [];
+  return withoutIndexes(anchor).split(".").filter(Boolean).map(decoded);
+}
+
+/** A path without the `[0]`, `[*]` or `[]` after its lists, and the `["key"]` after its maps. */
+export function withoutIndexes(path: string): string {
+  return path.replace(/\[(?:[\d*]*|"[^"]*")(?:\]|$)/g, "");
 }
 
 /** Undoes percent-encoding, and leaves malformed text as it is. */
@@ -40,6 +50,16 @@ export function kindDirectoryHref(base: string): string {
 
 export function comparisonHref(toEditionHref: string, fromVersion: string): string {
   return `${toEditionHref}since/${segmentOf(fromVersion)}.json`;
+}
+
+/** A comparison is a file, and all pairs of hundreds of versions would be too many. */
+const FULLY_COMPARED = 24;
+
+/** Whether the site has the comparison of two of a project's versions. */
+export function isCompared<Edition>(editions: Edition[], a: Edition, b: Edition): boolean {
+  const ages = [a, b].map((each) => editions.length - 1 - editions.indexOf(each));
+  const [newer, older] = [Math.min(...ages), Math.max(...ages)];
+  return older < FULLY_COMPARED || newer === 0 || older - newer <= 1;
 }
 
 export const KUBERNETES = "kubernetes";

@@ -55,6 +55,8 @@ export interface PackageNote {
 /** Where the version switcher leads from a page. */
 export interface Counterpart {
   href: string;
+  /** Whether `href` is complete, and takes none of the reader's query or anchor. */
+  isWhole?: boolean;
   /** Set when the page does not exist in that version. */
   missing?: {
     /** A few words for the switcher's menu. */
@@ -70,6 +72,8 @@ export interface PageBase {
   title: string;
   /** The `href` of the page's edition, if it belongs to one. */
   edition?: string;
+  /** The name of its project, if it belongs to one but to none of its editions. */
+  project?: string;
   /** One for each edition of the same API, in their order. */
   counterparts?: Counterpart[];
   packages?: PackageNote[];
@@ -81,6 +85,15 @@ export interface FieldEvent {
   text: string;
 }
 
+/** A CEL rule. */
+export interface TreeRule {
+  rule: string;
+  message?: string;
+  messageExpression?: string;
+  /** Set if it is not on a list or a map, but on each thing in it. */
+  each?: TreeField["holds"];
+}
+
 export interface TreeField {
   name: string;
   type: string;
@@ -88,10 +101,15 @@ export interface TreeField {
   node?: number;
   /** Whether the server demands the field in this place. */
   required?: true;
+  /** Whether that depends on the fields beside it. A remark then says how. */
+  mayBeRequired?: true;
   /** Whether the server refuses it in this place. */
   forbidden?: true;
   deprecated?: true;
   description?: Html;
+  /** Set for a list or a map. `node` then describes each thing in it. */
+  holds?: "item" | "value";
+  itemDescription?: Html;
   /** The values that the server allows in this place. */
   values?: string[];
   /** What each of `values` means, if the description told of any. */
@@ -100,7 +118,7 @@ export interface TreeField {
   remarks?: Html[];
   /** Defaults and constraints, as a label and a value. */
   facts?: [string, string][];
-  rules?: { rule: string; message?: string }[];
+  rules?: TreeRule[];
   history?: FieldEvent[];
 }
 
@@ -192,6 +210,8 @@ export interface ChangeNote {
   href?: string;
   /** Whether it matters only to those who use an alpha version. */
   alpha: boolean;
+  /** Whether it matters to those who use a stable version. */
+  stable: boolean;
   /** The versions in which it came, when others lie between the two compared. */
   came?: string[];
 }
@@ -257,8 +277,11 @@ export interface KindDirectory {
   }[];
 }
 
-/** Its own type and its description are indexes into `types` and `texts`, or -1 for none. */
-export type IndexedField = [name: string, type: number, text: number, seldomWanted?: 1];
+/**
+ * Its own type and its description are indexes into `types` and `texts`, or -1 for none.
+ * Its traits have `s` if it is seldom wanted, and `m` if it is a map.
+ */
+export type IndexedField = [name: string, type: number, text: number, traits?: string];
 
 /** What the search of one edition knows. Field paths are walked from `types`. */
 export interface SearchIndex {
@@ -278,5 +301,5 @@ export interface SearchIndex {
   /** The fields that only other versions have, each in the nearest of those. */
   elsewhere: { kind: string; path: string[]; version: string; href: string; text: number }[];
   modules: { name: string; href: string; symbols: string[] }[];
-  articles: (Link & { page: string })[];
+  articles: (Link & { page: string; text?: string })[];
 }

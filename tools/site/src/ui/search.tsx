@@ -10,7 +10,9 @@ export function Search({ chosen }: { chosen: Chosen }) {
   const [open, setOpen] = useState(false);
   useEffect(() => {
     const onKey = (event: globalThis.KeyboardEvent) => {
-      const typing = (event.target as Element).matches?.("input[type=search], [role=combobox]");
+      const typing = (event.target as Element).matches?.(
+        "input[type=search], [role=combobox], [role=textbox]",
+      );
       const held = event.ctrlKey || event.metaKey;
       if (held ? event.key !== "k" : event.key !== "/" || typing) return;
       event.preventDefault();
@@ -43,7 +45,7 @@ function SearchDialog({ chosen, onClose }: { chosen: Chosen; onClose: () => void
   const [query, setQuery] = useState("");
   const [active, setActive] = useState(0);
   const [entered, setEntered] = useState(false);
-  const { search, failed } = useSearch(chosen.edition.href);
+  const { search, failed } = useSearch(chosen);
   const results = useMemo(() => search?.(query) ?? [], [search, query]);
   const scope = `${chosen.api.title} ${chosen.edition.version}`;
 

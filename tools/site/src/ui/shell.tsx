@@ -8,7 +8,6 @@ import type { LinkGroup, PageBase } from "../shared/pages";
 import { useDelegatedClicks } from "./delegated-clicks";
 import { LinkList } from "./markup";
 import { Notice } from "./notice";
-import { PackageNotes } from "./package-notes";
 import { Search } from "./search";
 import { useSections } from "./sections";
 import { OpenPage, useEdition } from "./site";
@@ -40,10 +39,7 @@ export function Shell({ page, sidebar = [], current, notice, children }: ShellPr
               {arrival.notice && <Notice key={arrival.key}>{arrival.notice}</Notice>}
               {notice}
             </div>
-            <div className={sidebar.length > 0 ? undefined : "alone"}>
-              {page.packages && <PackageNotes notes={page.packages} />}
-              {children}
-            </div>
+            <div className={sidebar.length > 0 ? undefined : "alone"}>{children}</div>
           </main>
         </div>
       </Layout>
@@ -79,7 +75,7 @@ function Toolbar({ page }: { page: PageBase }) {
   const { themeConfig } = useDocusaurusContext().siteConfig;
   const { items = [] } = (themeConfig.navbar ?? {}) as { items?: { type?: string }[] };
   const lacks = (type: string) => !items.some((item) => item.type === type);
-  const chosen = useEdition(page.edition);
+  const chosen = useEdition(page);
   const { sections, current } = useSections(chosen);
   if (!Object.values(NAVBAR_ITEMS).some(lacks)) return null;
   return (

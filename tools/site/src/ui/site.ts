@@ -1,5 +1,6 @@
 import { usePluginData } from "@docusaurus/useGlobalData";
-import { createContext, useEffect, useMemo, useState } from "react";
+import useIsBrowser from "@docusaurus/useIsBrowser";
+import { createContext, useEffect, useMemo } from "react";
 import { PLUGIN_NAME } from "../shared/names";
 import type { ApiInfo, EditionInfo, LinkGroup, PageBase, SiteInfo } from "../shared/pages";
 
@@ -32,19 +33,24 @@ export interface Chosen {
 }
 
 /** The page's edition. On other pages, the last one that the reader was in, or else the newest. */
-export function useEdition(own: string | undefined): Chosen {
+export function useEdition({ edition: own, project }: Partial<PageBase> = {}): Chosen {
   const { apis } = useSite();
-  const [last, setLast] = useState<string>();
+  const last = useLastEdition();
+  const candidates = apis.filter(({ name }) => project === undefined || name === project);
+  const has = (api: ApiInfo) => api.editions.find(({ href }) => href === (own ?? last));
+  const api = candidates.find(has) ?? (candidates[0] as ApiInfo);
+  const edition = has(api) ?? (api.editions.at(-1) as EditionInfo);
+  const isSettled = own !== undefined || (project !== undefined && last !== undefined);
   useEffect(() => {
-    if (own) remember("edition", own);
-    else setLast(recall("edition"));
-  }, [own]);
-  for (const api of apis) {
-    const edition = api.editions.find(({ href }) => href === (own ?? last));
-    if (edition) return { api, edition };
-  }
-  const api = apis[0] as ApiInfo;
-  return { api, edition: api.editions.at(-1) as EditionInfo };
+    if (isSettled) remember("edition", edition.href);
+  }, [isSettled, edition]);
+  return { api, edition };
+}
+
+/** The address of the edition that the reader came from. It is unknown until the page hydrates. */
+export function useLastEdition(): string | undefined {
+  const isBrowser = useIsBrowser();
+  return useMemo(() => (isBrowser ? (recall("edition") ?? "") : undefined), [isBrowser]);
 }
 
 /** Such as `Kubernetes 1.34`, for the edition at an address. */

@@ -1,17 +1,5 @@
 import { useEffect, useState } from "react";
-
-const requests = new Map<string, Promise<unknown>>();
-
-function load(href: string): Promise<unknown> {
-  const request =
-    requests.get(href) ??
-    fetch(href).then((response) => {
-      if (!response.ok) throw new Error(`${href}: ${response.status}`);
-      return response.json();
-    });
-  requests.set(href, request);
-  return request;
-}
+import { loadJson } from "../shared/load-json";
 
 /** One of the site's data files, fetched once. Neither member is set while it loads. */
 export function useJson<T>(href: string | undefined): { data?: T; failed?: boolean } {
@@ -19,12 +7,9 @@ export function useJson<T>(href: string | undefined): { data?: T; failed?: boole
   useEffect(() => {
     if (!href) return;
     let current = true;
-    load(href).then(
-      (data) => current && setResult({ href, data: data as T }),
-      () => {
-        requests.delete(href);
-        if (current) setResult({ href, failed: true });
-      },
+    loadJson<T>(href).then(
+      (data) => current && setResult({ href, data }),
+      () => current && setResult({ href, failed: true }),
     );
     return () => {
       current = false;

@@ -1,31 +1,41 @@
-import { useEffect, useMemo, useState } from "react";
+import { useEffect, useState } from "react";
 import type { Search } from "../search/search";
 import { kindDirectoryHref, searchIndexHref } from "../shared/addresses";
-import type { KindDirectory, SearchIndex } from "../shared/pages";
-import { editionTitle, useSite } from "./site";
-import { useJson } from "./use-json";
-
-type Engine = typeof import("../search/search");
+import { loadJson } from "../shared/load-json";
+import type { EditionInfo, KindDirectory, SearchIndex, SiteInfo } from "../shared/pages";
+import { type Chosen, editionTitle, useSite } from "./site";
 
 /** Preparing an index takes a moment, which only the first search of an edition should cost. */
 const prepared = new WeakMap<SearchIndex, Search>();
 
+async function loadSearch(site: SiteInfo, { api, edition }: Chosen): Promise<Search> {
+  const indexOf = (href: string) => loadJson<SearchIndex>(searchIndexHref(href));
+  const otherProjects = site.apis
+    .filter((each) => each !== api)
+    .map(({ editions }) => (editions.at(-1) as EditionInfo).href)
+    .map(async (href) => [href, await indexOf(href)] as const);
+  const [{ createSearch }, index, directory, projects] = await Promise.all([
+    import("../search/search"),
+    indexOf(edition.href),
+    loadJson<KindDirectory>(kindDirectoryHref(site.base)),
+    Promise.all(otherProjects),
+  ]);
+  const titleOf = (href: string) => editionTitle(site, href);
+  const search =
+    prepared.get(index) ?? createSearch(index, { directory, titleOf, projects: new Map(projects) });
+  prepared.set(index, search);
+  return search;
+}
+
 /** An edition's search. Its code and its index are fetched only now. */
-export function useSearch(editionHref: string): { search?: Search; failed?: boolean } {
+export function useSearch({ api, edition }: Chosen): { search?: Search; failed?: boolean } {
   const site = useSite();
-  const { data: index, failed: noIndex } = useJson<SearchIndex>(searchIndexHref(editionHref));
-  const { data: directory, failed } = useJson<KindDirectory>(kindDirectoryHref(site.base));
-  const [engine, setEngine] = useState<Engine | "failed">();
+  const [state, setState] = useState({});
   useEffect(() => {
-    import("../search/search").then(setEngine, () => setEngine("failed"));
-  }, []);
-  const search = useMemo(() => {
-    if (!index || !directory || typeof engine !== "object") return undefined;
-    const titleOf = (href: string) => editionTitle(site, href);
-    if (!prepared.has(index)) {
-      prepared.set(index, engine.createSearch(index, { directory, titleOf }));
-    }
-    return prepared.get(index);
-  }, [index, directory, engine, site]);
-  return { search, failed: noIndex || failed || engine === "failed" };
+    loadSearch(site, { api, edition }).then(
+      (search) => setState({ search }),
+      () => setState({ failed: true }),
+    );
+  }, [site, api, edition]);
+  return state;
 }

@@ -42,7 +42,7 @@ export function VersionSwitcher(props: { chosen: Chosen; counterparts?: Counterp
             {api.editions
               .map((edition, index) => {
                 const twin = api === chosen.api ? counterparts?.[index] : undefined;
-                const keepsPlace = twin && (twin.missing?.replaced ?? true);
+                const keepsPlace = twin && !twin.isWhole && (twin.missing?.replaced ?? true);
                 return (
                   <a
                     key={edition.href}

@@ -1,6 +1,6 @@
 import type { Kind } from "@kindsmith/core/model/api";
 import { compareText, groupBy } from "@kindsmith/core/model/collections";
-import { apiVersionOf, typeOf } from "@kindsmith/core/model/query";
+import { apiVersionOf, kindsByType, typeOf } from "@kindsmith/core/model/query";
 import { removalOf, versionsOfKind } from "@kindsmith/core/model/server/history/index";
 import { compareVersionPriority } from "@kindsmith/core/model/versions";
 import { firstSentence } from "../../shared/first-sentence";
@@ -43,13 +43,13 @@ export const documentedKinds = perEdition(({ api }): readonly Kind[] =>
 );
 
 /** The same kinds, the most wanted first. */
-export function kindsByDemand(edition: Edition): Kind[] {
-  return documentedKinds(edition).toSorted(
+export const kindsByDemand = perEdition((edition): readonly Kind[] =>
+  documentedKinds(edition).toSorted(
     (a, b) =>
       rankIn(POPULAR_KINDS, a.kind) - rankIn(POPULAR_KINDS, b.kind) ||
       compareVersionPriority(a.version, b.version),
-  );
-}
+  ),
+);
 
 /** A kind's API group, with `core` for the one that has no name. */
 export function groupTitle(kind: Kind): string {
@@ -107,8 +107,10 @@ export function otherVersions(series: Series, edition: Edition, kind: Kind) {
   return [...links.values()];
 }
 
+const kindsIn = perEdition(({ api }) => kindsByType(api));
+
 export function kindIn(edition: Edition, kind: Kind): Kind | undefined {
-  return edition.api.kinds.find((other) => other.type === kind.type);
+  return kindsIn(edition).get(kind.type);
 }
 
 /** Where a reader of a kind's page arrives in another edition. */

@@ -1,6 +1,6 @@
 import type { Api, Branch, Checks, Field, Json, Shape } from "@kindsmith/core/model/api";
 import { typeOf } from "@kindsmith/core/model/query";
-import type { TreeField } from "../../shared/pages";
+import type { TreeField, TreeRule } from "../../shared/pages";
 
 type Fact = [label: string, value: string];
 
@@ -104,12 +104,22 @@ function branchText(branch: Branch): string {
   return onlyRequired ? onlyRequired.join(" + ") : JSON.stringify(branch);
 }
 
-export function checkRules(checks: Checks = {}): NonNullable<TreeField["rules"]> {
-  return (checks.rules ?? []).map(({ rule, message }) => ({ rule: rule.trim(), message }));
+export function checkRules(checks: Checks = {}): TreeRule[] {
+  return (checks.rules ?? []).map(({ rule, message, messageExpression }) => ({
+    rule: rule.trim(),
+    message,
+    messageExpression: messageExpression?.trim(),
+  }));
+}
+
+/** What a list or a map holds. */
+export function memberOf({ type }: Shape): TreeField["holds"] {
+  return type === "array" ? "item" : type === "map" ? "value" : undefined;
 }
 
 /** The CEL rules on a value and on its items. */
-export function rulesOf(shape: Shape): NonNullable<TreeField["rules"]> {
+export function rulesOf(shape: Shape): TreeRule[] {
   const inner = innerOf(shape);
-  return [...checkRules(shape.checks), ...(inner ? rulesOf(inner) : [])];
+  const onEach = (inner ? rulesOf(inner) : []).map((rule) => ({ ...rule, each: memberOf(shape) }));
+  return [...checkRules(shape.checks), ...onEach];
 }

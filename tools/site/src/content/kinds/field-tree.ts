@@ -1,12 +1,18 @@
 import type { Field, Kind, TypeDef } from "@kindsmith/core/model/api";
-import { leafOf, typeOf } from "@kindsmith/core/model/query";
 import type { Link, TreeField, TreeNode } from "../../shared/pages";
 import type { Edition } from "../site";
 import { renderDescription } from "../text/description";
-import { kindIn } from "./catalog";
-import { checkFacts, checkRules, rulesOf, typeLabel } from "./field-facts";
-import { absentFields, fieldIn, historyOf, type Lineage } from "./field-history";
-import { factsAt, type Render, serverView, type Trail } from "./server-view";
+import type { Trail } from "./demands";
+import { checkFacts, checkRules, memberOf, rulesOf, typeLabel } from "./field-facts";
+import { absentFields, historyOf } from "./field-history";
+import { Lineage } from "./lineage";
+import { type Render, serverView, type Treatment, treatmentsAt } from "./server-view";
+
+interface Place {
+  lineage: Lineage;
+  trail: Trail;
+  treatments: Treatment[];
+}
 
 const FIRST_FIELDS = ["apiVersion", "kind", "metadata", "spec"];
 
@@ -22,44 +28,43 @@ export function fieldTree(
   render: Render = renderDescription,
 ): TreeNode[] {
   const here = editions.indexOf(edition);
-  const places: { lineage: Lineage; trail: Trail }[] = [];
+  const places: Place[] = [];
   const indexes = new Map<string, number>();
   const nodeOf = (lineage: Lineage, trail: Trail): number => {
-    const type = lineage[here] as TypeDef;
-    const treatment = type.custom ? [] : type.fields.map((field) => factsAt(trail, type, field));
-    const key = lineage.map((each) => each?.id).join() + JSON.stringify(treatment);
-    if (!indexes.has(key)) indexes.set(key, places.push({ lineage, trail }) - 1);
+    const treatments = treatmentsAt(edition, kind, trail, lineage.types[here] as TypeDef);
+    const key = `${lineage.id} ${JSON.stringify(treatments)}`;
+    if (!indexes.has(key)) indexes.set(key, places.push({ lineage, trail, treatments }) - 1);
     return indexes.get(key) as number;
   };
 
-  const describeField = (field: Field, lineage: Lineage, trail: Trail): TreeField => {
-    const type = lineage[here] as TypeDef;
-    const inner = fieldIn(lineage, field.name).map((self, index) => {
-      const leaf = self && leafOf(self.shape);
-      return leaf?.type === "ref" ? editions[index]?.api.types[leaf.id] : undefined;
-    });
-    const description = field.description ?? inner[here]?.description;
+  const describeField = ({ lineage, trail }: Place, field: Field, treatment?: Treatment) => {
+    const type = lineage.types[here] as TypeDef;
+    const inner = lineage.fields.get(field.name)?.inner as Lineage;
+    const own = inner.types[here];
+    const description = field.description ?? own?.description;
+    const holds = memberOf(field.shape);
+    const ofItems = holds && (own?.description ?? edition.crds.itemDescriptions.get(field));
     return {
       name: field.name,
       type: typeLabel(field.shape, edition.api),
-      node: inner[here] && nodeOf(inner, [...trail, [type.className, field.name]]),
+      node: own && nodeOf(inner, [...trail, { type, field }]),
+      holds,
       deprecated: field.deprecated ? true : undefined,
-      ...serverView({ edition, trail, type, field, description }, render),
+      ...serverView({ edition, treatment, type, field, description }, render),
+      itemDescription: (ofItems !== description && render(ofItems)) || undefined,
       rules: unlessEmpty(rulesOf(field.shape)),
-      history: unlessEmpty(historyOf(editions, lineage, field.name, inner)),
-    };
+      history: unlessEmpty(historyOf(lineage, field.name)),
+    } satisfies TreeField;
   };
 
-  nodeOf(
-    editions.map((each) => kindIn(each, kind) && typeOf(each.api, kind.type)),
-    [],
-  );
+  nodeOf(Lineage.ofKind(editions, kind), []);
   const nodes: TreeNode[] = [];
   // `describeField` adds to the list as it meets new types.
-  for (const { lineage, trail } of places) {
-    const type = lineage[here] as TypeDef;
+  for (const place of places) {
+    const { lineage, treatments } = place;
+    const type = lineage.types[here] as TypeDef;
     const fields = type.fields
-      .map((field) => describeField(field, lineage, trail))
+      .map((field, index) => describeField(place, field, treatments[index]))
       .sort((a, b) => Number(b.required ?? false) - Number(a.required ?? false));
     const facts = checkFacts(type.checks);
     if (type.open) facts.push(["Other fields", "kept"]);
@@ -67,7 +72,7 @@ export function fieldTree(
     nodes.push({
       symbol: symbolOf(type),
       fields: nodes.length === 0 ? manifestOrder(fields) : fields,
-      absent: unlessEmpty(absentFields(editions, here, lineage, kind)),
+      absent: unlessEmpty(absentFields(lineage, here, kind)),
       facts: unlessEmpty(facts),
       rules: unlessEmpty(checkRules(type.checks)),
     });

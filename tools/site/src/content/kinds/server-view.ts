@@ -1,14 +1,12 @@
-import type { Field, TypeDef } from "@kindsmith/core/model/api";
+import type { Field, Kind, TypeDef } from "@kindsmith/core/model/api";
 import { featureGatesOf } from "@kindsmith/core/model/server/feature-gates";
 import { requiredOnServer } from "@kindsmith/core/model/server/required-fields";
 import { enumOnServer } from "@kindsmith/core/model/server/unlisted-enums";
 import { type ServerFacts, serverFactsAt } from "@kindsmith/validate";
 import type { TreeField } from "../../shared/pages";
 import { type Edition, perEdition } from "../site";
+import { type Demand, demandsAt, type Trail } from "./demands";
 import { factsOf, valueLabel } from "./field-facts";
-
-/** Each class on the way from the kind to a type, with the field that is taken in it. */
-export type Trail = [className: string, field: string][];
 
 export type Render = (description: string | undefined) => string;
 
@@ -17,8 +15,32 @@ const requiredIn = perEdition(({ api }) => {
   return new Set(Object.values(api.types).flatMap(requiredOf));
 });
 
-export function factsAt(trail: Trail, type: TypeDef, field: Field): ServerFacts {
-  return type.custom ? {} : serverFactsAt([...trail, [type.className, field.name]]);
+/** What the server does with a field in one place. */
+export interface Treatment extends ServerFacts {
+  demand?: Demand;
+}
+
+/** How the server treats each of a type's fields, at the end of a trail from a kind. */
+export function treatmentsAt(edition: Edition, kind: Kind, trail: Trail, type: TypeDef) {
+  // Below its root, a CRD's schema says it all.
+  if (type.custom && trail.length > 0) return [];
+  const above = trail.map(({ type, field }) => [type.className, field.name] as const);
+  const facts = type.fields.map(({ name }) =>
+    type.custom ? {} : serverFactsAt([...above, [type.className, name]]),
+  );
+  const allowed = type.fields.filter((_, index) => !facts[index]?.forbidden);
+  const demands = demandsAt(edition, kind, trail, type, allowed);
+  return type.fields.map(
+    ({ name }, index): Treatment => ({ ...facts[index], demand: demands.get(name) }),
+  );
+}
+
+/** When the server demands a field, if it does not always. */
+function conditionOf({ unless, when }: Demand): string | undefined {
+  const values = when.map(([name, value]) => `\`${name}\` is \`${value}\``).join(" or ");
+  const others = unless.map((name) => `\`${name}\``).join(" or ");
+  if (values) return `The server demands it when ${values}.`;
+  return others ? `The server demands it, unless ${others} makes it needless.` : undefined;
 }
 
 export function gatesOf({ api }: Edition, type: TypeDef, field: Field): string[] {
@@ -27,7 +49,7 @@ export function gatesOf({ api }: Edition, type: TypeDef, field: Field): string[]
 
 interface FieldPlace {
   edition: Edition;
-  trail: Trail;
+  treatment?: Treatment;
   type: TypeDef;
   field: Field;
   description?: string;
@@ -35,8 +57,9 @@ interface FieldPlace {
 
 /** A field as the server treats it in one place. It comes from the tables that the validator uses. */
 export function serverView(place: FieldPlace, render: Render) {
-  const { edition, trail, type, field } = place;
-  const here = factsAt(trail, type, field);
+  const { edition, treatment: here = {}, type, field } = place;
+  const condition = here.demand && conditionOf(here.demand);
+  const required = here.required || requiredIn(edition).has(field) || (here.demand && !condition);
   const values = here.forbidden ? undefined : (here.allowed ?? enumOnServer(type, field));
   const { prose, meanings } = splitOffValues(values ? place.description : undefined);
   const facts = factsOf(field);
@@ -44,13 +67,15 @@ export function serverView(place: FieldPlace, render: Render) {
   for (const gate of gatesOf(edition, type, field)) facts.push(["Feature gate", gate]);
   const remarks = [
     here.forbidden && "The server refuses this field here, though it takes it in other places.",
+    !required && condition,
     here.allowed && "Here the server allows only the values below.",
     here.defaultText && `The default is ${here.defaultText}.`,
   ].flatMap((remark) => (remark ? [render(remark)] : []));
   const labels = values && [...new Set(values.map(valueLabel))];
   const told = labels?.map((label) => render(meanings.get(label)));
   return {
-    required: here.required ?? (requiredIn(edition).has(field) || undefined),
+    required: required || undefined,
+    mayBeRequired: (!required && !!condition) || undefined,
     forbidden: here.forbidden,
     description: render(prose ?? place.description) || undefined,
     values: labels,

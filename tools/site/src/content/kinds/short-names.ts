@@ -1,6 +1,7 @@
 import type { Kind } from "@kindsmith/core/model/api";
 import { typeOf } from "@kindsmith/core/model/query";
 import type { Edition } from "../site";
+import type { KubectlFacts } from "./crd-facts";
 
 /** What kubectl takes for the built-in kinds. Discovery lists these, and OpenAPI does not. */
 const SHORT_NAMES: Record<string, string[]> = {
@@ -35,14 +36,29 @@ const SHORT_NAMES: Record<string, string[]> = {
   VolumeAttributesClass: ["vac"],
 };
 
+/** The built-in kinds that `kubectl get all` lists. */
+const IN_ALL =
+  /^(Pod|Service|ReplicationController|Deployment|(Daemon|Replica|Stateful)Set|(Cron)?Job|HorizontalPodAutoscaler)$/;
+
+export function kubectlFactsOf({ api, crds }: Edition, kind: Kind): KubectlFacts {
+  const isBuiltIn = !typeOf(api, kind.type).custom;
+  return (
+    crds.kinds.get(kind) ?? {
+      shortNames: (isBuiltIn && SHORT_NAMES[kind.kind]) || [],
+      categories: isBuiltIn && IN_ALL.test(kind.kind) ? ["all"] : [],
+      columns: [],
+    }
+  );
+}
+
 /** The other names by which people ask for a kind: its plural, its short names and its initials. */
-export function aliasesOf({ api, crds }: Edition, { group, kind, type, resource }: Kind): string[] {
-  const initials = kind.replace(/[^A-Z]/g, "").toLowerCase();
-  const { custom } = typeOf(api, type);
-  const short = custom ? crds.get(`${resource?.plural}.${group}`)?.shortNames : SHORT_NAMES[kind];
+export function aliasesOf(edition: Edition, kind: Kind): string[] {
+  const initials = kind.kind.replace(/[^A-Z]/g, "").toLowerCase();
+  const { shortNames } = kubectlFactsOf(edition, kind);
+  const hasInitials = typeOf(edition.api, kind.type).custom || shortNames.length === 0;
   return [
-    ...(resource ? [resource.plural] : []),
-    ...(short ?? []),
-    ...(initials.length > 1 && (custom || !short) ? [initials] : []),
+    ...(kind.resource ? [kind.resource.plural] : []),
+    ...shortNames,
+    ...(initials.length > 1 && hasInitials ? [initials] : []),
   ];
 }

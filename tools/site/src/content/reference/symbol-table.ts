@@ -45,15 +45,25 @@ export class SymbolTable {
     });
   }
 
-  /** These packages' modules, each with the names that users import from it. */
-  importable(owners: PackageDocs[]): SearchIndex["modules"] {
-    const modules = owners.flatMap((owner) => this.modulesOf(owner));
+  /**
+   * These packages' modules, each with the names that users import from it. Those of a library come
+   * with their members, such as `Quantity.parse`. A model's members are found as fields.
+   */
+  importable(models: PackageDocs[], libraries: PackageDocs[]): SearchIndex["modules"] {
+    const modules = [...models, ...libraries].flatMap((owner) => this.modulesOf(owner));
     const passedOn = new Set(modules.flatMap((each) => this.passedOnBy(each)));
     return modules.map((module) => {
       const own = module.symbols.filter((symbol) => !passedOn.has(symbol));
       const aliases = module.reexports.filter(({ id }) => this.homes.get(id) === module);
       const names = [...own, ...this.passedOnBy(module), ...aliases].map(({ name }) => name);
-      return { name: specifierOf(module), href: hrefOf(module), symbols: [...new Set(names)] };
+      const handWritten = libraries.includes(module.owner) ? own : [];
+      const members = [...handWritten, ...this.passedOnBy(module)].flatMap((symbol) =>
+        symbol.members
+          .filter(({ name, inherited }) => name !== "constructor" && !inherited)
+          .map(({ name }) => `${symbol.name}.${name}`),
+      );
+      const symbols = [...new Set([...names, ...members])];
+      return { name: specifierOf(module), href: hrefOf(module), symbols };
     });
   }
 

@@ -10,7 +10,7 @@ const markdown = new MarkdownIt("zero", { linkify: true })
 markdown.linkify.set({ fuzzyLink: false, fuzzyEmail: false }).add("//", null).add("ftp:", null);
 markdown.validateLink = (url) => /^(https?:\/\/|mailto:)/i.test(url);
 markdown.normalizeLinkText = (url) => url;
-markdown.inline.ruler.push("bold", bold);
+markdown.inline.ruler.push("marked", emphasis);
 Object.assign(markdown.renderer.rules, {
   // A description's headings are no part of the page's outline.
   heading_open: () => "<p><strong>",
@@ -23,18 +23,22 @@ function preformatted(tokens: { content: string }[], index: number): Html {
   return `<pre>${escapeHtml(tokens[index]?.content.trimEnd() ?? "")}</pre>\n`;
 }
 
-function bold(state: StateInline, silent: boolean): boolean {
-  if (!state.src.startsWith("**", state.pos) || /\S/.test(state.src[state.pos - 1] ?? "")) {
-    return false;
-  }
-  const match = /^\*\*(\w[^*`]*?)\*\*/.exec(state.src.slice(state.pos, state.posMax));
-  if (!match) return false;
+/** Marks count only around whole words, so that `*.a.io` and `max_surge` stay as they are. */
+const EMPHASIS =
+  /\*\*(\w[^*`]*?)\*\*|([*_])(\p{L}(?:[^*_`\n]*[^\s*_`])?)\2(?=[.,;:!?)]*(?:\s|$))/uy;
+
+function emphasis(state: StateInline, silent: boolean): boolean {
+  if (/[^\s(]/.test(state.src[state.pos - 1] ?? "")) return false;
+  EMPHASIS.lastIndex = state.pos;
+  const [whole, bold, , italic] = EMPHASIS.exec(state.src) ?? [];
+  if (!whole || state.pos + whole.length > state.posMax) return false;
   if (!silent) {
-    state.push("strong_open", "strong", 1);
-    state.push("text", "", 0).content = match[1] as string;
-    state.push("strong_close", "strong", -1);
+    const tag = bold ? "strong" : "em";
+    state.push(`${tag}_open`, tag, 1);
+    state.push("text", "", 0).content = (bold ?? italic) as string;
+    state.push(`${tag}_close`, tag, -1);
   }
-  state.pos += match[0].length;
+  state.pos += whole.length;
   return true;
 }
 

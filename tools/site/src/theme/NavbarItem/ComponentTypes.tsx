@@ -16,7 +16,7 @@ interface ItemProps {
 
 function VersionItem({ mobile }: ItemProps) {
   const page = useContext(OpenPage);
-  const chosen = useEdition(page?.edition);
+  const chosen = useEdition(page);
   useDelegatedClicks();
   return mobile ? null : (
     <div className="kindsmith">
@@ -26,7 +26,7 @@ function VersionItem({ mobile }: ItemProps) {
 }
 
 function SearchItem({ mobile }: ItemProps) {
-  const chosen = useEdition(useContext(OpenPage)?.edition);
+  const chosen = useEdition(useContext(OpenPage));
   useDelegatedClicks();
   return mobile ? null : (
     <div className="kindsmith">
@@ -36,7 +36,7 @@ function SearchItem({ mobile }: ItemProps) {
 }
 
 function SectionItems({ mobile, onClick }: ItemProps) {
-  const { sections, current } = useSections(useEdition(useContext(OpenPage)?.edition));
+  const { sections, current } = useSections(useEdition(useContext(OpenPage)));
   return sections.map(({ label, href }) => (
     <DefaultNavbarItem
       key={label}

@@ -1,11 +1,12 @@
 import { useEffect, useRef, useState } from "react";
 import type { Comparison } from "../../shared/pages";
 import { FilterBox } from "../filter-box";
-import { useQuery } from "./filters";
+import { groupIn, useQuery } from "./filters";
 
 const SWITCHES = [
   { name: "breaking", value: "only", label: "Breaking only" },
   { name: "alpha", value: "hide", label: "Hide alpha" },
+  { name: "stable", value: "only", label: "Stable only" },
   { name: "descriptions", value: "hide", label: "Hide description changes" },
 ];
 
@@ -13,7 +14,7 @@ export function FilterBar({ comparison, shown }: { comparison: Comparison; shown
   const { query, update } = useQuery();
   const notes = comparison.sections.flatMap(({ subjects }) => subjects.flatMap((s) => s.notes));
   const reached = comparison.reaches.flat();
-  const group = query.get("group");
+  const group = groupIn(comparison, query);
   const groups = [...notes, ...reached].map((each) => each.group);
   const kinds = reached.filter((each) => !group || each.group === group).map(({ kind }) => kind);
 
@@ -26,12 +27,13 @@ export function FilterBar({ comparison, shown }: { comparison: Comparison; shown
   }, [inAddress]);
 
   const choice = (name: string, label: string, options: string[]) => {
-    const chosen = query.get(name) ?? "";
+    const chosen = (name === "group" ? group : query.get(name)) ?? "";
     return (
       <select
         aria-label={label}
         value={chosen}
-        onChange={({ target }) => update({ [name]: target.value || undefined })}
+        // Another group does not have the chosen kind.
+        onChange={({ target }) => update({ kind: undefined, [name]: target.value || undefined })}
       >
         <option value="">All {name}s</option>
         {[...new Set(chosen ? [...options, chosen] : options)].sort().map((option) => (

@@ -1,8 +1,9 @@
 import { useHistory } from "@docusaurus/router";
+import { withoutIndexes } from "../../shared/addresses";
 import type { ChangeNote, ChangeSection, Comparison, ReachedKind } from "../../shared/pages";
 import { useLiveLocation } from "../use-location";
 
-const FILTERS = ["group", "kind", "text", "breaking", "alpha", "descriptions"];
+const FILTERS = ["group", "kind", "text", "breaking", "alpha", "stable", "descriptions"];
 
 /** The address's query, which holds a comparison's settings so that it can be shared. */
 export function useQuery() {
@@ -35,16 +36,27 @@ export interface ShownSection extends Omit<ChangeSection, "subjects"> {
   subjects: (Omit<ChangeSection["subjects"][number], "notes"> & { notes: ShownNote[] })[];
 }
 
+/** The chosen group, unless the chosen kind is only in others. Then the kind decides. */
+export function groupIn({ reaches }: Comparison, query: URLSearchParams): string | null {
+  const group = query.get("group");
+  const places = reaches.flat().filter(({ kind }) => kind === query.get("kind"));
+  return places.length > 0 && places.every((each) => each.group !== group) ? null : group;
+}
+
 /** A group's or a kind's changes are those that reach it, wherever the changed type is defined. */
-export function applyFilters({ sections, reaches }: Comparison, query: URLSearchParams) {
-  const [group, kind] = [query.get("group"), query.get("kind")];
-  const words = (query.get("text") ?? "").toLowerCase().replaceAll("[]", "").split(/\s+/);
+export function applyFilters(comparison: Comparison, query: URLSearchParams) {
+  const { sections, reaches } = comparison;
+  const [group, kind] = [groupIn(comparison, query), query.get("kind")];
+  const words = withoutIndexes(query.get("text") ?? "")
+    .toLowerCase()
+    .split(/\s+/);
   const show = (note: ChangeNote, title: string): ShownNote[] => {
     const kinds = (reaches[note.reach] ?? []).filter(
       (each) => (!group || each.group === group) && (!kind || each.kind === kind),
     );
     const reached = kinds.length > 0 || (!kind && (!group || note.group === group));
     if (!reached || (note.alpha && query.get("alpha") === "hide")) return [];
+    if (!note.stable && query.get("stable") === "only") return [];
     const text = [title, ...kinds.map((each) => fullPath(note, each)), note.text, ...note.details]
       .join(" ")
       .replace(/<[^>]*>|\[\]/g, "")

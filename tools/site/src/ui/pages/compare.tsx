@@ -1,31 +1,38 @@
-import useIsBrowser from "@docusaurus/useIsBrowser";
-import { compareHref, comparisonHref, KUBERNETES } from "../../shared/addresses";
-import type { Comparison, EditionInfo, PageBase } from "../../shared/pages";
+import { compareHref, comparisonHref, isCompared, KUBERNETES } from "../../shared/addresses";
+import type { ApiInfo, Comparison, EditionInfo, PageBase } from "../../shared/pages";
 import { ChangeList } from "../changes/change-list";
-import { useQuery } from "../changes/filters";
+import { useQuery, useWithFilters } from "../changes/filters";
 import { Notice } from "../notice";
 import { Shell } from "../shell";
-import { type RouteProps, useEdition, usePage, useSite } from "../site";
+import { type RouteProps, useLastEdition, usePage, useSite } from "../site";
 import { useJson } from "../use-json";
 
 export default function Compare(props: RouteProps) {
   const { page } = usePage<PageBase>(props);
   const { apis, base } = useSite();
   const { query, update } = useQuery();
-  const last = useEdition(undefined).api;
+  const last = useLastEdition();
   // A shared address means the same to every reader, whatever they last looked at.
-  const unnamed = apis.find(({ name }) => name === KUBERNETES) ?? apis[0] ?? last;
-  const fallback = query.has("from") || query.has("to") ? unnamed : last;
-  const api = apis.find(({ name }) => name === query.get("api")) ?? fallback;
+  const isShared = query.has("from") || query.has("to");
+  const isLast = ({ href }: EditionInfo) => !isShared && href === last;
+  const comparable = apis.filter(({ editions }) => editions.length > 1);
+  const api =
+    apis.find(({ name }) => name === query.get("api")) ??
+    comparable.find(({ editions }) => editions.some(isLast)) ??
+    apis.find(({ name }) => isShared && name === KUBERNETES) ??
+    ((comparable[0] ?? apis[0]) as ApiInfo);
   const { editions } = api;
   const named = (side: string) =>
     editions.find(({ version }) => [version, `v${version}`].includes(query.get(side) ?? ""));
-  const to = named("to") ?? (editions.at(-1) as EditionInfo);
+  // The oldest version has none before it, so it is compared with the next.
+  const chosen = editions.findIndex(isLast);
+  const to = named("to") ?? editions[chosen === 0 ? 1 : chosen] ?? (editions.at(-1) as EditionInfo);
   const from = named("from") ?? editions[editions.indexOf(to) - 1] ?? to;
   const unknown = ["api", "from", "to"]
     .filter((key) => query.has(key) && (key === "api" ? api.name !== query.get(key) : !named(key)))
     .map((key) => query.get(key));
-  const ready = useIsBrowser() && from !== to;
+  const isKept = isCompared(editions, from, to);
+  const ready = last !== undefined && from !== to && isKept;
   const { data, failed } = useJson<Comparison>(
     ready ? comparisonHref(to.href, from.version) : undefined,
   );
@@ -44,8 +51,14 @@ export default function Compare(props: RouteProps) {
     </label>
   );
 
+  const withFilters = useWithFilters();
+  const counterparts = editions.map(({ version }) => ({
+    href: withFilters(compareHref(base, api.name, from.version, version)),
+    isWhole: true,
+  }));
+
   return (
-    <Shell page={page}>
+    <Shell page={last === undefined ? page : { ...page, edition: to.href, counterparts }}>
       <div className="column">
         <h1>{page.title}</h1>
         <div className="pickers">
@@ -85,6 +98,11 @@ export default function Compare(props: RouteProps) {
           </Notice>
         )}
         {from === to && <p className="empty">Choose two different versions.</p>}
+        {!isKept && (
+          <p className="empty">
+            A version this old is compared only with its neighbours and with the newest.
+          </p>
+        )}
         {failed && <p className="notice">The comparison could not be loaded. Reload the page.</p>}
         {data && (
           <ChangeList comparison={data} href={compareHref(base, api.name, data.from, data.to)} />

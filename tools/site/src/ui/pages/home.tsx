@@ -10,7 +10,7 @@ import { useJson } from "../use-json";
 export default function Home(props: RouteProps) {
   const { page } = usePage<HomePage>(props);
   const { apis } = useSite();
-  const { href } = useEdition(undefined).edition;
+  const { href } = useEdition().edition;
   // The page comes with the kind of the edition in which readers start.
   const isAtHand = page.featured?.href.startsWith(href) ?? true;
   const { data } = useJson<FeaturedKind | null>(isAtHand ? undefined : featuredKindHref(href));

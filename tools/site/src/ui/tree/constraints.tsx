@@ -44,9 +44,9 @@ export function Constraints(props: ConstraintsProps) {
           <dd>{text}</dd>
         </div>
       ))}
-      {rules.map(({ rule, message }) => (
-        <div key={rule + message} className="wide rule">
-          <dt>Rule</dt>
+      {rules.map(({ rule, message, messageExpression, each }) => (
+        <div key={`${each} ${rule} ${message}`} className="wide rule">
+          <dt>{each ? `Rule on each ${each}` : "Rule"}</dt>
           <dd>
             {message ? (
               <details>
@@ -55,6 +55,11 @@ export function Constraints(props: ConstraintsProps) {
               </details>
             ) : (
               <code>{rule}</code>
+            )}
+            {messageExpression && (
+              <>
+                Its message is <code>{messageExpression}</code>
+              </>
             )}
           </dd>
         </div>

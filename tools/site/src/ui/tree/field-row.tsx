@@ -59,6 +59,7 @@ function FieldRow({ view, path, field }: Place & { field: TreeField }) {
             <span className="default">= {fallback}</span>
           )}
           {field.required && <span className="badge required">required</span>}
+          {field.mayBeRequired && <span className="badge required">may be required</span>}
           {field.forbidden && <span className="badge removed">not allowed here</span>}
           {gated && <span className="badge changed">feature gate</span>}
           {field.deprecated && <span className="badge removed">deprecated</span>}
@@ -103,17 +104,28 @@ function summaryOf({ description = "", values }: TreeField): Html {
 }
 
 function Details({ field, node }: { field: TreeField; node?: TreeNode }) {
+  const { holds: each, itemDescription } = field;
+  const ownFacts = (node?.facts ?? []).map(([label, value]): [string, string] => [
+    each ? `Each ${each}: ${label.toLowerCase()}` : label,
+    value,
+  ]);
   return (
     <div className="details">
       {field.description && <Markup className="prose" html={field.description} />}
+      {itemDescription && (
+        <div className="each">
+          <p className="label">Each {each}</p>
+          <Markup className="prose" html={itemDescription} />
+        </div>
+      )}
       {field.remarks?.map((remark) => (
         <Markup key={remark} className="remark" html={remark} />
       ))}
       <Constraints
         values={field.values}
         meanings={field.meanings}
-        facts={[...(field.facts ?? []), ...(node?.facts ?? [])]}
-        rules={[...(field.rules ?? []), ...(node?.rules ?? [])]}
+        facts={[...(field.facts ?? []), ...ownFacts]}
+        rules={[...(field.rules ?? []), ...(node?.rules ?? []).map((rule) => ({ ...rule, each }))]}
         history={field.history}
         symbol={node?.symbol}
       />

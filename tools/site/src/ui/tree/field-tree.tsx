@@ -26,7 +26,7 @@ export function FieldTree({ nodes, kind, subject, href = "" }: FieldTreeProps) {
   const [arrival, setArrival] = useState<{ anchor: string; visit?: object }>();
   const isOwnPage = href === "";
   const wanted = useMemo(() => pathOf(isOwnPage ? hash : ""), [isOwnPage, hash]);
-  const { found, absent } = useMemo(() => locate(nodes, wanted), [nodes, wanted]);
+  const { found, missing, absent } = useMemo(() => locate(nodes, wanted), [nodes, wanted]);
 
   useEffect(() => {
     const path = absent ? [...found, absent.name] : found;
@@ -68,7 +68,7 @@ export function FieldTree({ nodes, kind, subject, href = "" }: FieldTreeProps) {
     moveTo(reading, "", anchors);
   };
   const view: TreeView = { nodes, href, open, toggle, filter, target: arrival?.anchor };
-  const isMissing = found.length < wanted.length && !absent;
+  const isMissing = missing !== undefined && !absent;
 
   return (
     <div className="tree">

@@ -1,22 +1,29 @@
-import { anchorOf } from "../../shared/addresses";
+import { anchorOf, withoutIndexes } from "../../shared/addresses";
 import { fieldPaths, type WalkedField } from "../../shared/field-paths";
 import type { AbsentField, TreeNode } from "../../shared/pages";
 
 export interface Located {
   /** As much of the path as exists. */
   found: string[];
-  /** What other versions know of the next name on the path. */
+  /** The first name on the path that does not. */
+  missing?: string;
+  /** What other versions know of that name. */
   absent?: AbsentField;
 }
 
 export function locate(nodes: TreeNode[], path: string[]): Located {
   const found: string[] = [];
   let node = nodes[0];
+  let isInMap = false;
   for (const name of path) {
     const field = node?.fields.find((each) => each.name === name);
-    if (!field) return { found, absent: node?.absent?.find((each) => each.name === name) };
-    found.push(name);
-    node = nodes[field.node ?? -1];
+    const absent = node?.absent?.find((each) => each.name === name);
+    if (field) {
+      found.push(name);
+      node = nodes[field.node ?? -1];
+    } else if (absent || !isInMap) return { found, missing: name, absent };
+    // Any other name is a key of the map, and in a map of plain values so is all the rest.
+    isInMap = field ? field.holds === "value" : !node;
   }
   return { found };
 }
@@ -49,9 +56,9 @@ export function filterFields(nodes: TreeNode[], query: string) {
 
 /** Whether a path ends in a name that holds the query's last word, after its other words. */
 function matches(path: string[], query: string): boolean {
-  const words = query
+  const words = withoutIndexes(query)
     .toLowerCase()
-    .split(/[\s.]+/)
+    .split(/[\s.*]+/)
     .filter(Boolean);
   const whole = path.join(".").toLowerCase();
   const name = (path.at(-1) ?? "").toLowerCase();
