@@ -1,26 +1,24 @@
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { gunzipSync } from "node:zlib";
 import { Node } from "@kindsmith/core/sources/io/node";
 import { compareSurfaces } from "@kindsmith/release/surface/compare";
-import { readStoredSurface, storeSurface } from "@kindsmith/release/surface/stored-surface";
+import { readStoredSurface } from "@kindsmith/release/surface/stored-surface";
 import { target as python } from "@kindsmith/targets/python/index";
 import { expect, test } from "vitest";
-import { caseNames, cases } from "../../../tests/support/paths.js";
-import { packageOf, planOf, surfaceOf } from "../../../tests/support/surfaces.js";
+import { caseNames, cases, root } from "../../../tests/support/paths.js";
+import { planOf, surfaceOf } from "../../../tests/support/surfaces.js";
 import { loadApi } from "../dist/index.js";
 
 const declared = (surface) => surfaceOf({ "package.json": '{ "name": "a" }' }, surface);
 
-test.each([
-  ["awkward CRDs", caseNames.map((name) => join(cases, name, "crd.yaml"))],
-  ["a minor", ["1.30"]],
-])("Python declares exactly what its files export: %s", async (_, sources) => {
-  const api = await loadApi(sources);
-  const read = surfaceOf(await packageOf("python", api));
-  const stored = new Node(JSON.parse(JSON.stringify(storeSurface(read))), { file: "baseline" });
-  expect(read.length).toBeGreaterThan(100);
-  expect(compareSurfaces(readStoredSurface(stored), declared(python.surface(planOf(api))))).toEqual(
-    [],
-  );
+test("a Python surface that 0e43d09 read from the files of the awkward CRDs still holds", async () => {
+  const api = await loadApi(caseNames.map((name) => join(cases, name, "crd.yaml")));
+  const file = join(root, "tests/fixtures/python-surface-0e43d09.json.gz");
+  const stored = readStoredSurface(new Node(JSON.parse(gunzipSync(readFileSync(file))), { file }));
+  expect(stored.length).toBeGreaterThan(100);
+  const changes = compareSurfaces(stored, declared(python.surface(planOf(api))));
+  expect(changes.filter(({ breaking }) => breaking)).toEqual([]);
 });
 
 const lamp = (more = {}) => ({

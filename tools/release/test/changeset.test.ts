@@ -1,4 +1,4 @@
-import { cpSync, existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { loadConfig } from "@kindsmith/core/config/load";
 import { generate } from "@kindsmith/targets/generate/generate";
@@ -65,6 +65,18 @@ describe.concurrent("in a user's repository", () => {
       stderr: "",
     });
     expect(released.read("packages/models/CHANGELOG.md")).toMatch(/## 0\.1\.0.*First release/s);
+  });
+
+  test("a Python package whose sources no config names is not taken for one without exports", async () => {
+    const repository = released.copy();
+    await repository.edit({ size: text });
+    rmSync(join(repository.cwd, "kindsmith.config.json"));
+    expect(await repository.changeset("--check")).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining(
+        "what @acme/apis-python exports is known only from its sources",
+      ),
+    });
   });
 
   test("a new field is minor, twice the same, and withdrawn when it is undone", async () => {

@@ -7,7 +7,6 @@ import { declaredModules } from "./declared-shapes.js";
 import { Graph, type Members, provided, required, type Surface } from "./graph.js";
 import { jsonSchemaShape } from "./json-schema-shapes.js";
 import { entryPointsOf, type Manifest, type PackageFiles } from "./package-files.js";
-import { PythonShapes } from "./python-shapes.js";
 import { TypeScriptShapes } from "./typescript-shapes.js";
 
 /**
@@ -46,13 +45,6 @@ export function readSurface(
       members.set(`(its ${format} file)`, provided(graph.add("file")));
     }
     modules.set(posix.join(manifest.name, subpath), provided(graph.add("module", members)));
-  }
-
-  const python = new PythonShapes(graph, files);
-  for (const path of files.paths) {
-    const module = /^dist\/(\w+\/.+)\.py$/.exec(path)?.[1]?.replace(/\/__init__$/, "");
-    const name = module?.replaceAll("/", ".");
-    if (name) modules.set(name, provided(graph.add("module", python.exportsOf(path))));
   }
 
   const { bin = {}, name } = manifest;

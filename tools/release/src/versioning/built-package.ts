@@ -53,6 +53,14 @@ export class BuiltPackage {
   surface(): Surface {
     const text = (path: string) => this.bytes(path).toString();
     this.cached ??= this.surfaceOf(this.paths, text, this.workspace.declaredSurface);
+    const { name, planned, editions, declaredSurface } = this.workspace;
+    const isGenerated = editions?.length !== 0;
+    // Only its target can say what a package in another language exports.
+    if (isGenerated && !planned && !declaredSurface && this.cached[0]?.members.size === 0) {
+      throw new InputError(
+        `what ${name} exports is known only from its sources; name them, its target and its options in a kindsmith.config.json`,
+      );
+    }
     return this.cached;
   }
 
