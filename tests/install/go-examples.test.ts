@@ -36,19 +36,18 @@ test("the site's Go examples compile, and build their manifests", async () => {
   const write = await exampleWriter("go", options);
   const manifests = SPECS.map((spec) => ({ metadata: { name: "a", labels: { b: "c" } }, spec }));
   const edition = { prefix: "", api };
-  const codes = manifests.map(
-    (manifest) => write({ name: "m", version: "0.0.0", edition, kind, manifest }).code,
-  );
+  const objects = manifests.map((manifest) => {
+    return { name: "m", version: "0.0.0", edition, kind, manifest };
+  });
+  const codes = objects.map((object) => write([object], 80).code);
   expect(codes.map((code) => code.includes("Unmarshal"))).toEqual([false, false, true]);
 
-  const imports = codes.map((_, n) => `import "example.com/m/e${n}"\n`).join("");
-  const objects = codes.map((_, n) => `e${n}.Object`).join(", ");
   writeFiles(join(out, "go"), {
-    ...Object.fromEntries(
-      codes.map((code, n) => [`e${n}/e.go`, `package e${n}\n${code}\nvar Object = object\n`]),
-    ),
-    "print/main.go": `package main\nimport ("encoding/json"; "os")\n${imports}
-      func main() { json.NewEncoder(os.Stdout).Encode([]any{${objects}}) }`,
+    ...Object.fromEntries(codes.map((code, n) => [`alone${n}/e.go`, `package e\n${code}\n`])),
+    "print/objects.go": `package main\n${write(objects, 80).code}\n`,
+    "print/main.go": `package main\nimport ("encoding/json"; "os")
+      func main() { json.NewEncoder(os.Stdout).Encode([]any{aWidget, aWidget2, aWidget3}) }`,
   });
+  await go(join(out, "go"), "build", "./...");
   expect(JSON.parse(await go(join(out, "go"), "run", "./print"))).toMatchObject(manifests);
 });

@@ -113,11 +113,15 @@ test("the search takes a CRD's short names, also before a field and from another
 
 test("an example is in the languages that its package has", () => {
   const programsOf = ([edition]) =>
-    exampleSource(edition, documentedKinds(edition)[0], []).programs;
+    exampleSource(edition, documentedKinds(edition)[0], []).programs.filter(
+      ({ language }) => language !== "ts",
+    );
   expect(programsOf(editions)).toEqual([]);
   expect(programsOf(lamps.editions)[1].code).toContain('"example.com/acme/lamps/acme.io/v1"');
   expect(programsOf(lamps.editions)[0]).toEqual({
     label: "Python",
+    language: "python",
+    target: "python",
     note: expect.objectContaining({ install: "pip install ./generated/python" }),
     code: expect.stringMatching(
       /^from acme_lamps.acme_io.v1 import Lamp\n.*"hosts": \["example"\]/s,

@@ -17,6 +17,7 @@ export const kindOf = (edition, id) => edition.api.kinds.find(({ type }) => type
 export function examplesOf(edition) {
   return documentedKinds(edition).flatMap((kind) => {
     const example = exampleSource(edition, kind, own.examples);
-    return example ? [{ kind, ...example }] : [];
+    const code = (target) => example.programs.find((each) => each.target === target)?.code;
+    return example ? [{ kind, ...example, model: code("models"), pulumi: code("pulumi") }] : [];
   });
 }

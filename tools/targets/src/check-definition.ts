@@ -14,12 +14,12 @@ export function checkDefinition(value: unknown, file: string): Target {
   if (!target.isObject) {
     target.fail("expected a target, as in: export default defineTarget({ name, emit })");
   }
-  const { name, emit, packaging, surface } = value as Target;
+  const { name, emit, packaging, surface, example } = value as Target;
   if (typeof name !== "string" || !NAME.test(name)) {
     target.get("name").expected("up to 63 lower-case letters, digits and hyphens");
   }
   if (isTargetName(name)) target.get("name").fail(`${name} is the name of a built-in target`);
-  for (const [key, hook] of Object.entries({ emit, packaging, surface })) {
+  for (const [key, hook] of Object.entries({ emit, packaging, surface, example })) {
     if (typeof hook === "function" || (hook === undefined && key !== "emit")) continue;
     target.get(key).expected("a function");
   }

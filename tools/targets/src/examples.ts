@@ -1,34 +1,26 @@
-import type { Edition, Json, Kind, PackagePlan } from "./kit/index.js";
+import { isTargetName, TARGETS } from "./built-in.js";
+import type { Example, ExampleObject } from "./kit/example.js";
+import type { Target } from "./kit/target.js";
+import { optionsFor } from "./options.js";
 
-/** A manifest, and the package in whose types it is to be written. */
-export interface ExampleRequest extends Pick<PackagePlan, "name" | "version"> {
-  edition: Edition;
-  kind: Kind;
-  manifest: Record<string, Json>;
-}
-
-/** Gives a program and its language's name, or nothing for an API that has no such package. */
+/** A target's example writer, with the user's options filled in. */
 export type ExampleWriter = (
-  request: ExampleRequest,
-) => { label: string; code: string } | undefined;
+  objects: Omit<ExampleObject, "options">[],
+  width: number,
+) => Example | undefined;
 
-const LANGUAGES = {
-  go: { label: "Go", load: () => import("./go/example.js") },
-  python: { label: "Python", load: () => import("./python/example.js") },
-};
-
-/** What writes a manifest in a target's types, if its language is other than TypeScript. */
+/** @param wanted a target, or a built-in one's name */
 export async function exampleWriter(
-  target: string,
-  options: PackagePlan["options"],
+  wanted: Target | string,
+  given?: Record<string, string>,
 ): Promise<ExampleWriter | undefined> {
-  if (!Object.hasOwn(LANGUAGES, target)) return undefined;
-  const { label, load } = LANGUAGES[target as keyof typeof LANGUAGES];
-  const { example } = await load();
-  return ({ name, version, edition, kind, manifest }) => {
-    // Examples need only the names that a plan settles.
-    const plan = { name, version, options, apis: [edition] } as PackagePlan;
-    const code = example(plan, edition, kind, manifest);
-    return code ? { label, code } : undefined;
-  };
+  const load = (name: string) => (isTargetName(name) ? TARGETS[name]() : undefined);
+  const target = typeof wanted === "string" ? await load(wanted) : wanted;
+  if (!target?.example) return undefined;
+  const options = optionsFor(target, given);
+  return (objects, width) =>
+    target.example?.(
+      objects.map((object) => ({ ...object, options })),
+      width,
+    );
 }

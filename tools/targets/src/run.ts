@@ -4,6 +4,7 @@ import { InputError } from "@kindsmith/core/input-error";
 import type { OutputFile } from "@kindsmith/core/output/output-file";
 import { Node } from "@kindsmith/core/sources/io/node";
 import { checkFiles } from "./check-files.js";
+import type { Example } from "./kit/example.js";
 import type { PackagePlan, Target } from "./kit/target.js";
 
 /** Every file of the package that a target makes of a plan. */
@@ -23,14 +24,16 @@ export async function runTarget(target: Target, plan: PackagePlan): Promise<Outp
  * wrongly returns becomes an error that names it.
  */
 export function guarded(target: Target): Target {
-  const { name, options, emit, packaging, surface } = target;
+  const { name, options, emit, packaging, surface, example } = target;
+  const failure = (error: unknown) =>
+    new InputError(`the target ${name} failed: ${describeThrown(error)}`);
   const guard =
     <T>(hook: (plan: PackagePlan) => T | Promise<T>) =>
     async (plan: PackagePlan): Promise<T> => {
       try {
         return await settled(hook.call(target, { ...plan, apis: structuredClone(plan.apis) }));
       } catch (error) {
-        throw new InputError(`the target ${name} failed: ${describeThrown(error)}`);
+        throw failure(error);
       }
     };
   const guardFiles = (hookName: string, hook: Target["emit"]) => async (plan: PackagePlan) =>
@@ -41,6 +44,16 @@ export function guarded(target: Target): Target {
     emit: guardFiles("emit", emit),
     packaging: packaging && guardFiles("packaging", packaging),
     surface: surface && guard(surface),
+    example:
+      example &&
+      ((objects, width) => {
+        try {
+          const result = example.call(target, objects, width);
+          return result && readExample(new Node(result, { file: "its example" }));
+        } catch (error) {
+          throw failure(error);
+        }
+      }),
   };
 }
 
@@ -76,6 +89,11 @@ function settled<T>(result: T | Promise<T>): Promise<T> {
       .then(resolve, reject)
       .finally(() => process.off("beforeExit", giveUp));
   });
+}
+
+function readExample(result: Node): Example {
+  const text = (key: string) => result.get(key).string();
+  return { label: text("label"), language: text("language"), code: text("code") };
 }
 
 function readFiles(result: Node): OutputFile[] {

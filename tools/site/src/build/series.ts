@@ -18,6 +18,9 @@ const RESERVED_NAMES = ["api", "assets", "compare", "manual", "releases"];
 /** The version of a project whose sources have no releases, such as a folder of CRDs. */
 const CURRENT = "current";
 
+/** What fits beside the field tree. */
+const EXAMPLE_WIDTH = 45;
+
 const UNNAMED = "kubernetes-apis";
 
 interface SeriesContext {
@@ -97,7 +100,9 @@ async function seriesOf(project: Project, context: SeriesContext): Promise<Serie
       };
     });
     const { api, crds } = apis[index] as Edition;
-    const writers = languages.map(({ own, write }) => ({ write, note: noteOf(own, version) }));
+    const writers = languages.map(({ own, write }) => {
+      return { own, write, note: hasReference(own) ? undefined : noteOf(own, version) };
+    });
     editions.push({
       version,
       title: release.version ? `${title} ${version}` : title,
@@ -108,9 +113,11 @@ async function seriesOf(project: Project, context: SeriesContext): Promise<Serie
       pulumi,
       languageNotes: writers.flatMap(({ note }) => note ?? []),
       programsOf: (kind, manifest) =>
-        writers.flatMap(({ write, note }) => {
-          const program = write({ edition: { prefix: subpath, api }, kind, manifest });
-          return program ? { ...program, note } : [];
+        writers.flatMap(({ own: { name, target, history }, write, note }) => {
+          const object = { name, edition: { prefix: subpath, api }, kind, manifest };
+          const version = history?.releases[0]?.version ?? "0.0.0";
+          const program = write([{ ...object, version }], EXAMPLE_WIDTH);
+          return program ? { ...program, target, note } : [];
         }),
       crds,
     });
@@ -130,19 +137,17 @@ async function seriesOf(project: Project, context: SeriesContext): Promise<Serie
   };
 }
 
-type ExampleRequest = Parameters<NonNullable<Awaited<ReturnType<Project["exampleWriter"]>>>>[0];
+const hasReference = ({ target }: { target: string }) =>
+  REFERENCE_TARGETS.some((each) => each === target);
 
-/** The packages in languages other than TypeScript, each with what writes its examples. */
+/** The packages whose targets write examples, those with reference pages first. */
 async function languagesOf(project: Project, packages: ProjectPackage[]) {
-  const writers = await Promise.all(packages.map(({ target }) => project.exampleWriter(target)));
-  return packages.flatMap((own, index) => {
-    const writer = writers[index];
-    if (!writer) return [];
-    const version = own.history?.releases[0]?.version ?? "0.0.0";
-    const write = (request: Omit<ExampleRequest, "name" | "version">) =>
-      writer({ ...request, name: own.name, version });
-    return { own, write };
-  });
+  const ordered = [
+    ...REFERENCE_TARGETS.flatMap((target) => packages.filter((each) => each.target === target)),
+    ...packages.filter((each) => !hasReference(each)),
+  ];
+  const writers = await Promise.all(ordered.map(({ target }) => project.exampleWriter(target)));
+  return ordered.flatMap((own, index) => (writers[index] ? { own, write: writers[index] } : []));
 }
 
 /** A project that was given no name goes by its API group. */
@@ -196,9 +201,7 @@ function configuredPackages(project: Project, config: SeriesContext["config"]): 
   if (!listsReleases) return project.targets.map((each) => ({ ...each }));
   // Such a source has both references whatever its targets, under its own name by default.
   const name = config.name ?? project.name;
-  const existing = project.targets.filter(
-    ({ folder, target }) => folder || !REFERENCE_TARGETS.some((each) => each === target),
-  );
+  const existing = project.targets.filter((each) => each.folder || !hasReference(each));
   const others = [
     { target: "models", name },
     { target: "pulumi", name: `${name}-pulumi` },

@@ -1,6 +1,7 @@
 import type { Api, Json, Kind } from "@kindsmith/core/model/api";
 import type { ApiValidator } from "@kindsmith/manifests/library";
 import type { Project } from "@kindsmith/targets/generate/projects";
+import type { Example } from "@kindsmith/targets/kit/example";
 import type {
   ArticlePage,
   ChangesPage,
@@ -45,16 +46,14 @@ export interface Edition {
   pulumi?: PackageDocs;
   /** Which releases of the project's Go and Python packages have this version. */
   languageNotes: PackageNote[];
-  /** A manifest as a program in each of the project's languages other than TypeScript. */
+  /** A manifest as a program in the types of each of the project's packages. */
   programsOf(kind: Kind, manifest: Record<string, Json>): Program[];
   crds: CrdFacts;
 }
 
-export interface Program {
-  /** The language's name. */
-  label: string;
-  code: string;
-  /** The package that it imports. */
+export interface Program extends Example {
+  target: string;
+  /** The package that it imports, unless that has reference pages. */
   note?: PackageNote;
 }
 

@@ -1,7 +1,13 @@
-import type { Api, Edition, Json, Kind, PackagePlan } from "../kit/index.js";
+import {
+  type Api,
+  type ExampleObject,
+  type ExampleWriter,
+  type Json,
+  variableNames,
+} from "../kit/index.js";
 import { type GoType, META, type NamedType, spellType } from "./go-types.js";
 import { type GoPackage, layOut } from "./layout.js";
-import { fieldName, goModulePath, packageFolder, packageName } from "./names.js";
+import { fieldName, goModulePath, KEYWORDS, packageFolder, packageName } from "./names.js";
 import { goString } from "./text.js";
 
 const layouts = new WeakMap<Api, GoPackage[]>();
@@ -9,33 +15,48 @@ const layouts = new WeakMap<Api, GoPackage[]>();
 /** Thrown for a value that has no plain literal, such as a time or a key that no field declares. */
 class NoLiteral extends Error {}
 
+/** Declarations for the top level of a file. The embedded minors are in k8s.io/api, and get none. */
+export const example: ExampleWriter = (objects) => {
+  if (objects.some((object) => object.edition.prefix || !rootOf(object))) return undefined;
+  const imports = new Map<string, string>();
+  const variables = variableNames(objects, [...KEYWORDS, "resource", "runtime", "ptr", "string"]);
+  const declarations = objects.map((object, index) =>
+    declaration(object, variables[index] as string, imports),
+  );
+  const lines = [...imports.keys()].sort().map((path) => {
+    const name = imports.get(path) as string;
+    return `\t${path.endsWith(`/${name}`) ? "" : `${name} `}${goString(path)}\n`;
+  });
+  const code = [`import (\n${lines.join("")})`, ...declarations].join("\n\n");
+  return { label: "Go", language: "go", code };
+};
+
+function packagesOf({ edition: { api } }: ExampleObject): GoPackage[] {
+  if (!layouts.has(api)) layouts.set(api, layOut(api));
+  return layouts.get(api) as GoPackage[];
+}
+
+function rootOf(object: ExampleObject): NamedType | undefined {
+  const structs = packagesOf(object).flatMap((each) => each.structs);
+  const struct = structs.find(({ type }) => type.id === object.kind.type);
+  return struct && { form: "named", name: struct.name, module: struct.type.module };
+}
+
 /** A struct literal, or else the manifest's JSON and the call that decodes it. */
-export function example(
-  plan: PackagePlan,
-  edition: Edition,
-  kind: Kind,
-  manifest: Json,
-): string | undefined {
-  const { api, prefix } = edition;
-  // The embedded minors are in k8s.io/api.
-  if (prefix) return undefined;
-  const packages = layouts.get(api) ?? layOut(api);
-  layouts.set(api, packages);
-  const struct = packages.flatMap(({ structs }) => structs).find((s) => s.type.id === kind.type);
-  if (!struct) return undefined;
-  const root: NamedType = { form: "named", name: struct.name, module: struct.type.module };
-  let writer = new LiteralWriter(packages, goModulePath(plan));
-  let statements: string;
+function declaration(object: ExampleObject, variable: string, imports: Map<string, string>) {
+  const root = rootOf(object) as NamedType;
+  const writer = (names = imports) =>
+    new LiteralWriter(packagesOf(object), goModulePath(object), names);
   try {
-    statements = `var object = &${writer.literal(root, manifest, "")}`;
+    // Go refuses an unused import, so an attempt that may fail must leave none behind.
+    writer(new Map()).literal(root, object.manifest, "");
+    return `var ${variable} = &${writer().literal(root, object.manifest, "")}`;
   } catch (error) {
     if (!(error instanceof NoLiteral)) throw error;
-    writer = new LiteralWriter(packages, goModulePath(plan));
-    const json = rawString(JSON.stringify(manifest, null, 2));
-    const decode = `${writer.imported("encoding/json")}.Unmarshal([]byte(${json}), object)`;
-    statements = `var object = &${writer.spell(root)}{}\nvar err = ${decode}`;
+    const json = rawString(JSON.stringify(object.manifest, null, 2));
+    const decode = `${writer().imported("encoding/json")}.Unmarshal([]byte(${json}), ${variable})`;
+    return `var ${variable} = &${writer().spell(root)}{}\nvar ${variable}Err = ${decode}`;
   }
-  return `${writer.imports()}\n\n${statements}`;
 }
 
 function rawString(text: string): string {
@@ -45,11 +66,11 @@ function rawString(text: string): string {
 const STRINGS = { form: "map", of: { form: "named", name: "string" } } as const;
 
 class LiteralWriter {
-  private readonly names = new Map<string, string>();
-
   constructor(
     private readonly packages: GoPackage[],
     private readonly modulePath: string,
+    /** The program's imports: each one's name by its path. */
+    private readonly names: Map<string, string>,
   ) {}
 
   /** The name by which the example refers to a package. */
@@ -59,14 +80,6 @@ class LiteralWriter {
       this.names.set(path, isTaken ? `${wanted}_${this.names.size}` : wanted);
     }
     return this.names.get(path) as string;
-  }
-
-  imports(): string {
-    const lines = [...this.names.keys()].sort().map((path) => {
-      const name = this.names.get(path) as string;
-      return `\t${path.endsWith(`/${name}`) ? "" : `${name} `}${goString(path)}\n`;
-    });
-    return `import (\n${lines.join("")})`;
   }
 
   spell(type: GoType): string {

@@ -1,6 +1,7 @@
 import { defineTarget, InputError, type OutputFile } from "../kit/index.js";
 import { declareJsonMethods, declareStruct, needsWire } from "./declarations.js";
 import { declareDeepCopy } from "./deep-copy.js";
+import { example } from "./example.js";
 import { GoFile } from "./go-file.js";
 import { innermost } from "./go-types.js";
 import { type GoPackage, layOut, ownApi } from "./layout.js";
@@ -21,6 +22,7 @@ export const target = defineTarget({
   },
   packaging: (plan) => [readme(plan)],
   surface,
+  example,
 });
 
 function filesOf(modulePath: string, { module, structs }: GoPackage): OutputFile[] {

@@ -6,7 +6,8 @@ const DEVICE = /^(?:con|prn|aux|nul|com[1-9]|lpt[1-9])(?=\.|$)/i;
 /** Folders that mean something to Go, and the module's own files. */
 const TAKEN_STEPS = /^(?:internal|vendor|testdata|go\.(?:mod|sum|work)|package\.json|\w+\.md)$/;
 
-const NO_PACKAGE_NAMES = new Set(
+/** Go's keywords, and the other names that no package can have. */
+export const KEYWORDS = new Set(
   `break case chan const continue default defer documentation else fallthrough for func go goto if
   import init interface main map package range return select struct switch type var`.split(/\s+/),
 );
@@ -75,7 +76,7 @@ export function packageFolder(module: string): string {
 /** The name in a group version's package clause: `v1beta1`. */
 export function packageName(module: string): string {
   const name = module.slice(module.lastIndexOf("/") + 1).replace(/[^A-Za-z0-9]/g, "");
-  return NO_PACKAGE_NAMES.has(name) ? `${name}_` : name;
+  return KEYWORDS.has(name) ? `${name}_` : name;
 }
 
 /** Any text as a name that Go exports. */

@@ -34,6 +34,14 @@ export class Imports {
   }
 }
 
-function sorted<T>(map: Map<string, T>): [string, T][] {
+/** The steps from a file's folder to another path: `a/b/c` to `a/d` gives `..` and `d`. */
+export function relativeSteps(file: string, to: string): string[] {
+  const [here, there] = [file.split("/").slice(0, -1), to.split("/")];
+  let shared = 0;
+  while (shared < here.length && here[shared] === there[shared]) shared++;
+  return [...here.slice(shared).map(() => ".."), ...there.slice(shared)];
+}
+
+export function sorted<T>(map: Map<string, T>): [string, T][] {
   return [...map].sort(([a], [b]) => compareText(a, b));
 }

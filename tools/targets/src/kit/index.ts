@@ -29,17 +29,18 @@ export {
   typesByModule,
   typesReaching,
 } from "@kindsmith/core/model/query";
-export { featureGatesOf } from "@kindsmith/core/model/server/feature-gates";
-export {
-  type KindVersion,
-  type Lifecycle,
-  lifecycleOf,
-  versionsOfKind,
-} from "@kindsmith/core/model/server/history/index";
-export { requiredFields, requiredOnServer } from "@kindsmith/core/model/server/required-fields";
-export { enumOnServer } from "@kindsmith/core/model/server/unlisted-enums";
+export { type KindVersion, versionsOfKind } from "@kindsmith/core/model/server/history/index";
+export { requiredFields } from "@kindsmith/core/model/server/required-fields";
 export { GENERATED_NOTICE, jsonFile, type OutputFile } from "@kindsmith/core/output/output-file";
-export { type ImportedModule, Imports } from "./imports.js";
+export {
+  dataLiteral,
+  type Example,
+  type ExampleObject,
+  type ExampleWriter,
+  type LiteralSyntax,
+  variableNames,
+} from "./example.js";
+export { type ImportedModule, Imports, relativeSteps } from "./imports.js";
 export { esmDeclarations, ModuleFile, type ModuleFormat, type ModuleRef } from "./module-file.js";
 export { entryPoints, packageJson } from "./npm-package.js";
 export { runtimeChecksOf, runtimeClassOptionsOf, runtimeFieldChecksOf } from "./runtime-options.js";
@@ -67,3 +68,4 @@ export {
   stringLiteral,
   valueLiteral,
 } from "./typescript.js";
+export { constructorCalls } from "./typescript-example.js";

@@ -1,8 +1,6 @@
-import { posix } from "node:path";
-import { compareText } from "@kindsmith/core/model/collections";
 import { NameScope } from "@kindsmith/core/model/names/name-scope";
 import { GENERATED_NOTICE, type OutputFile } from "@kindsmith/core/output/output-file";
-import { Imports } from "./imports.js";
+import { Imports, relativeSteps, sorted } from "./imports.js";
 import { stringLiteral } from "./typescript.js";
 
 /** `.d.ts` describes the CommonJS `.js`; `.d.mts` describes the ES module `.mjs`. */
@@ -99,9 +97,9 @@ export class ModuleFile {
     if ("package" in from) return from.package;
     let specifier = this.specifiers.get(from.file);
     if (!specifier) {
-      const relative = posix.relative(posix.dirname(this.path), posix.dirname(from.file));
-      const path = posix.join(relative, posix.basename(from.file));
-      specifier = `${path.startsWith("../") ? "" : "./"}${path}.${this.format === "mjs" ? "mjs" : "js"}`;
+      const file = `${from.file}.${this.format === "mjs" ? "mjs" : "js"}`;
+      const path = relativeSteps(this.path, file).join("/");
+      specifier = path.startsWith("../") ? path : `./${path}`;
       this.specifiers.set(from.file, specifier);
     }
     return specifier;
@@ -139,8 +137,4 @@ export function esmDeclarations(path: string): OutputFile {
   const file = new ModuleFile(path, "d.mts");
   file.reexportAll({ file: path });
   return file.render();
-}
-
-function sorted<T>(map: Map<string, T>): [string, T][] {
-  return [...map].sort(([a], [b]) => compareText(a, b));
 }

@@ -1,5 +1,6 @@
 import type { Api, CrdManifest } from "@kindsmith/core/model/api";
 import type { OutputFile } from "@kindsmith/core/output/output-file";
+import type { ExampleWriter } from "./example.js";
 import type { DeclaredSurface } from "./surface.js";
 
 /** One API in a package. */
@@ -72,6 +73,8 @@ export interface Target {
    * harmless one. TypeScript declarations and JSON Schemas need none, as it reads those itself.
    */
   surface?(plan: PackagePlan): DeclaredSurface | Promise<DeclaredSurface>;
+  /** Writes manifests as a program in the package's types, for the site's example tabs. */
+  example?: ExampleWriter;
 }
 
 /** Gives a target its types. Make the result the default export of the target's module. */

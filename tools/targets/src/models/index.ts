@@ -10,10 +10,11 @@ import { crdsModule } from "./crds-module.js";
 import { declarationModule } from "./declarations.js";
 import { editionIndex } from "./edition-index.js";
 import { addCodec, addValidate, enginesFor, HELPERS } from "./entry-points.js";
+import { example } from "./example.js";
 import { Layout, library, VENDOR } from "./layout.js";
 import { packaging } from "./packaging.js";
 
-export const target = defineTarget({ name: "models", emit, packaging });
+export const target = defineTarget({ name: "models", emit, packaging, example });
 
 function emit(plan: PackagePlan): OutputFile[] {
   const layouts = plan.apis.map((edition) => new Layout(edition, plan.standalone));

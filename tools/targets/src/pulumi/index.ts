@@ -6,6 +6,7 @@ import {
   type PackagePlan,
 } from "../kit/index.js";
 import { crdsModule } from "./crds-module.js";
+import { example } from "./example.js";
 import { emptyRoot, indexModules } from "./index-modules.js";
 import { Layout } from "./layout.js";
 import { packaging } from "./packaging.js";
@@ -25,6 +26,7 @@ export const target = defineTarget({
     ...(plan.standalone ? carriedRuntime(plan) : []),
   ],
   packaging,
+  example,
 });
 
 function editionFiles({ standalone }: PackagePlan, edition: Edition): OutputFile[] {

@@ -49,9 +49,13 @@ export function resourcesOf(api: Api): Map<string, Resource[]> {
   );
 }
 
+/** A CRD with no status subresource stores the status that it is given. */
+export function hasStatusAsOutput(kind: Kind, type: TypeDef): boolean {
+  return !type.custom || !!kind.resource?.subresources.includes("status");
+}
+
 function describe(kind: Kind, type: TypeDef, aliases: string[], taken: NameScope): Resource {
-  // A CRD with no status subresource stores the status that it is given.
-  const ownsStatus = !type.custom || kind.resource?.subresources.includes("status");
+  const ownsStatus = hasStatusAsOutput(kind, type);
   const fields = type.fields.map((field) =>
     isFixed(field) ? { ...field, description: "Set by the class." } : field,
   );

@@ -1,5 +1,5 @@
 import { acceptsNull, type Json, type ScalarType, type Shape, type TypeId } from "../kit/index.js";
-import { pythonString } from "./python-file.js";
+import { pythonScalar } from "./python-file.js";
 
 const SCALARS: Record<Exclude<ScalarType, "any">, string> = {
   string: "str",
@@ -30,7 +30,6 @@ export function annotationOf(shape: Shape): AnnotationPart[] {
 
 /** A value as an argument of `Literal`, which takes no fractions, lists or dictionaries. */
 function literal(value: Json): string | undefined {
-  if (typeof value === "string") return pythonString(value);
-  if (typeof value === "boolean") return value ? "True" : "False";
-  return Number.isSafeInteger(value) ? String(value) : undefined;
+  if (typeof value === "object") return undefined;
+  return typeof value !== "number" || Number.isSafeInteger(value) ? pythonScalar(value) : undefined;
 }

@@ -1,32 +1,26 @@
-import { type Edition, type Json, type Kind, type PackagePlan, typeOf } from "../kit/index.js";
-import { modulePaths, packageName } from "./names.js";
-import { pythonName, pythonString } from "./python-file.js";
+import {
+  dataLiteral,
+  type ExampleWriter,
+  Imports,
+  NameScope,
+  typeOf,
+  variableNames,
+} from "../kit/index.js";
+import { constantName, modulePaths, packageName } from "./names.js";
+import { importLines, KEYWORDS, pythonName, pythonScalar, pythonString } from "./python-file.js";
 
-/** What fits beside the site's field tree. */
-const WIDTH = 45;
+const SYNTAX = { indent: "    ", padding: "", key: pythonString, scalar: pythonScalar };
 
-/** A program that builds a manifest with the package's types. */
-export function example(plan: PackagePlan, edition: Edition, kind: Kind, manifest: Json): string {
-  const type = typeOf(edition.api, kind.type);
-  const module = modulePaths(packageName(plan), edition).get(type.module)?.replaceAll("/", ".");
-  const name = pythonName(type.name);
-  return `from ${module} import ${name}\n\nmanifest: ${name} = ${literal(manifest, "", WIDTH)}`;
-}
-
-/** @param used the columns taken before it on its first line */
-function literal(value: Json, indent: string, used: number): string {
-  if (value === null) return "None";
-  if (typeof value === "boolean") return value ? "True" : "False";
-  if (typeof value !== "object")
-    return typeof value === "string" ? pythonString(value) : `${value}`;
-  const inner = `${indent}    `;
-  const isList = Array.isArray(value);
-  const items = Object.entries(value).map(([key, item]) => {
-    const label = isList ? "" : `${pythonString(key)}: `;
-    return label + literal(item, inner, inner.length + label.length);
+export const example: ExampleWriter = (objects, width) => {
+  const imports = new Imports(new NameScope());
+  const variables = variableNames(objects, KEYWORDS);
+  const statements = objects.map((object, index) => {
+    const { module, name } = typeOf(object.edition.api, object.kind.type);
+    const path = modulePaths(packageName(object), object.edition).get(module) as string;
+    const type = imports.use(path.replaceAll("/", "."), pythonName(name));
+    const variable = constantName(variables[index] as string).toLowerCase();
+    return `${variable}: ${type} = ${dataLiteral(object.manifest, SYNTAX, width)}`;
   });
-  const [open, close] = isList ? "[]" : "{}";
-  const line = `${open}${items.join(", ")}${close}`;
-  if (items.length === 0 || (used + line.length < WIDTH && !line.includes("\n"))) return line;
-  return `${open}\n${items.map((item) => `${inner}${item},\n`).join("")}${indent}${close}`;
-}
+  const code = [importLines(imports).join("\n"), ...statements].join("\n\n");
+  return { label: "Python", language: "python", code };
+};

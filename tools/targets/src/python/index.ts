@@ -7,6 +7,7 @@ import {
   typeOf,
 } from "../kit/index.js";
 import { buildBackend, PYPROJECT } from "./build-backend.js";
+import { example } from "./example.js";
 import { rootModule } from "./kinds.js";
 import { layoutOf } from "./layout.js";
 import { modulePaths, packageName } from "./names.js";
@@ -44,6 +45,7 @@ export const target = defineTarget({
 
   packaging: (plan) => [packageJson(plan, DESCRIPTION, { private: true }), PYPROJECT, readme(plan)],
   surface,
+  example,
 });
 
 function readme(plan: PackagePlan): OutputFile {

@@ -8,7 +8,7 @@ const NEEDED = new Set(["typing", "typing_extensions", "kubernetes", "kopf", "kr
  * The name to import: `--option python-package`, or else the npm name without its punctuation and
  * without a last word `python`. `@acme/apis-python` gives `acme_apis`.
  */
-export function packageName(plan: PackagePlan): string {
+export function packageName(plan: Pick<PackagePlan, "name" | "options">): string {
   const words = plan.name
     .replace(/(?<=.)[/-]python$/, "")
     .split(/[^A-Za-z0-9]+/)

@@ -1,7 +1,14 @@
-import { posix } from "node:path";
-import { GENERATED_NOTICE, Imports, NameScope, type OutputFile, plainText } from "../kit/index.js";
+import {
+  GENERATED_NOTICE,
+  Imports,
+  type Json,
+  NameScope,
+  type OutputFile,
+  plainText,
+  relativeSteps,
+} from "../kit/index.js";
 
-const KEYWORDS = new Set(
+export const KEYWORDS = new Set(
   `False None True and as assert async await break class continue def del elif else except finally
   for from global if import in is lambda nonlocal not or pass raise return try while with yield`.split(
     /\s+/,
@@ -25,6 +32,19 @@ export function pythonString(text: string): string {
     /[\u007f-\u009f\u2028-\u202e\u2066-\u2069\ufeff]/g,
     (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`,
   );
+}
+
+export function pythonScalar(value: Exclude<Json, object>): string {
+  if (value === null) return "None";
+  if (typeof value === "boolean") return value ? "True" : "False";
+  return typeof value === "string" ? pythonString(value) : String(value);
+}
+
+export function importLines(imports: Imports): string[] {
+  return imports.list().map(({ from, names }) => {
+    const list = names.map(({ name, local }) => (name === local ? name : `${name} as ${local}`));
+    return `from ${from} import ${list.sort().join(", ")}`;
+  });
 }
 
 /** A docstring of the given paragraphs, or nothing when there is nothing to say. */
@@ -62,7 +82,8 @@ export class PythonFile {
   /** The name of another module of the same package, given by its path. */
   module(path: string): string {
     const wanted = `_${path.split("/").slice(-2).join("_")}`.replace(/^_+/, "_");
-    return this.imports.use(this.relative(posix.dirname(path)), posix.basename(path), wanted);
+    const slash = path.lastIndexOf("/");
+    return this.imports.use(this.relative(path.slice(0, slash)), path.slice(slash + 1), wanted);
   }
 
   /** The name of a member of a folder's `__init__` module. */
@@ -71,7 +92,7 @@ export class PythonFile {
   }
 
   private relative(folder: string): string {
-    const steps = posix.relative(posix.dirname(this.path), folder).split("/");
+    const steps = relativeSteps(this.path, folder);
     const up = steps.filter((step) => step === "..").length;
     return ".".repeat(up + 1) + steps.slice(up).join(".");
   }
@@ -88,15 +109,7 @@ export class PythonFile {
 
   render(): OutputFile {
     // In reverse order, the standard library comes before the relative imports.
-    const imports = this.imports
-      .list()
-      .toReversed()
-      .map(({ from, names }) => {
-        const list = names.map(({ name, local }) =>
-          name === local ? name : `${name} as ${local}`,
-        );
-        return `from ${from} import ${list.sort().join(", ")}`;
-      });
+    const imports = importLines(this.imports).toReversed();
     const head = [`# ${GENERATED_NOTICE}`, ...imports].join("\n");
     return { path: `${this.path}.py`, content: `${[head, ...this.body].join("\n\n\n")}\n` };
   }

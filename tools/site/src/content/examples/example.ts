@@ -1,20 +1,14 @@
 import type { Kind } from "@kindsmith/core/model/api";
-import { typeOf } from "@kindsmith/core/model/query";
 import type { Example } from "../../shared/pages";
-import type { Edition, PackageDocs, Program } from "../site";
+import type { Edition, Program } from "../site";
 import { codeBlock, highlight } from "../text/html";
 import { checkOf, chooseManifest, type Manifest } from "./manifests";
-import { modelSnippet, pulumiSnippet, yamlSnippet } from "./snippets";
+import { yamlSnippet } from "./snippets";
 
 export interface ExampleSource {
   manifest: Manifest;
   problems: string[];
   yaml: string;
-  /** Absent if the project has no model classes. */
-  model?: string;
-  /** Absent for a kind that has no Pulumi resource. */
-  pulumi?: string;
-  /** In the project's other languages. */
   programs: Program[];
 }
 
@@ -26,37 +20,21 @@ export function exampleSource(
 ): ExampleSource | undefined {
   const creatable = kind.resource?.verbs.includes("create");
   if (!creatable && !written.some((each) => each.kind === kind.kind)) return undefined;
-  const { module, name, className } = typeOf(edition.api, kind.type);
-  const { models, pulumi } = edition;
   const { manifest, problems } = chooseManifest(edition.api, kind, written, checkOf(edition, kind));
-  const from = (owner: PackageDocs) => `${owner.specifier}/${module}`;
-  return {
-    manifest,
-    problems,
-    yaml: yamlSnippet(manifest),
-    model: models && modelSnippet(manifest, { name: className, from: from(models) }),
-    // Pulumi manages objects that the server keeps, which reviews and bindings are not.
-    pulumi:
-      pulumi && creatable && kind.resource?.verbs.includes("delete")
-        ? pulumiSnippet(manifest, { name, from: from(pulumi) })
-        : undefined,
-    programs: edition.programsOf(kind, manifest),
-  };
+  const programs = edition.programsOf(kind, manifest);
+  return { manifest, problems, yaml: yamlSnippet(manifest), programs };
 }
 
-export function renderExample(source: ExampleSource): Example {
-  const { yaml, model, pulumi, programs, problems } = source;
-  const tab = (label: string, text: string | undefined, language: string) =>
-    text ? [{ label, code: codeBlock(highlight(text, language)) }] : [];
+export function renderExample({ yaml, programs, problems }: ExampleSource): Example {
   return {
     tabs: [
       // The copy button puts the last line break back.
-      ...tab("YAML", yaml.replace(/\n$/, ""), "yaml"),
-      ...tab("Model", model, "ts"),
-      ...tab("Pulumi", pulumi, "ts"),
-      ...programs.flatMap(({ label, code, note }) =>
-        tab(label, code, label.toLowerCase()).map((each) => ({ ...each, note })),
-      ),
+      { label: "YAML", code: codeBlock(highlight(yaml.replace(/\n$/, ""), "yaml")) },
+      ...programs.map(({ label, language, code, note }) => ({
+        label,
+        code: codeBlock(highlight(code, language)),
+        note,
+      })),
     ],
     problems,
   };

@@ -20,7 +20,9 @@ export function moduleGuide(
     .sort((a, b) => isWritten(b.kind) - isWritten(a.kind));
   let example: string | undefined;
   for (const kind of kinds) {
-    example ??= exampleSource(edition, kind, examples)?.[target === "models" ? "model" : "pulumi"];
+    example ??= exampleSource(edition, kind, examples)?.programs.find(
+      (program) => program.target === target,
+    )?.code;
   }
   const rolesIn =
     target === "models" ? modelRoles : path.startsWith("types/") ? typeRoles : resourceRoles;
