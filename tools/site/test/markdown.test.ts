@@ -159,7 +159,7 @@ test("a new build removes its old files, keeps the user's, and overwrites none o
   expect(readdirSync(join(cwd, "api")).sort()).toEqual(listing);
   const { status, stderr } = await build("three");
   expect([status, readdirSync(join(cwd, "api")).sort()]).toEqual([2, listing]);
-  expect(stderr).toMatch(/three.README\.md.*not its own/);
+  expect(stderr).toMatch(/three.README\.md.*will not overwrite/);
 });
 
 test.each([

@@ -28,7 +28,7 @@ export async function buildSite(request: SiteRequest, observer: Observer): Promi
   try {
     const build = request.format === "markdown" ? buildMarkdown : buildHtml;
     const pages = await build(request, base, work, warningOnce(observer));
-    replaceSite(join(work, "build"), request.out, base);
+    await replaceSite(join(work, "build"), request.out, base);
     return { pages };
   } finally {
     process.off("exit", removeWork);

@@ -1,39 +1,29 @@
-import {
-  copyFileSync,
-  existsSync,
-  mkdirSync,
-  readdirSync,
-  readFileSync,
-  rmdirSync,
-  rmSync,
-  statSync,
-  writeFileSync,
-} from "node:fs";
-import { dirname, join } from "node:path";
+import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
+import { join } from "node:path";
 import { InputError } from "@kindsmith/core/input-error";
+import { jsonFile } from "@kindsmith/core/output/output-file";
+import { checksumOf, OwnedFolder } from "@kindsmith/core/output/owned-folder";
+import { readJsonIn } from "@kindsmith/core/output/record";
+import { transact } from "@kindsmith/core/output/transaction";
+import { Tree } from "@kindsmith/core/output/tree";
+import { checkFormatVersion } from "@kindsmith/core/sources/io/format-version";
 
 /** Marks a folder as a built site, with the base path that it was built for and its files. */
 export const MARKER = "kindsmith-site.json";
 
-interface Marker {
-  version: 1;
-  base: string;
-  /** Sites of the first release have no list. All in them is theirs. */
-  files?: string[];
-}
+/** Keeps GitHub Pages from reading the site's Markdown as templates. Users often have their own. */
+export const NO_JEKYLL = ".nojekyll";
 
-export function readMarker(folder: string): Marker | undefined {
-  const file = join(folder, MARKER);
-  if (!existsSync(file)) return undefined;
-  try {
-    const marker: Marker = JSON.parse(readFileSync(file, "utf8"));
-    if (marker.version === 1 && typeof marker.base === "string") return marker;
-  } catch {
-    // It gets the same message as one of another version.
-  }
-  throw new InputError("this version of kindsmith cannot read it; choose an empty folder", {
-    file,
-  });
+export function readMarker(folder: string) {
+  const marker = readJsonIn(folder, MARKER);
+  if (!marker) return undefined;
+  checkFormatVersion(marker);
+  const [files, checksums] = [marker.get("files"), marker.get("checksums")];
+  return {
+    base: marker.get("base").string(),
+    files: files.present ? files.strings() : undefined,
+    checksums: checksums.present ? checksums.strings() : undefined,
+  };
 }
 
 /** Refuses a folder that holds something else. Hidden files such as `.git` may be there. */
@@ -45,53 +35,51 @@ export function checkOutputFolder(out: string): void {
   }
 }
 
-/** Puts a finished site in the place of the earlier one. Files that the user added there stay. */
-export function replaceSite(built: string, out: string, base: string): void {
-  const files = filesIn(built).filter((path) => path !== MARKER);
+/** Puts a finished site in the place of the earlier one. Files that the user added or changed stay. */
+export async function replaceSite(built: string, out: string, base: string): Promise<void> {
+  const earlier = earlierFiles(out);
+  await transact((transaction) => {
+    const isOurs = (path: string, bytes: Buffer) => earlier.get(path)?.(bytes) ?? false;
+    const site = new OwnedFolder(out, isOurs, transaction);
+    const paths = filesIn(built);
+    const files = paths.filter((path) => path !== NO_JEKYLL);
+    if (paths.includes(NO_JEKYLL) && !site.tree.read(NO_JEKYLL)) site.put(NO_JEKYLL, "");
+    const checksums = files.map((path) => {
+      const content = readFileSync(join(built, path));
+      site.put(path, content);
+      return checksumOf(content);
+    });
+    site.finish(earlier.keys(), jsonFile(MARKER, { version: 1, base, files, checksums }));
+  });
+}
+
+/** The files that an earlier build may have written, each with the way to know it again. */
+function earlierFiles(out: string): Map<string, (bytes: Buffer) => boolean> {
   const marker = readMarker(out);
-  const present = existsSync(out) ? filesIn(out) : [];
-  const listed = new Set(marker ? (marker.files ?? present.filter((p) => !p.startsWith("."))) : []);
-  const wanted = new Set(files);
-  const inTheWay = present.find(
-    (path) => wanted.has(path) && !listed.has(path) && path !== ".nojekyll",
+  if (!marker) return new Map();
+  const { base, files, checksums } = marker;
+  return new Map(
+    (files ?? filesIn(out)).map((path, index) => [
+      path,
+      (bytes) => {
+        if (checksums) return checksums[index] === checksumOf(bytes);
+        return files !== undefined || isOfFirstRelease(path, String(bytes), base);
+      },
+    ]),
   );
-  if (inTheWay) {
-    const file = join(out, inTheWay);
-    throw new InputError("the site would overwrite this file, which is not its own", { file });
-  }
-
-  const mark = (paths: string[]) => {
-    const text = JSON.stringify({ version: 1, base, files: paths } satisfies Marker, null, 1);
-    writeFileSync(join(out, MARKER), `${text}\n`);
-  };
-  mkdirSync(out, { recursive: true });
-  // If this run is interrupted, the next still knows which files are the site's.
-  mark([...new Set([...listed, ...files])]);
-  for (const path of files) {
-    mkdirSync(dirname(join(out, path)), { recursive: true });
-    copyFileSync(join(built, path), join(out, path));
-  }
-  for (const path of present) {
-    if (listed.has(path) && !wanted.has(path) && path !== MARKER) removeWithFolders(out, path);
-  }
-  mark(files);
 }
 
-function removeWithFolders(out: string, path: string): void {
-  rmSync(join(out, path));
-  for (let folder = dirname(path); folder !== "."; folder = dirname(folder)) {
-    if (readdirSync(join(out, folder)).length > 0) return;
-    rmdirSync(join(out, folder));
-  }
+/** The first release listed no files. It wrote pages, their bundles, and data for the browser. */
+function isOfFirstRelease(path: string, text: string, base: string): boolean {
+  if (path.endsWith(".html")) return text.includes(`src="${base}assets/js/runtime~main.`);
+  if (/(^|\/)(search|since\/[^/]+)\.json$/.test(path)) return text.startsWith('{"version":1,');
+  return /^assets\/\w+\/[^/]+[.-][\da-f]{8,}\.[\w.]+$/.test(path);
 }
 
-function filesIn(folder: string, prefix = ""): string[] {
-  return readdirSync(folder, { withFileTypes: true })
-    .filter(({ name }) => name !== ".git")
-    .flatMap((entry) =>
-      entry.isDirectory()
-        ? filesIn(join(folder, entry.name), `${prefix}${entry.name}/`)
-        : [prefix + entry.name],
-    )
+function filesIn(folder: string): string[] {
+  const tree = new Tree(folder);
+  return readdirSync(folder)
+    .filter((name) => name !== ".git")
+    .flatMap((name) => tree.filesIn(name))
     .sort();
 }

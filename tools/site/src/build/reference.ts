@@ -71,7 +71,7 @@ export async function loadReference(
   });
 
   const filled = jobs.filter(({ files }) => files.length > 0);
-  const reflected = new Map((await reflectAll(filled, root, observer)).map((m) => [m.file, m]));
+  const reflected = new Map((await reflectAll(filled, observer)).map((m) => [m.file, m]));
   const modules = entries.flatMap((entry) => {
     const module = reflected.get(entry.file);
     return module ? [{ ...entry, ...module }] : [];

@@ -1,12 +1,12 @@
-import { createHash } from "node:crypto";
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { availableParallelism } from "node:os";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
+import { cache } from "@kindsmith/core/cache";
+import { sha256 } from "@kindsmith/core/sha256";
 import type { Observer } from "@kindsmith/core/sources/observer";
 import type { ReflectedModule, ReflectionJob } from "../content/reference/reflected";
-import { ownFile } from "./own-files";
 import { packageFolder } from "./requirements";
-import { TypeDocProcess, WORKER } from "./typedoc-process";
+import { TypeDocProcess } from "./typedoc-process";
 
 /** Each takes most of a gigabyte. */
 const MAX_WORKERS = 3;
@@ -17,13 +17,8 @@ export interface NamedJob extends ReflectionJob {
   sources?: string[];
 }
 
-/** Runs TypeDoc for each job whose declarations changed since the project in `root` last ran it. */
-export async function reflectAll(
-  jobs: NamedJob[],
-  root: string,
-  observer: Observer,
-): Promise<ReflectedModule[]> {
-  const cache = join(root, "node_modules/.cache/kindsmith");
+/** Runs TypeDoc for each job whose declarations it has not read before. */
+export async function reflectAll(jobs: NamedJob[], observer: Observer): Promise<ReflectedModule[]> {
   const results: ReflectedModule[][] = [];
   const waiting = jobs.entries();
   const work = async () => {
@@ -33,7 +28,7 @@ export async function reflectAll(
       return typedoc.reflect(job);
     };
     try {
-      for (const [index, job] of waiting) results[index] = await keptOr(reflect, job, cache);
+      for (const [index, job] of waiting) results[index] = await keptOr(reflect, job);
     } finally {
       typedoc.stop();
     }
@@ -42,54 +37,17 @@ export async function reflectAll(
   return results.flat();
 }
 
-interface Kept {
-  key: string;
-  /** The job's files. Generated ones are in another folder in each build. */
-  files: string[];
-  modules: ReflectedModule[];
-}
-
-async function keptOr(
-  reflect: (job: NamedJob) => Promise<ReflectedModule[]>,
-  job: NamedJob,
-  cache: string,
-) {
-  const worker = ownFile(WORKER);
+async function keptOr(reflect: (job: NamedJob) => Promise<ReflectedModule[]>, job: NamedJob) {
   const typedoc = join(packageFolder("typedoc") as string, "package.json");
-  const hash = createHash("sha256").update(JSON.stringify(job.scope ?? {}));
-  for (const file of [worker, typedoc, ...job.files, ...(job.sources ?? [])]) {
-    hash.update(readFileSync(file));
-  }
-  const key = hash.digest("hex");
-  const file = join(cache, `${encodeURIComponent(job.title)}.json`);
-  const kept = read(file);
-  if (kept?.key === key) {
+  const inputs = [typedoc, ...job.files, ...(job.sources ?? [])];
+  const key = ["typedoc", job.scope, inputs.map((file) => sha256(readFileSync(file)))];
+  const kept = cache.get<{ files: string[]; modules: ReflectedModule[] }>(key);
+  if (kept) {
+    // Generated files are in another folder in each build.
     const now = (path: string) => job.files[kept.files.indexOf(path)] as string;
     return kept.modules.map((module) => ({ ...module, file: now(module.file) }));
   }
-
   const modules = await reflect(job);
-  keep(file, { key, files: job.files, modules });
+  cache.set(key, { files: job.files, modules });
   return modules;
-}
-
-function read(file: string): Kept | undefined {
-  try {
-    return JSON.parse(readFileSync(file, "utf8"));
-  } catch {
-    // Missing, or cut short by an interrupted build.
-    return undefined;
-  }
-}
-
-function keep(file: string, result: Kept): void {
-  try {
-    // One level at a time, so that a project without node_modules does not get that folder.
-    for (const folder of [dirname(dirname(file)), dirname(file)]) {
-      if (!existsSync(folder)) mkdirSync(folder);
-    }
-    writeFileSync(file, JSON.stringify(result));
-  } catch {
-    // The next build then runs TypeDoc again.
-  }
 }
