@@ -33,7 +33,6 @@ const { output } = await bundle(
 cpSync(distOf("core"), "dist", { recursive: true });
 cpSync(new URL("vendor", distOf("targets")), "dist/vendor", { recursive: true });
 cpSync(new URL("ui", distOf("site")), "dist/ui", { recursive: true });
-copyFileSync(source("core/config.schema.json"), "dist/config.schema.json");
 copyFileSync(source("site/docusaurus/public.d"), "dist/docusaurus.d.ts");
 
 const { default: pageInputs } = await import(`${distOf("site")}inputs.json`, {

@@ -4,9 +4,9 @@
  * @packageDocumentation
  */
 
-export type { Config, PackageConfig, PackageSettings } from "@kindsmith/core/config/config";
+export type { Config, PackageConfig } from "@kindsmith/core/config/config";
 export { loadConfig } from "@kindsmith/core/config/load";
-export type { AcceptedChange, Level } from "@kindsmith/core/config/policy";
+export type { AcceptedChange } from "@kindsmith/core/config/policy";
 export type { SiteSettings } from "@kindsmith/core/config/site";
 export { InputError, type Place } from "@kindsmith/core/input-error";
 export type * from "@kindsmith/core/model/api";
@@ -48,7 +48,6 @@ export type {
   GitSource,
   HelmSource,
   KustomizeSource,
-  ProjectSource,
   ReleasesSource,
   Source,
 } from "@kindsmith/core/sources/source";
@@ -60,7 +59,7 @@ export {
   type GenerateResult,
   generate,
 } from "@kindsmith/targets/generate/generate";
-export type { GenerateOptions, ProjectOptions } from "@kindsmith/targets/generate/options";
+export type { GenerateOptions } from "@kindsmith/targets/generate/options";
 export {
   loadProjects,
   type Project,

@@ -1,12 +1,12 @@
 import { join } from "node:path";
+import { configJsonSchema } from "@kindsmith/core/config/json-schema";
 import { loadConfig } from "@kindsmith/core/config/load";
-import schema from "@kindsmith/core/config.schema.json" with { type: "json" };
 import { TARGETS } from "@kindsmith/targets/built-in";
 import Ajv from "ajv";
 import { expect, test } from "vitest";
 import { scratch } from "../../../tests/support/paths.js";
 
-const fitsSchema = new Ajv({ strict: true }).compile(schema);
+const fitsSchema = new Ajv({ strict: true }).compile(configJsonSchema());
 const fileOf = (text) => join(scratch({ "k.json": text }), "k.json");
 const release = { version: "v1.0.0", sources: ["old"] };
 
@@ -30,7 +30,7 @@ test("paths are relative to the file, and minors and URLs stay as they are", () 
     options: { a: "b" },
   };
   expect(fitsSchema(config)).toBe(true);
-  expect(schema.definitions.target.anyOf[0].enum).toEqual(config.targets);
+  expect(configJsonSchema().properties.targets.items.examples).toEqual(config.targets);
   const file = fileOf(`\ufeff${JSON.stringify(config)}`);
   const near = (path) => join(file, "..", path);
   expect(loadConfig(file)).toEqual({

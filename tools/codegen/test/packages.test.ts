@@ -1,7 +1,7 @@
 import { join, relative } from "node:path";
+import { configJsonSchema } from "@kindsmith/core/config/json-schema";
 import { loadConfig } from "@kindsmith/core/config/load";
-import schema from "@kindsmith/core/config.schema.json" with { type: "json" };
-import { parseArgument } from "@kindsmith/core/sources/arguments";
+import { tagged } from "@kindsmith/core/sources/arguments";
 import { CATALOG, gitSourceOf } from "@kindsmith/core/sources/catalog/catalog";
 import { packFiles, unpackFiles } from "@kindsmith/core/sources/git/content";
 import { matchingTags } from "@kindsmith/core/sources/git/tags";
@@ -14,7 +14,7 @@ import { expect, test } from "vitest";
 import { scratch } from "../../../tests/support/paths.js";
 import { crdWith, UserProject } from "../../../tests/support/projects.js";
 
-const fitsSchema = new Ajv({ strict: true }).compile(schema);
+const fitsSchema = new Ajv({ strict: true }).compile(configJsonSchema());
 const crds = { "a.json": crdWith("Lamp", "a"), "b.json": crdWith("Desk", "b") };
 const configOf = (settings, files = crds) =>
   loadConfig(
@@ -129,7 +129,8 @@ test.each([
   ["https://charts.test/b-1.0.0.tgz", { helm: "https://charts.test/b-1.0.0.tgz" }],
   ["kustomize:git:main:crd", { revision: "git:main:crd", built: true }],
 ])("the argument %s", (text, expected) => {
-  expect(parseArgument(text)).toEqual(expected);
+  const { form, ...source } = tagged(text);
+  expect(form === "files" ? undefined : source).toEqual(expected);
 });
 
 test.each([

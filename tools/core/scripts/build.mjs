@@ -1,6 +1,6 @@
 // Turns each snapshot of specs/ into a ready model, so that a command only parses JSON.
 import { execFileSync } from "node:child_process";
-import { rmSync } from "node:fs";
+import { rmSync, writeFileSync } from "node:fs";
 import { bundle } from "../../../scripts/bundle.mjs";
 
 const program = "dist/build-embedded.cjs";
@@ -15,3 +15,8 @@ execFileSync(process.execPath, [program, "../../specs", "dist/embedded", ...sett
   stdio: "inherit",
 });
 rmSync(program);
+
+const printer = "dist/config-schema.cjs";
+await bundle({ "config-schema": "src/build/config-schema.ts" }, [], { codeSplitting: false });
+writeFileSync("dist/config.schema.json", execFileSync(process.execPath, [printer]));
+rmSync(printer);

@@ -1,4 +1,5 @@
-import type { Config, PackageConfig } from "@kindsmith/core/config/config";
+import type { Config } from "@kindsmith/core/config/config";
+import { packagesOf } from "@kindsmith/core/config/packages";
 import { InputError } from "@kindsmith/core/input-error";
 import type { Api } from "@kindsmith/core/model/api";
 import { flattenSources, isEmbeddedSource, readParts } from "@kindsmith/core/sources/load";
@@ -15,18 +16,14 @@ import { DEFAULT_MINOR } from "@kindsmith/core/sources/snapshot/embedded";
  */
 export async function apisOfConfig(config: Config, { onWarning }: Observer): Promise<Api[]> {
   const lock = new Lock(config.file);
-  const own = flattenSources([...config.sources, ...(config.projectSources ?? [])]);
   const apis: Api[] = [];
-  const { groups, validate, packages = [] } = config;
-  const entries: (PackageConfig & { pinUrls?: boolean })[] = [
-    { name: "the config's sources", sources: own, groups },
-    ...packages.map((entry) => ({ ...entry, pinUrls: true })),
-    ...(validate?.crds ?? []).map((source) => ({ name: "validate.crds", sources: [source] })),
-  ];
-  for (const entry of entries) {
-    const sources = entry.sources.filter((each) => !isEmbeddedSource(each as string));
+  const extra = (config.validate?.crds ?? []).flatMap((source) =>
+    packagesOf({ name: "validate.crds", sources: [source], kubernetes: config.kubernetes }),
+  );
+  for (const entry of [...packagesOf({ ...config, name: "the config's sources" }), ...extra]) {
+    const sources = flattenSources(entry.sources).filter((each) => !isEmbeddedSource(each));
     if (sources.length === 0) continue;
-    const kubernetes = entry.kubernetes ?? config.kubernetes ?? DEFAULT_MINOR;
+    const kubernetes = entry.kubernetes ?? DEFAULT_MINOR;
     try {
       const opened = await openSources(sources, { lock, kubernetes, pinUrls: entry.pinUrls });
       const { parts } = combine(opened.map(newestOf));

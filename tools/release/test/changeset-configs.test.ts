@@ -1,7 +1,7 @@
 import { cpSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import { CHANGE_NAMES } from "@kindsmith/core/config/change-names";
 import { loadConfig } from "@kindsmith/core/config/load";
-import schema from "@kindsmith/core/config.schema.json" with { type: "json" };
 import { mergeManifest } from "@kindsmith/core/output/manifest";
 import { generate } from "@kindsmith/targets/generate/generate";
 import { beforeAll, describe, expect, test } from "vitest";
@@ -153,7 +153,7 @@ describe("accept and levels", () => {
   test("the config's schema knows every rule of the diff", () => {
     const source = readFileSync(new URL("../src/diff/change.ts", import.meta.url), "utf8");
     const names = /type ChangeName =([^;]*)/.exec(source)[1].match(/[a-z-]+/g);
-    expect(schema.definitions.change.enum.toSorted()).toEqual(names.sort());
+    expect(CHANGE_NAMES.toSorted()).toEqual(names.sort());
   });
 });
 

@@ -1,4 +1,4 @@
-import { loadConfig } from "@kindsmith/core/config/load";
+import { findConfig } from "@kindsmith/core/config/find";
 import { InputError } from "@kindsmith/core/input-error";
 import type { Api } from "@kindsmith/core/model/api";
 import { isInGroup } from "@kindsmith/core/model/select-kinds";
@@ -73,7 +73,7 @@ Examples:
       throw new InputError("only one of OLD and NEW can be standard input");
     }
 
-    const config = loadConfig();
+    const config = await findConfig();
     const kubernetes = config?.kubernetes;
     const found = await withProgress(async (observer) => {
       const leftOut: LeftOutKind[] = [];

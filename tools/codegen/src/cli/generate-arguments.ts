@@ -1,16 +1,16 @@
 import { join } from "node:path";
 import type { Config, PackageConfig } from "@kindsmith/core/config/config";
-import { loadConfig } from "@kindsmith/core/config/load";
+import { findConfig } from "@kindsmith/core/config/find";
 import { withoutScope } from "@kindsmith/core/config/package-names";
-import { choosePackages } from "@kindsmith/core/config/packages";
+import { choosePackages, DEFAULT_NAME } from "@kindsmith/core/config/packages";
 import { InputError } from "@kindsmith/core/input-error";
-import type { ProjectOptions } from "@kindsmith/targets/generate/options";
-import { DEFAULT_NAME, nameAmongOthers } from "@kindsmith/targets/generate/requests";
+import type { GenerateOptions } from "@kindsmith/targets/generate/options";
+import { nameAmongOthers } from "@kindsmith/targets/generate/requests";
 import { loadTargets } from "@kindsmith/targets/load";
 import { minorIn, parseArguments } from "./command.js";
 
 export interface GenerateArguments {
-  options: ProjectOptions;
+  options: GenerateOptions;
   /** Whether the sources are the config's, so that its lock applies. */
   followsConfig: boolean;
   /** Whether they are all of the config's, so that any other pin is obsolete. */
@@ -42,7 +42,7 @@ export async function readGenerateArguments(args: string[]): Promise<GenerateArg
   const cluster =
     values.cluster || kubeconfig || context ? [{ cluster: { kubeconfig, context } }] : [];
   const named = [...positionals, ...cluster];
-  const config = loadConfig(values.config);
+  const config = await findConfig(values.config);
   // The nearest config describes its own packages, not those of other APIs.
   const defaults = named.length === 0 || values.config ? config : undefined;
   const followsConfig = named.length === 0;
@@ -50,9 +50,8 @@ export async function readGenerateArguments(args: string[]): Promise<GenerateArg
   if (only && !followsConfig) throw new InputError("--package cannot be used with an API argument");
   const isWhole = followsConfig && !only;
   const sources = isWhole ? (config?.sources ?? []) : named;
-  const projectSources = isWhole ? (config?.projectSources ?? []) : [];
   const packages = followsConfig ? choosePackages(config?.packages ?? [], only) : [];
-  const hasOwnSources = sources.length + projectSources.length > 0;
+  const hasOwnSources = sources.length > 0;
   if (!hasOwnSources && packages.length === 0) {
     throw new InputError(
       "name an API, or list sources in kindsmith.config.json; see kindsmith generate --help",
@@ -82,7 +81,6 @@ export async function readGenerateArguments(args: string[]): Promise<GenerateArg
   });
   const options = {
     sources,
-    projectSources,
     packages: await Promise.all(packages.map(overridden)),
     out,
     targets: targets ?? defaults?.targets,

@@ -1,4 +1,5 @@
 import { isAbsolute, relative } from "node:path";
+import { DEFAULT_NAME } from "@kindsmith/core/config/packages";
 import { counted } from "@kindsmith/core/counted";
 import { Lock } from "@kindsmith/core/sources/lock/lock";
 import { TARGETS } from "@kindsmith/targets/built-in";
@@ -9,7 +10,6 @@ import {
 } from "@kindsmith/targets/generate/generate";
 import { missingPackages } from "@kindsmith/targets/generate/missing-packages";
 import { planPackages } from "@kindsmith/targets/generate/plan";
-import { DEFAULT_NAME } from "@kindsmith/targets/generate/requests";
 import type { Command } from "./command.js";
 import { readGenerateArguments } from "./generate-arguments.js";
 import { printable, withProgress } from "./progress.js";

@@ -1,4 +1,5 @@
 import { relative } from "node:path";
+import { packagesOf } from "@kindsmith/core/config/packages";
 import { initRepository } from "../init/init.js";
 import { type Command, minorIn, parseArguments } from "./command.js";
 import { printable, withProgress } from "./progress.js";
@@ -48,7 +49,7 @@ Examples:
     const { files, packages, config, manager } = await withProgress((observer) =>
       initRepository(positionals, { ...options, ...observer }),
     );
-    const isEmpty = !config.packages?.length && !config.sources.length && !config.projectSources;
+    const isEmpty = packagesOf(config).length === 0;
     const steps = [
       isEmpty && 'List your APIs under "packages" in kindsmith.config.json, or run kindsmith add.',
       !config.repository &&

@@ -1,9 +1,7 @@
 import { existsSync } from "node:fs";
 import { isAbsolute, relative, resolve, sep } from "node:path";
 import type { Config } from "@kindsmith/core/config/config";
-import { matching, optional } from "@kindsmith/core/config/fields";
-import { readPackageSettings, readPackages } from "@kindsmith/core/config/packages";
-import schema from "@kindsmith/core/config.schema.json" with { type: "json" };
+import { readConfig } from "@kindsmith/core/config/load";
 import { InputError } from "@kindsmith/core/input-error";
 import { compact } from "@kindsmith/core/model/compact";
 import { isMinor } from "@kindsmith/core/model/versions";
@@ -62,16 +60,7 @@ export async function newConfig(
   });
   const root = new Node(value, { file: `the new ${CONFIG_FILE}` });
   checkEmbedded(value.kubernetes);
-  const config = {
-    file: resolve(CONFIG_FILE),
-    sources: [],
-    ...readPackageSettings(root, resolve()),
-    packages: readPackages(root.get("packages"), resolve()),
-    repository: optional(root.get("repository"), (node) =>
-      matching(node, schema.properties.repository.pattern, "a URL with no user name or password"),
-    ),
-  };
-  return { value, config };
+  return { value, config: readConfig(root, resolve(CONFIG_FILE)) };
 }
 
 async function sourceOf(api: string, context: OpenContext): Promise<string | CatalogSource> {

@@ -12,7 +12,7 @@ export const asJson = (value: object) => `${JSON.stringify(value, null, 2)}\n`;
 /** The patterns of the folders that hold a config's packages, those added later included. */
 export function workspacePatterns(config: Config): string[] {
   const { file, out = join(dirname(file), "packages"), sources, packages = [] } = config;
-  const hasOwnSources = sources.length > 0 || !!config.projectSources;
+  const hasOwnSources = sources.length > 0;
   const parents = [
     ...(hasOwnSources ? [out] : []),
     ...(hasOwnSources && packages.length === 0 ? [] : [join(out, "*")]),

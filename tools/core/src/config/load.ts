@@ -1,17 +1,10 @@
 import { dirname, relative, resolve } from "node:path";
-import { compact } from "../model/compact.js";
+import * as v from "valibot";
 import { checkFormatVersion } from "../sources/io/format-version.js";
 import { readJsonObject } from "../sources/io/json-file.js";
-import { isProjectSource, type Source } from "../sources/source.js";
-import type { Config } from "./config.js";
-import schema from "./config.schema.json" with { type: "json" };
-import { checkKeys, matching, optional, word } from "./fields.js";
+import type { Node } from "../sources/io/node.js";
+import { type Config, configIn } from "./config.js";
 import { nearestConfig } from "./find.js";
-import { readPackageSettings, readPackages } from "./packages.js";
-import { readAccepted, readLevels } from "./policy.js";
-import { readSite } from "./site.js";
-import { readSources } from "./sources.js";
-import { readValidate } from "./validate.js";
 
 /**
  * Reads the given config file, or else the nearest `kindsmith.config.json` at or above here.
@@ -20,28 +13,23 @@ import { readValidate } from "./validate.js";
  */
 export function loadConfig(path?: string): Config | undefined {
   const file = path ? resolve(path) : nearestConfig(process.cwd());
-  if (!file) return undefined;
-  const root = readJsonObject(path ?? relative(".", file));
-  const folder = dirname(file);
+  return file ? readConfig(readJsonObject(path ?? relative(".", file)), file) : undefined;
+}
 
+/** Reads a config's JSON, and fails with the place of its first fault. */
+export function readConfig(root: Node, file: string): Config {
   checkFormatVersion(root);
-  checkKeys(root, schema);
-  const sources = readSources(root.get("sources").items(), folder);
-  const projectSources = sources.filter(isProjectSource);
-  return compact<Config>({
-    file,
-    ...readPackageSettings(root, folder),
-    standalone: root.get("standalone").flag(),
-    name: optional(root.get("name"), word),
-    sources: sources.filter((source): source is Source => !isProjectSource(source)),
-    projectSources: projectSources.length > 0 ? projectSources : undefined,
-    packages: optional(root.get("packages"), (node) => readPackages(node, folder)),
-    repository: optional(root.get("repository"), (node) =>
-      matching(node, schema.properties.repository.pattern, "a URL with no user name or password"),
-    ),
-    accept: optional(root.get("accept"), readAccepted),
-    levels: optional(root.get("levels"), readLevels),
-    site: optional(root.get("site"), (node) => readSite(node, folder)),
-    validate: optional(root.get("validate"), (node) => readValidate(node, folder)),
-  });
+  const result = v.safeParse(configIn(dirname(file)), root.value, { abortEarly: true });
+  if (result.success) {
+    const { $schema: _schema, version: _version, ...settings } = result.output;
+    return { file, ...settings };
+  }
+  const [{ path = [], message }] = result.issues;
+  const node = path.reduce(
+    (parent, { key }) =>
+      typeof key === "number" ? (parent.items()[key] as Node) : parent.get(key as string),
+    root,
+  );
+  const [, expected] = /^expected (.*)/.exec(message) ?? [];
+  return expected ? node.expected(expected) : node.fail(message);
 }

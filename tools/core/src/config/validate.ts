@@ -1,51 +1,52 @@
-import { resolve } from "node:path";
-import { compact } from "../model/compact.js";
-import type { Node } from "../sources/io/node.js";
-import schema from "./config.schema.json" with { type: "json" };
-import { checkKeys, optional, word, words } from "./fields.js";
-import { readApi } from "./sources.js";
+import * as v from "valibot";
+import {
+  flag,
+  listOf,
+  mapOf,
+  oneOf,
+  oneOrMore,
+  optional,
+  pathIn,
+  required,
+  settings,
+  text,
+  word,
+} from "./fields.js";
+import { api } from "./sources.js";
 
-/** The `validate` section of a config, with its paths made absolute. */
-export interface ValidateSettings {
-  /** The files and folders to check when the command names none. */
-  paths: string[];
-  /** API arguments whose custom kinds count, beside those of the config's sources. */
-  crds?: string[];
-  render?: boolean;
-  /** Globs, which start at the config's folder. */
-  exclude?: string[];
-  skipKinds?: string[];
-  /** The values of Flux's variables. An empty object switches substitution on too. */
-  variables?: Record<string, string>;
-  ignoreUnknownKinds?: boolean;
-  failOn?: "error" | "warning";
-}
-
-const VARIABLE_NAME = new RegExp(
-  schema.properties.validate.properties.variables.propertyNames.pattern,
+const variable = v.pipe(
+  text,
+  v.regex(/^[A-Za-z_][A-Za-z0-9_]*$/, "a variable's name has letters, digits and _"),
 );
 
-export function readValidate(section: Node, folder: string): ValidateSettings {
-  checkKeys(section, schema.properties.validate);
-  const list = (name: string, read = word) =>
-    optional(section.get(name), (node) => node.items().map(read));
-  return compact({
-    paths: (optional(section.get("paths"), words) ?? ["."]).map((path) => resolve(folder, path)),
-    crds: list("crds", (node) => readApi(node, folder)),
-    render: section.get("render").flag(),
-    exclude: list("exclude"),
-    skipKinds: list("skipKinds"),
-    variables: optional(section.get("variables"), readVariables),
-    ignoreUnknownKinds: section.get("ignoreUnknownKinds").flag(),
-    failOn: section.get("failOn").choice("error", "warning"),
+export function validate(folder: string) {
+  return settings("What kindsmith validate checks, and how.", {
+    paths: v.optional(
+      required("What to check when the command names no path.", oneOrMore(pathIn(folder))),
+      ["."],
+    ),
+    crds: optional(
+      "More CRDs, as --crd takes them. Those of sources and packages always count.",
+      listOf(api(folder)),
+    ),
+    render: optional("Build Kustomize folders and Helm charts, and check the result.", flag),
+    exclude: optional("Globs of the files and folders to leave out.", listOf(word)),
+    skipKinds: optional(
+      "The kinds to leave out, as Kind, group/Kind or group/version/Kind.",
+      listOf(word),
+    ),
+    variables: optional(
+      "The values of Flux's variables. An empty object switches substitution on too.",
+      mapOf(variable, text),
+    ),
+    ignoreUnknownKinds: optional("An object that there is no schema for is no error.", flag),
+    failOn: optional(
+      "The least severe finding that gives exit status 1. It is error by default.",
+      v.pipe(
+        v.unknown(),
+        v.transform((level) => (level === "" ? "error" : level)),
+        oneOf("error", "warning"),
+      ),
+    ),
   });
-}
-
-function readVariables(variables: Node): Record<string, string> {
-  return Object.fromEntries(
-    variables.entries().map(([name, value]) => {
-      if (!VARIABLE_NAME.test(name)) value.fail("a variable's name has letters, digits and _");
-      return [name, value.string()];
-    }),
-  );
 }

@@ -1,15 +1,10 @@
 import { existsSync, readdirSync } from "node:fs";
 import { join, resolve } from "node:path";
+import { InputError } from "../input-error.js";
 import { isMinor } from "../model/versions.js";
 import { isUrl } from "./io/address.js";
 import { readBytes } from "./io/files.js";
-import type { CatalogSource, HelmSource, KustomizeSource } from "./source.js";
-
-/** `git:REF:PATH`, with or without `kustomize:` before it. */
-export interface RevisionArgument {
-  revision: string;
-  built: boolean;
-}
+import type { CatalogSource, HelmSource, Source, TaggedSource } from "./source.js";
 
 const CATALOG_ENTRY = /^([a-z][a-z0-9-]*)@([a-z-]*\d[\w.+-]*)$/;
 const DOCUMENT_OR_ARCHIVE = /\.(ya?ml|json|t?gz)$/i;
@@ -20,24 +15,38 @@ export function isGitAddress(text: string): boolean {
   return /^[^/\\]{2,}:/.test(text);
 }
 
-/**
- * What an API argument stands for, if it is more than a minor, a URL or files to read as they are.
- * A file that exists is always that file, whatever its name looks like.
- */
-export function parseArgument(
-  text: string,
-): RevisionArgument | HelmSource | KustomizeSource | CatalogSource | undefined {
-  if (text === "-" || isMinor(text)) return undefined;
+export const UNKNOWN_FORM =
+  'a source is a string, or an object with "cluster" or "releases", or with "git", "helm", "kustomize" or "catalog"';
+
+/** A git source may have a `kustomize` too, so the order counts. */
+const OBJECT_FORMS = ["git", "helm", "kustomize", "catalog", "cluster", "releases"] as const;
+
+/** What a source stands for. A file that exists is always that file, whatever its name looks like. */
+export function tagged(source: Source): TaggedSource {
+  if (typeof source === "string") return taggedArgument(source);
+  const form = OBJECT_FORMS.find((key) => key in source);
+  if (form) return { form, ...source } as TaggedSource;
+  throw new InputError(UNKNOWN_FORM);
+}
+
+function taggedArgument(text: string): TaggedSource {
+  const files = { form: "files", text } as const;
+  if (isMinor(text)) return { form: "minor", text };
+  if (text === "-") return files;
   if (existsSync(text))
-    return ARCHIVE.test(text) || hasTemplates(text) ? { helm: text } : undefined;
-  if (text.startsWith("oci://")) return chartIn(text);
-  if (isUrl(text)) return ARCHIVE.test(text.replace(/[?#].*/s, "")) ? { helm: text } : undefined;
+    return ARCHIVE.test(text) || hasTemplates(text) ? tagged({ helm: text }) : files;
+  if (text.startsWith("oci://") || (isUrl(text) && isArchive(text))) return tagged(chartIn(text));
+  if (isUrl(text)) return { form: "url", text };
   const [, scheme, rest = ""] = /^(git|helm|kustomize):(.+)$/s.exec(text) ?? [];
-  if (scheme === "git") return { revision: text, built: false };
-  if (scheme === "helm") return chartIn(rest);
-  if (scheme)
-    return rest.startsWith("git:") ? { revision: rest, built: true } : { kustomize: rest };
-  return catalogEntryIn(text);
+  if (scheme === "git") return { form: "revision", revision: text, built: false };
+  if (scheme === "helm") return tagged(chartIn(rest));
+  if (scheme && rest.startsWith("git:")) return { form: "revision", revision: rest, built: true };
+  const source = scheme ? { kustomize: rest } : catalogEntryIn(text);
+  return source ? tagged(source) : files;
+}
+
+function isArchive(url: string): boolean {
+  return ARCHIVE.test(url.replace(/[?#].*/s, ""));
 }
 
 /** An argument with its path made absolute, so that it means the same in any folder. */
@@ -59,7 +68,7 @@ export function catalogEntryIn(text: string): CatalogSource | undefined {
 
 /** A path, an archive's URL, `oci://HOST/CHART[@VERSION]` or `REPOSITORY/CHART[@VERSION]`. */
 function chartIn(text: string): HelmSource {
-  if (!isUrl(text) || ARCHIVE.test(text.replace(/[?#].*/s, ""))) return { helm: text };
+  if (!isUrl(text) || isArchive(text)) return { helm: text };
   const [, repository, chart, version] = /^(.*)\/([^/@:]+)(?:[@:]([^/:]+))?$/s.exec(text) ?? [];
   if (!repository || repository.endsWith(":/")) return { helm: text };
   return text.startsWith("oci://")

@@ -19,7 +19,7 @@ import { readOpenApiGroups } from "./openapi/select-groups.js";
 import { combine, newestOf, type Part } from "./opened.js";
 import { DEFAULT_MINOR, embeddedApi, embeddedMetadata } from "./snapshot/embedded.js";
 import { crdsOfSnapshot, readSnapshot } from "./snapshot/snapshot.js";
-import type { ClusterSource, ProjectSource, Source } from "./source.js";
+import type { ClusterSource, Source } from "./source.js";
 
 export interface LoadOptions extends Observer {
   /** The embedded minor whose `ObjectMeta` CRDs use. It is 1.34 by default. */
@@ -39,10 +39,7 @@ export interface LoadOptions extends Observer {
  *
  * @throws {@link InputError} when a source cannot be read or holds no API, or two disagree
  */
-export async function loadApi(
-  sources: readonly (Source | ProjectSource)[],
-  options: LoadOptions = {},
-): Promise<Api> {
+export async function loadApi(sources: readonly Source[], options: LoadOptions = {}): Promise<Api> {
   const opened = await openSources(flattenSources(sources), { ...options, lock: new Lock() });
   return readParts(combine(opened.map(newestOf)).parts, options);
 }
@@ -112,8 +109,8 @@ function apiOf(
 }
 
 /** Puts its last release in place of each project. */
-export function flattenSources(sources: readonly (Source | ProjectSource)[]) {
-  return sources.flatMap<string | ClusterSource | ProjectSource>((source) =>
+export function flattenSources(sources: readonly Source[]) {
+  return sources.flatMap<Source>((source) =>
     typeof source === "object" && "releases" in source
       ? (source.releases.at(-1)?.sources ?? [])
       : [source],

@@ -1,33 +1,38 @@
-import { parseArgument } from "./arguments.js";
-import { isUrl } from "./io/address.js";
+import { tagged } from "./arguments.js";
 import { pinnedUrl } from "./lock/pinned-url.js";
 import { combine, newestOf, type OpenContext, type OpenedSource, type Part } from "./opened.js";
-import type { ProjectSource, ReleasesSource, Source } from "./source.js";
+import type { ReleasesSource, Source } from "./source.js";
 
 /** Finds a source's releases. A remote source is asked for them only if it has no pins. */
-export async function openSource(
-  source: Source | ProjectSource,
-  context: OpenContext,
-): Promise<OpenedSource> {
-  const parsed = typeof source === "string" ? (parseArgument(source) ?? source) : source;
-  if (typeof parsed === "string") {
-    return only(isUrl(parsed) ? await pinnedUrl(parsed, context) : parsed);
+export async function openSource(written: Source, context: OpenContext): Promise<OpenedSource> {
+  const source = tagged(written);
+  switch (source.form) {
+    case "minor":
+    case "files":
+      return only(source.text);
+    case "url":
+      return only(await pinnedUrl(source.text, context));
+    case "cluster":
+      return only(source);
+    case "releases":
+      return openReleases(source, context);
+    case "git":
+      return (await import("./git/open.js")).openGit(source, context);
+    case "helm":
+      return (await import("./helm/open.js")).openChart(source, context);
+    case "revision":
+      return (await import("./git/own.js")).openRevision(source.revision, source.built, context);
+    case "catalog":
+      return openSource((await import("./catalog/catalog.js")).gitSourceOf(source), context);
+    case "kustomize": {
+      const { buildKustomization } = await import("./kustomize/build.js");
+      const label = source.kustomize;
+      const read = async () => [
+        { name: `${label} (built)`, bytes: await buildKustomization(label) },
+      ];
+      return only({ label, read });
+    }
   }
-  if ("cluster" in parsed) return only(parsed);
-  if ("releases" in parsed) return openReleases(parsed, context);
-  if ("git" in parsed) return (await import("./git/open.js")).openGit(parsed, context);
-  if ("helm" in parsed) return (await import("./helm/open.js")).openChart(parsed, context);
-  if ("revision" in parsed) {
-    return (await import("./git/own.js")).openRevision(parsed.revision, parsed.built, context);
-  }
-  if ("catalog" in parsed) {
-    const { gitSourceOf } = await import("./catalog/catalog.js");
-    return openSource(gitSourceOf(parsed), context);
-  }
-  const { buildKustomization } = await import("./kustomize/build.js");
-  const label = parsed.kustomize;
-  const read = async () => [{ name: `${label} (built)`, bytes: await buildKustomization(label) }];
-  return only({ label, read });
 }
 
 function only(part: Part): OpenedSource {
@@ -35,7 +40,7 @@ function only(part: Part): OpenedSource {
 }
 
 export async function openSources(
-  sources: readonly (Source | ProjectSource)[],
+  sources: readonly Source[],
   context: OpenContext,
 ): Promise<OpenedSource[]> {
   const opened: OpenedSource[] = [];

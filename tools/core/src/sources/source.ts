@@ -1,91 +1,50 @@
-/** CRDs read from a live cluster. */
-export interface ClusterSource {
-  cluster: { kubeconfig?: string; context?: string };
-  /** The groups to take, in which a `*` stands for any text. All by default. */
-  groups?: string[];
-}
-
-/** One project's API over several releases. Packages hold the last; the site shows them all. */
-export interface ReleasesSource {
-  /** Lower-case letters, digits and hyphens. */
-  name: string;
-  /** Oldest first. */
-  releases: { version: string; sources: string[] }[];
-}
-
-/**
- * A string is an API argument: an embedded minor, a file, a folder, a URL, `git:REF:PATH`,
- * `helm:CHART`, `kustomize:FOLDER`, or a catalogue entry such as `cert-manager@v1.19.1`.
- */
-export type Source = string | ClusterSource | ReleasesSource;
+import type { Read } from "../config/fields.js";
+import type * as forms from "../config/sources.js";
 
 /** Files in a git repository: at one ref, at every tag that matches, or else at `HEAD`. */
-export interface GitSource {
-  /** A URL, or the path of a repository. */
-  git: string;
-  /** A tag, a branch or a commit. */
-  ref?: string;
-  /** A pattern in which `*` stands for any text. Packages hold the newest tag; the site, all. */
-  tags?: string;
-  /** With `tags`, the oldest version to take. */
-  since?: string;
-  /** Files, folders and globs. Each release gives those that it has. */
-  paths: string[];
-  /** By version, the paths that take the place of `paths` in the releases before that version. */
-  pathsBefore?: Record<string, string[]>;
-  /** Whether the paths are folders for `kustomize build`. */
-  kustomize?: boolean;
-  /** The values for a path that is a Helm chart. */
-  values?: Record<string, unknown>;
-  /** The project's name in credits and notes. The repository's by default. */
-  name?: string;
-  /** An SPDX identifier. By default, that of the repository's licence file. */
-  license?: string;
-}
+export interface GitSource extends Read<typeof forms.git> {}
 
 /** What a Helm chart renders. */
-export interface HelmSource {
-  /** A folder, an archive, an archive's URL, an `oci://` address, or a repository's URL. */
-  helm: string;
-  /** The chart's name, when `helm` is a repository. */
-  chart?: string;
-  /** A version or a range, for a repository or a registry. The newest by default. */
-  version?: string;
-  values?: Record<string, unknown>;
-  /** Files of values, which `values` overrides. */
-  valuesFiles?: string[];
-  /** Whether to speak to an OCI registry without TLS. */
-  plainHttp?: boolean;
-  /** The project's name in credits and notes. The chart's by default. */
-  name?: string;
-  /** An SPDX identifier. By default, the one in the chart's annotations. */
-  license?: string;
-}
+export interface HelmSource extends Read<typeof forms.helm> {}
 
 /** What `kustomize build` makes of a folder. */
-export interface KustomizeSource {
-  kustomize: string;
-}
+export interface KustomizeSource extends Read<typeof forms.kustomize> {}
 
 /** A project that kindsmith's catalogue points to. */
-export interface CatalogSource {
-  catalog: string;
-  /** One release. The newest by default. */
-  version?: string;
-  /** Every release whose tag matches, in place of `version`. */
-  tags?: string;
-}
+export interface CatalogSource extends Read<typeof forms.catalog> {}
+
+/** CRDs read from a live cluster. */
+export interface ClusterSource extends Read<typeof forms.cluster> {}
+
+/** One project's API over several releases, oldest first. */
+export interface ReleasesSource extends Read<typeof forms.releases> {}
 
 /**
- * A source that is read through `git`, `helm` or `kustomize`. A later release may add other forms.
+ * A source as it is written. A string is an API argument: an embedded minor, a file, a folder, a
+ * URL, `git:REF:PATH`, `helm:CHART`, `kustomize:FOLDER`, or a catalogue entry such as
+ * `cert-manager@v1.19.1`. A later release may add other forms.
  *
  * @extensible
  */
-export type ProjectSource = GitSource | HelmSource | KustomizeSource | CatalogSource;
+export type Source =
+  | string
+  | GitSource
+  | HelmSource
+  | KustomizeSource
+  | CatalogSource
+  | ClusterSource
+  | ReleasesSource;
 
-export function isProjectSource(source: Source | ProjectSource): source is ProjectSource {
-  return typeof source === "object" && !("cluster" in source) && !("releases" in source);
-}
+/** A source that says which form it has, however it was written. */
+export type TaggedSource =
+  | { form: "minor" | "files" | "url"; text: string }
+  | { form: "revision"; revision: string; built: boolean }
+  | ({ form: "git" } & GitSource)
+  | ({ form: "helm" } & HelmSource)
+  | ({ form: "kustomize" } & KustomizeSource)
+  | ({ form: "catalog" } & CatalogSource)
+  | ({ form: "cluster" } & ClusterSource)
+  | ({ form: "releases" } & ReleasesSource);
 
 /** Whose work a package is generated from. */
 export interface Credit {

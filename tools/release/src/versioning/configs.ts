@@ -2,7 +2,7 @@ import { existsSync, readdirSync } from "node:fs";
 import { dirname, join, relative, resolve } from "node:path";
 import type { Config } from "@kindsmith/core/config/config";
 import { loadConfig } from "@kindsmith/core/config/load";
-import { withoutScope } from "@kindsmith/core/config/package-names";
+import { packagesOf } from "@kindsmith/core/config/packages";
 import { InputError } from "@kindsmith/core/input-error";
 import { RECORD_FILE } from "@kindsmith/core/sources/io/files";
 import type { Repository } from "./repository.js";
@@ -57,11 +57,8 @@ function isWithin(path: string, folder: string): boolean {
 }
 
 /** For each package, the folder that holds its targets, unless the config leaves that to `--out`. */
-function outputFolders({ out, sources, projectSources, packages = [] }: Config) {
-  return [
-    ...(sources.length > 0 || projectSources ? [out] : []),
-    ...packages.map((entry) => entry.out ?? (out && join(out, withoutScope(entry.name)))),
-  ];
+function outputFolders(config: Config) {
+  return packagesOf(config).map(({ out }) => out);
 }
 
 /** Leaves out what is hidden, installed or generated, and other changesets repositories. */

@@ -5,14 +5,14 @@ import { withoutScope } from "@kindsmith/core/config/package-names";
 import { InputError } from "@kindsmith/core/input-error";
 import { compact } from "@kindsmith/core/model/compact";
 import { MANIFEST, readJsonIn } from "@kindsmith/core/output/record";
-import { parseArgument } from "@kindsmith/core/sources/arguments";
+import { tagged } from "@kindsmith/core/sources/arguments";
 import { gitSourceOf } from "@kindsmith/core/sources/catalog/catalog";
 import { newestVersion } from "@kindsmith/core/sources/catalog/newest";
 import { versionOf } from "@kindsmith/core/sources/git/tags";
 import { withSignalsHeld } from "@kindsmith/core/sources/io/signals";
 import { Lock } from "@kindsmith/core/sources/lock/lock";
 import type { Observer } from "@kindsmith/core/sources/observer";
-import type { Credit } from "@kindsmith/core/sources/source";
+import type { Credit, Source } from "@kindsmith/core/sources/source";
 import { loadEditions, newestRelease } from "./plan.js";
 import { requestsOf } from "./requests.js";
 
@@ -43,7 +43,7 @@ export async function addProjects(wanted: string[], options: AddOptions): Promis
   const lock = new Lock(config.file);
   const packages = [...(config.packages ?? [])];
   // An `out` for the whole config would also change where its top-level sources go.
-  const needsOwnOut = !config.out && (config.sources.length > 0 || !!config.projectSources);
+  const needsOwnOut = !config.out && config.sources.length > 0;
   if (!config.out && !needsOwnOut) text.add(["out"], DEFAULT_OUT);
 
   for (const argument of wanted) {
@@ -84,9 +84,9 @@ function scopeOf({ packages = [], name, file }: Config): string {
 
 function checkIsNew(name: string, catalog: string | undefined, all: PackageConfig[], file: string) {
   const place = { file: relative(".", file) };
-  const isThatProject = (source: PackageConfig["sources"][number]) => {
-    const parsed = typeof source === "string" ? parseArgument(source) : source;
-    return parsed && "catalog" in parsed && parsed.catalog === catalog;
+  const isThatProject = (source: Source) => {
+    const parsed = tagged(source);
+    return parsed.form === "catalog" && parsed.catalog === catalog;
   };
   const holder = all.find(({ sources }) => sources.some(isThatProject));
   if (holder) {

@@ -1,3 +1,5 @@
+import { packagesOf } from "@kindsmith/core/config/packages";
+import { InputError } from "@kindsmith/core/input-error";
 import { compact } from "@kindsmith/core/model/compact";
 import type { FileChange } from "@kindsmith/core/output/owned-folder";
 import { changesTo } from "@kindsmith/core/output/package-folder";
@@ -40,6 +42,7 @@ export interface GenerateResult {
  * @throws {@link InputError} for a source that cannot be read, or a user's file in the way
  */
 export async function generate(options: GenerateOptions): Promise<GenerateResult> {
+  if (packagesOf(options).length === 0) throw new InputError("no API is named");
   const lock = new Lock(options.file);
   const result = await writePlanned(await planPackages(options, lock), options);
   if (!options.check) lock.save(false);

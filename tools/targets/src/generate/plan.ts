@@ -12,7 +12,7 @@ import type { Edition, PackagePlan, Target } from "../kit/target.js";
 import { optionsFor, unknownOptionWarnings } from "../options.js";
 import { runTarget } from "../run.js";
 import { withCredits } from "./credits.js";
-import type { ProjectOptions } from "./options.js";
+import type { GenerateOptions } from "./options.js";
 import { type RepositoryField, repositoryField, withRepository } from "./repository-field.js";
 import { type PackageRequest, requestsOf } from "./requests.js";
 import { toolkit } from "./toolkit.js";
@@ -32,7 +32,7 @@ export interface PlannedPackage {
 
 /** Reads the sources, and says what each target is to make of them. It never writes the lock. */
 export async function planPackages(
-  options: ProjectOptions,
+  options: GenerateOptions,
   lock = new Lock(options.file),
 ): Promise<PlannedPackage[]> {
   const requests = await requestsOf(options);
@@ -51,13 +51,12 @@ export async function planPackages(
 
 /** Opens a package's sources. */
 export function openRequest(request: PackageRequest, lock: Lock) {
-  // A top-level URL has always been read anew each time, and gets a pin only from an update.
-  return openSources(request.sources, { ...request, lock, pinUrls: !request.isTopLevel });
+  return openSources(request.sources, { ...request, lock });
 }
 
 export async function newestRelease(request: PackageRequest, lock: Lock): Promise<SourceRelease> {
   // Only what is in `packages` has the older releases of its `releases` pinned here.
-  const sources = request.isTopLevel ? flattenSources(request.sources) : request.sources;
+  const sources = request.pinUrls ? request.sources : flattenSources(request.sources);
   const releases = (await openRequest({ ...request, sources }, lock)).map(newestOf);
   const uncredited = releases.find(({ version, credits }) => version && credits.length === 0);
   return combine(releases, uncredited?.version);
@@ -70,7 +69,7 @@ export async function planRelease(
   const { standalone } = request;
   const settings = request.targets.map(({ target }) => optionsFor(target, request.options));
   const apis = await loadEditions(parts, request);
-  const entry = request.isTopLevel ? undefined : request.name;
+  const entry = request.entry === undefined ? undefined : request.name;
   return request.targets.map(({ target, name, folder }, index) => {
     if (folder === undefined) throw new InputError(`no folder is named for ${name}; give "out"`);
     const version = readJsonIn(folder, MANIFEST)?.get("version").text() ?? "0.0.0";

@@ -13,9 +13,9 @@ import {
 import type { Credit } from "@kindsmith/core/sources/source";
 import { type ExampleWriter, exampleWriter } from "../examples.js";
 import { type GenerateResult, writePlanned } from "./generate.js";
-import type { GenerateOptions, ProjectOptions } from "./options.js";
+import type { GenerateOptions } from "./options.js";
 import { openRequest, planRelease } from "./plan.js";
-import { type PackageRequest, requestsOf } from "./requests.js";
+import { type PackageRequest, requestOf, requestsOf } from "./requests.js";
 
 /** One API over its releases. */
 export interface Project {
@@ -56,7 +56,7 @@ export interface ProjectRelease {
  *
  * @throws {@link InputError} when a remote source that has no pins cannot be read
  */
-export async function loadProjects(options: ProjectOptions): Promise<Project[]> {
+export async function loadProjects(options: GenerateOptions): Promise<Project[]> {
   const lock = new Lock(options.file);
   const projects: Project[] = [];
   for (const request of await requestsOf(options)) {
@@ -84,7 +84,7 @@ function minorOf(source: OpenedSource): string[] {
 function byProject(sources: OpenedSource[], request: PackageRequest) {
   const groups = new Map<string, OpenedSource[]>();
   for (const source of sources) {
-    const name = (request.isTopLevel && source.name) || withoutScope(request.name);
+    const name = (request.entry === undefined && source.name) || withoutScope(request.name);
     groups.set(name, [...(groups.get(name) ?? []), source]);
   }
   return groups;
@@ -116,25 +116,22 @@ function projectOf(
   embedded: boolean,
   releases: SourceRelease[],
   request: PackageRequest,
-  options: ProjectOptions,
+  options: GenerateOptions,
 ): Project {
   // The top-level groups choose among all the sources together, so one project may have none.
   const groups =
-    embedded || (request.isTopLevel && request.sources.length > 1) ? undefined : request.groups;
+    embedded || (request.entry === undefined && request.sources.length > 1)
+      ? undefined
+      : request.groups;
   const releaseOf = (release: SourceRelease): ProjectRelease => ({
     version: release.version,
     credits: release.credits,
     load: () => readParts(release.parts, { ...request, groups }),
     loadWithCrds: () => readPartsWithCrds(release.parts, { ...request, groups }),
     async generate({ out, targets, name = request.name, standalone = request.standalone, check }) {
-      const [own] = await requestsOf({
-        ...request,
-        file: options.file,
-        sources: [],
-        targets: targets ?? request.targetNames,
-        ...{ groups, out, name, standalone },
-      });
-      const planned = await planRelease(own as PackageRequest, release);
+      const own = { groups, out, name, standalone, targets: targets ?? request.targetNames };
+      const changed = await requestOf({ ...request, ...own, entry: undefined }, options);
+      const planned = await planRelease(changed, release);
       return writePlanned(planned, { ...request, check });
     },
   });

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { dirname, join, relative, resolve, sep } from "node:path";
 import { jsonFile, type OutputFile } from "@kindsmith/core/output/output-file";
 import { MANIFEST } from "@kindsmith/core/output/record";
-import type { ProjectOptions } from "./options.js";
+import type { GenerateOptions } from "./options.js";
 
 /** The `repository` of a `package.json`, which npm checks against a release's provenance. */
 export interface RepositoryField {
@@ -12,7 +12,7 @@ export interface RepositoryField {
 }
 
 export function repositoryField(
-  { repository, file }: ProjectOptions,
+  { repository, file }: GenerateOptions,
   folder: string,
 ): RepositoryField | undefined {
   if (!repository) return undefined;

@@ -1,6 +1,6 @@
 import type { Config } from "@kindsmith/core/config/config";
 import { ConfigText } from "@kindsmith/core/config/edit";
-import { withoutScope } from "@kindsmith/core/config/package-names";
+import { choosePackages } from "@kindsmith/core/config/packages";
 import { InputError } from "@kindsmith/core/input-error";
 import type { Api } from "@kindsmith/core/model/api";
 import { catalogEntryIn } from "@kindsmith/core/sources/arguments";
@@ -41,8 +41,10 @@ export async function updatePins(config: Config, options: UpdateOptions): Promis
   const lock = Object.assign(new Lock(config.file), { refresh: true, force });
   const text = new ConfigText(config.file);
   const updates: PackageUpdate[] = [];
-  for (const request of choose(await requestsOf({ ...config, ...observer }), names)) {
-    if (request.sources.length === 0) continue;
+  const requests = await requestsOf({ ...config, ...observer });
+  const projectsIn = ({ sources }: PackageRequest) =>
+    sources.map((source) => catalogSourceOf(source)?.catalog);
+  for (const request of choosePackages(requests, names, projectsIn)) {
     const moves = lock.moves;
     const newer = await newerVersions(request, lock);
     const sources = request.sources.map((source) => {
@@ -59,8 +61,7 @@ export async function updatePins(config: Config, options: UpdateOptions): Promis
       name: request.name,
       moved: { before: await earlierState(request, lock), after },
     });
-    const index = config.packages?.findIndex(({ name }) => name === request.name) ?? -1;
-    writeVersions(text, request.isTopLevel ? undefined : index, newer);
+    writeVersions(text, request.entry, newer);
   }
   await withSignalsHeld(() => {
     text.save();
@@ -73,20 +74,6 @@ export async function updatePins(config: Config, options: UpdateOptions): Promis
 function catalogSourceOf(source: unknown): CatalogSource | undefined {
   const parsed = typeof source === "string" ? catalogEntryIn(source) : (source as CatalogSource);
   return parsed?.catalog && parsed.version ? parsed : undefined;
-}
-
-function choose(requests: PackageRequest[], names: string[]): PackageRequest[] {
-  const isCalled = ({ name, sources }: PackageRequest, given: string) =>
-    [name, withoutScope(name), ...sources.map((each) => catalogSourceOf(each)?.catalog)].includes(
-      given,
-    );
-  for (const name of names.filter((each) => !requests.some((request) => isCalled(request, each)))) {
-    const known = requests.map((request) => request.name).join(", ");
-    throw new InputError(`the config has no package ${name}; it has ${known}`);
-  }
-  return requests.filter(
-    (each) => names.length === 0 || names.some((name) => isCalled(each, name)),
-  );
 }
 
 /**

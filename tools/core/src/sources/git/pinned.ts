@@ -34,7 +34,8 @@ export class PinnedRepository {
 
   async open(): Promise<OpenedSource> {
     const { source, label, context } = this;
-    const { ref, tags, since, newest, paths, pathsBefore, kustomize } = source;
+    const { ref, tags, since, newest, paths, pathsBefore } = source;
+    const kustomize = source.kustomize || undefined;
     const named = compact({ git: label, ref, tags, since, newest, paths, pathsBefore, kustomize });
     const ask = (before: Pin[]) =>
       this.withRemote((remote, refs) =>
