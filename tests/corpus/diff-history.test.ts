@@ -1,6 +1,7 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
-import { changeNotes, diffApis, loadApi, notesAsText } from "@kindsmith/codegen";
+import { changeNotes, diffApis, loadApi } from "@kindsmith/codegen";
+import { notesAsText } from "@kindsmith/release/diff/index";
 import { expect, test } from "vitest";
 import { corpus, describeWithCorpus } from "../support/paths.js";
 

@@ -52,7 +52,21 @@ export type {
   Source,
 } from "@kindsmith/core/sources/source";
 export { type ApiValidator, readObjects, validatorOf } from "@kindsmith/manifests/library";
-export * from "@kindsmith/release/diff/index";
+export type {
+  ApiDiff,
+  Audience,
+  Bump,
+  Change,
+  ChangePlace,
+  Explanation,
+  KindName,
+  MarkdownOptions,
+  Note,
+  NoteGroup,
+  NoteSection,
+  Notes,
+} from "@kindsmith/release/diff/index";
+export { changeNotes, diffApis, notesAsMarkdown } from "@kindsmith/release/diff/index";
 export type { SiteInput, SiteRequest, SiteResult } from "@kindsmith/site/build/request";
 export {
   type GeneratedPackage,
