@@ -1,14 +1,17 @@
 // What users stored with a released kindsmith must open and run with this one.
-import { cpSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { Lock } from "@kindsmith/core/sources/lock/lock";
 import { describe, expect, test } from "vitest";
 import { root, scratch, writeFiles } from "../support/paths.js";
+import { UserProject } from "../support/projects.js";
 import { kindsmith, mustKindsmith, mustRun, typeErrors } from "../support/run.js";
+import { serve } from "../support/servers.js";
 
 const released = join(root, "tests/fixtures/released");
-const commits = readdirSync(released).filter((name) => name !== "README.md");
 
-describe.each(commits)("the files of %s", (commit) => {
+describe("the files of 5649d9a", () => {
+  const commit = "5649d9a";
   const snapshot = join(released, commit, "snapshot.json.gz");
   const copy = () => {
     const cwd = scratch();
@@ -65,5 +68,44 @@ describe.each(commits)("the files of %s", (commit) => {
     const { status, stdout } = await kindsmith(["changeset", "--check"], { cwd });
     expect(status).toBe(1);
     expect(stdout).toMatch(/@acme\/lamps: needs a major release[\s\S]*brightness/);
+  });
+});
+
+describe("the files of 0e43d09", () => {
+  const stored = join(released, "0e43d09");
+
+  test("the lock opens whole", () => {
+    const { entries, file } = new Lock(join(stored, "repository/kindsmith.config.json"));
+    expect(entries).toEqual(JSON.parse(readFileSync(file, "utf8")).sources);
+  });
+
+  test("the config's packages are generated from the lock's pins, which stay", async () => {
+    const project = new UserProject();
+    cpSync(join(stored, "repository"), project.folder, { recursive: true });
+    project.redirect("https://git.test/desks.git", { url: join(stored, "desks.bundle") });
+    const proxy = await serve((_, answer) => answer.end(readFileSync(join(stored, "lamp.yaml"))));
+    Object.assign(project.env, { http_proxy: proxy, npm_config_http_proxy: proxy });
+    const lock = project.read("kindsmith.lock");
+
+    // The third package needs helm.
+    await project.must("generate", "--package", "desks,lamps");
+    expect(project.read("kindsmith.lock")).toBe(lock);
+    // The repository has a later tag, in which this field is gone.
+    expect(project.read("packages/desks/json-schema/dist/acme.io/v1.json")).toContain('"height"');
+    expect(project.read("lamps/json-schema/dist/acme.io/v1.json")).toContain('"watts"');
+  });
+
+  test("a site is replaced by its marker's list, and the user's file stays", async () => {
+    const out = scratch({ CNAME: "apis.acme.io" });
+    cpSync(join(stored, "site"), out, { recursive: true });
+    const lamp = readFileSync(join(stored, "lamp.yaml"), "utf8");
+    const cwd = scratch({ "ramp.yaml": lamp.replace("Lamp", "Ramp").replaceAll("lamps", "ramps") });
+    await mustKindsmith(["site", "ramp.yaml", "--format", "markdown", "--out", out], { cwd });
+    const page = (kind) => join(out, `kubernetes-apis/current/acme.io/v1/${kind}.md`);
+    expect([page("Lamp"), page("Ramp"), join(out, "CNAME")].map(existsSync)).toEqual([
+      false,
+      true,
+      true,
+    ]);
   });
 });
