@@ -1,9 +1,8 @@
 import type { Shape } from "@kindsmith/core/model/api";
-
-const HIDDEN = /[\p{Cc}\p{Cs}\u2028-\u202e\u2066-\u2069\ufeff]/gu;
+import { printable } from "@kindsmith/core/printable";
 
 function oneLine(text: string, limit: number): string {
-  const line = text.replace(/\s+/g, " ").replace(HIDDEN, "\ufffd").trim();
+  const line = printable(text.replace(/\s+/g, " ")).trim();
   const characters = line.length > limit ? [...line] : [];
   return characters.length > limit ? `${characters.slice(0, limit).join("")}…` : line;
 }

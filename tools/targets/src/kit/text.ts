@@ -1,3 +1,5 @@
+import { printableProse } from "@kindsmith/core/printable";
+
 /** Indents every line that is not empty. */
 export function indent(text: string, spaces = 2): string {
   const pad = " ".repeat(spaces);
@@ -7,11 +9,7 @@ export function indent(text: string, spaces = 2): string {
 
 /** Makes all line breaks `\n`, and drops the characters that hide or reorder source text. */
 export function plainText(text: string): string {
-  if (!/[^\n -~]/.test(text)) return text.trim();
-  return text
-    .replace(/\r\n?|[\u0085\u2028\u2029]/g, "\n")
-    .replace(/[^\P{Cc}\n\t]|[\u202a-\u202e\u2066-\u2069\ufeff]|\p{Cs}/gu, "")
-    .trim();
+  return (/[^\n -~]/.test(text) ? printableProse(text) : text).trim();
 }
 
 /**

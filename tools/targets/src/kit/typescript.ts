@@ -1,4 +1,5 @@
 import type { Field, Json } from "@kindsmith/core/model/api";
+import { printableJson } from "@kindsmith/core/printable";
 import { plainText } from "./text.js";
 
 const IDENTIFIER = /^[A-Za-z_$][\w$]*$/;
@@ -12,7 +13,7 @@ function escaped(character: string): string {
 }
 
 export function stringLiteral(text: string): string {
-  return JSON.stringify(text).replace(/[\u0085\u2028-\u202e\u2066-\u2069\ufeff]/g, escaped);
+  return printableJson(text);
 }
 
 /**
