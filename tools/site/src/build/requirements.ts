@@ -4,7 +4,7 @@ import { join } from "node:path";
 import manifest from "../../package.json" with { type: "json" };
 import { ownFile } from "./own-files";
 
-type Requirement = keyof typeof manifest.devDependencies;
+type Requirement = keyof typeof manifest.peerDependencies;
 
 /** What the plugin needs beside the Docusaurus site that holds it. */
 export const PLUGIN_NEEDS: Requirement[] = ["typedoc"];
@@ -34,7 +34,7 @@ export function missingRequirements(needs: Requirement[]): string | undefined {
   if (missing.length === 0) return undefined;
   // A caret is special in some shells, and npm saves the same range for `react@19`.
   const specs = missing.map(
-    (name) => `${name}@${manifest.devDependencies[name].replace(/^\^(0\.\d+|\d+).*/, "$1")}`,
+    (name) => `${name}@${manifest.peerDependencies[name].replace(/^\^(0\.\d+|\d+).*/, "$1")}`,
   );
   return `the site needs packages that are not installed. Install them beside kindsmith:\n\n  npm install --save-dev ${specs.join(" ")}\n`;
 }
