@@ -6,7 +6,7 @@ import { listFiles, readBytes, readStandardInput, STANDARD_INPUT } from "./io/fi
 import type { Node } from "./io/node.js";
 import type { Observer } from "./observer.js";
 import { isOpenApi } from "./openapi/read.js";
-import type { FetchedFiles } from "./opened.js";
+import type { FetchedFiles, SourceFile } from "./opened.js";
 import { isSnapshot } from "./snapshot/snapshot.js";
 
 /** The documents that describe an API, by their sort. */
@@ -31,35 +31,23 @@ export class Inputs {
     return [...this.crds, ...this.composites.filter((crd) => !names.has(nameOf(crd)))];
   }
 
-  /** Reads a file, a folder, a URL or standard input. */
-  async read(source: string, observer: Observer): Promise<void> {
-    if (source === "-") {
-      this.parse(await readStandardInput(), STANDARD_INPUT, observer);
-    } else if (isUrl(source)) {
-      observer.onProgress?.(`Downloading ${displayUrl(source)}`);
-      const { download } = await import("./io/http.js");
-      this.parse(await download(source), displayUrl(source), observer);
-    } else {
-      for (const file of listFiles(source)) {
-        observer.onProgress?.(`Reading ${file}`);
-        this.parse(readBytes(file), file, observer);
-      }
-    }
-  }
-
-  /** Reads what git, a renderer or the cache gives. It must hold an API by itself. */
-  async readFetched(source: FetchedFiles, observer: Observer): Promise<void> {
+  async read(source: string | FetchedFiles, observer: Observer): Promise<void> {
     const known = this.count;
-    for (const { name, bytes } of await source.read()) {
-      observer.onProgress?.(`Reading ${name}`);
+    for await (const { name, bytes } of filesOf(source, observer))
       this.parse(bytes, name, observer);
-    }
-    if (this.count > known) return;
-    const hint = source.hint ? `; ${source.hint}` : "";
-    throw new InputError(`found no CustomResourceDefinition${hint}`, { file: source.label });
+    if (this.count === known) checkMayBeEmpty(source);
   }
 
-  private parse(bytes: Uint8Array, file: string, observer: Observer): void {
+  /** Adds all that another holds. */
+  include(other: Inputs): void {
+    for (const sort of ["snapshots", "openApi", "crds", "composites"] as const) {
+      for (const node of other[sort]) this[sort].push(node);
+    }
+    for (const kind of other.otherKinds) this.otherKinds.add(kind);
+    this.files += other.files;
+  }
+
+  parse(bytes: Uint8Array, file: string, observer: Observer): void {
     this.files++;
     for (const document of parseDocuments(bytes, file)) {
       const { ignoredFrom } = document;
@@ -91,4 +79,35 @@ export class Inputs {
       for (const item of node.get("items").items()) this.add(item, kind.slice(0, -4) || undefined);
     } else this.otherKinds.add(kind);
   }
+}
+
+/** Reads a file, a folder, a URL, standard input, or what git, a renderer or the cache gives. */
+export async function* filesOf(
+  source: string | FetchedFiles,
+  observer: Observer,
+): AsyncIterable<SourceFile> {
+  if (typeof source !== "string") {
+    for (const file of await source.read()) {
+      observer.onProgress?.(`Reading ${file.name}`);
+      yield file;
+    }
+  } else if (source === "-") {
+    yield { name: STANDARD_INPUT, bytes: await readStandardInput() };
+  } else if (isUrl(source)) {
+    observer.onProgress?.(`Downloading ${displayUrl(source)}`);
+    const { download } = await import("./io/http.js");
+    yield { name: displayUrl(source), bytes: await download(source) };
+  } else {
+    for (const name of listFiles(source)) {
+      observer.onProgress?.(`Reading ${name}`);
+      yield { name, bytes: readBytes(name) };
+    }
+  }
+}
+
+/** What git, a renderer or the cache gives must hold an API by itself. */
+export function checkMayBeEmpty(source: string | FetchedFiles): void {
+  if (typeof source === "string") return;
+  const hint = source.hint ? `; ${source.hint}` : "";
+  throw new InputError(`found no CustomResourceDefinition${hint}`, { file: source.label });
 }

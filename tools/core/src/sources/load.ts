@@ -1,12 +1,14 @@
 import { isDeepStrictEqual } from "node:util";
 import { formatPlace, InputError } from "../input-error.js";
 import type { Api } from "../model/api.js";
+import { append } from "../model/collections.js";
 import { applyFixups } from "../model/server/fixups/index.js";
 import { isMinor } from "../model/versions.js";
-import { type InstallableCrds, installableCrds } from "./crd/installable.js";
+import { type ApiWithCrds, CrdGroup } from "./crd/group.js";
+import { installableCrds } from "./crd/installable.js";
 import { addCrds, readCrds, resourceNames } from "./crd/read.js";
-import { crdsInGroups, withoutPatches } from "./crd/select.js";
-import { warnAboutCrds } from "./crd/warnings.js";
+import { chooseGroups, crdsInGroups, withoutPatches } from "./crd/select.js";
+import { loadCrdCheck } from "./crd/warnings.js";
 import { Inputs } from "./inputs.js";
 import { displayUrl, isUrl } from "./io/address.js";
 import { STANDARD_INPUT } from "./io/files.js";
@@ -16,7 +18,8 @@ import type { Observer } from "./observer.js";
 import { openSources } from "./open.js";
 import { readOpenApi } from "./openapi/read.js";
 import { readOpenApiGroups } from "./openapi/select-groups.js";
-import { combine, newestOf, type Part } from "./opened.js";
+import { combine, type FetchedFiles, newestOf, type Part } from "./opened.js";
+import { KEPT_BYTES, type ScannedFile, scanFiles } from "./scanned-file.js";
 import { DEFAULT_MINOR, embeddedApi, embeddedMetadata } from "./snapshot/embedded.js";
 import { crdsOfSnapshot, readSnapshot } from "./snapshot/snapshot.js";
 import type { ClusterSource, Source } from "./source.js";
@@ -50,34 +53,79 @@ export async function readParts(parts: Part[], options: LoadOptions): Promise<Ap
 }
 
 /** As `readParts`, with the whole CRDs that a package can carry. */
-export async function readPartsWithCrds(
-  parts: Part[],
-  options: LoadOptions,
-): Promise<{ api: Api } & InstallableCrds> {
+export async function readPartsWithCrds(parts: Part[], options: LoadOptions): Promise<ApiWithCrds> {
   const { api, inputs } = await readInputs(parts, options);
   return { api, ...installableCrds(inputs, api) };
 }
 
+/**
+ * As `readPartsWithCrds`, but files that hold only CRDs give their groups in order of name, and none
+ * is read until it is asked for. Their faults and warnings come only then.
+ */
+export async function readPartsByGroup(
+  parts: Part[],
+  options: LoadOptions,
+): Promise<CrdGroup[] | ApiWithCrds> {
+  const all = [...new Set(parts)];
+  if (!all.every(isFiles)) return readPartsWithCrds(all, options);
+  const scanned: ScannedFile[] = [];
+  for (const source of all) scanned.push(...(await scanFiles(source, options)));
+  const byGroup = new Map<string, ScannedFile[]>();
+  for (const file of scanned) for (const group of file.groups ?? []) append(byGroup, group, file);
+
+  if (byGroup.size === 0 || scanned.some(({ groups }) => !groups)) {
+    const inputs = new Inputs();
+    for (const file of scanned) inputs.include(file.inputs());
+    const api = await checkedApi(inputs, all, undefined, options);
+    return { api, ...installableCrds(inputs, api) };
+  }
+  const context = {
+    metadata: embeddedMetadata(options.kubernetes ?? DEFAULT_MINOR),
+    check: wantsCheck(options) ? await loadCrdCheck() : undefined,
+    isSmall: scanned.reduce((sum, { size }) => sum + size, 0) < KEPT_BYTES,
+  };
+  return chooseGroups([...byGroup.keys()], options.groups, all.map(labelOf).join(", ")).map(
+    (name) => new CrdGroup(name, byGroup.get(name) ?? [], context),
+  );
+}
+
+function isFiles(part: Part): part is string | FetchedFiles {
+  return typeof part === "string" ? !isMinor(part) : !("cluster" in part);
+}
+
+function wantsCheck({ onWarning, checkCrds }: LoadOptions): boolean {
+  return onWarning !== undefined && checkCrds !== false;
+}
+
 async function readInputs(parts: Part[], options: LoadOptions) {
   const all = [...new Set(parts)];
-  if (all.length === 0) throw new InputError("no API is named");
   const [minor, otherMinor] = all.filter(isEmbeddedSource);
   if (otherMinor) throw new InputError(`${minor} and ${otherMinor} are two APIs; name one`);
   const inputs = new Inputs();
   const others = all.filter((source) => source !== minor);
   for (const source of others) {
-    if (typeof source === "string") await inputs.read(source, options);
-    else if ("cluster" in source) inputs.crds.push(...(await clusterCrds(source, options)));
-    else await inputs.readFetched(source, options);
+    if (typeof source === "string" || !("cluster" in source)) await inputs.read(source, options);
+    else inputs.crds.push(...(await clusterCrds(source, options)));
   }
-  const file = others.map(labelOf).join(", ");
-  if (others.length > 0 && inputs.count === 0) throw new InputError(nothingIn(inputs), { file });
+  return { api: await checkedApi(inputs, others, minor, options), inputs };
+}
+
+async function checkedApi(
+  inputs: Inputs,
+  parts: Part[],
+  minor: string | undefined,
+  options: LoadOptions,
+): Promise<Api> {
+  if (parts.length === 0 && !minor) throw new InputError("no API is named");
+  const file = parts.map(labelOf).join(", ");
+  if (parts.length > 0 && inputs.count === 0) throw new InputError(nothingIn(inputs), { file });
 
   options.onProgress?.("Reading the schemas");
   const given = withoutPatches(inputs.definitions, options);
   const api = apiOf(inputs, given, minor, file, options);
-  if (options.checkCrds !== false) await warnAboutCrds(given, api, options);
-  return { api, inputs };
+  if (given.length === 0 || !wantsCheck(options)) return api;
+  for (const warning of (await loadCrdCheck())(given, api)) options.onWarning?.(warning);
+  return api;
 }
 
 function apiOf(

@@ -11,14 +11,24 @@ import type { Observer } from "../observer.js";
 export function crdsInGroups(crds: Node[], groups: string[] | undefined, file: string): Node[] {
   if (!groups?.length) return crds;
   const groupOf = (crd: Node) => crd.get("spec").get("group").string();
-  const present = [...new Set(crds.map(groupOf))].sort();
-  const chosen = groups.flatMap((group) => {
-    const matches = present.filter((name) => isInGroup(name, group));
-    if (matches.length > 0) return matches;
-    const others = present.length > 0 ? `; there are CRDs in ${present.join(", ")}` : "";
-    throw new InputError(`no CRD is in the group ${group}${others}`, { file });
-  });
+  const chosen = chooseGroups(crds.map(groupOf), groups, file);
   return crds.filter((crd) => chosen.includes(groupOf(crd)));
+}
+
+/** Of the groups that have CRDs, those that match a pattern, in order. With no pattern, all. */
+export function chooseGroups(
+  all: string[],
+  patterns: string[] | undefined,
+  file: string,
+): string[] {
+  const present = [...new Set(all)].sort();
+  if (!patterns?.length) return present;
+  for (const pattern of patterns) {
+    if (present.some((name) => isInGroup(name, pattern))) continue;
+    const others = present.length > 0 ? `; there are CRDs in ${present.join(", ")}` : "";
+    throw new InputError(`no CRD is in the group ${pattern}${others}`, { file });
+  }
+  return present.filter((name) => patterns.some((pattern) => isInGroup(name, pattern)));
 }
 
 /** Leaves out Kustomize patches, such as kubebuilder's, which repeat the name of a whole CRD. */
