@@ -24,11 +24,9 @@ export function isBase64(text: string): boolean {
   return joined.length % 4 === 0 && /^[a-z\d+/]*={0,2}$/i.test(joined);
 }
 
+/** `Date` moves the 30th of February into March, which shows in its day. */
 export function isDate(text: string): boolean {
-  const [, year, month, day] = (/^(\d{4})-(\d\d)-(\d\d)$/.exec(text) ?? []).map(Number);
-  if (year === undefined || !month || !day || month > 12) return false;
-  const leap = year % 4 === 0 && (year % 100 !== 0 || year % 400 === 0);
-  return day <= (month === 2 ? 28 + Number(leap) : [4, 6, 9, 11].includes(month) ? 30 : 31);
+  return /^\d{4}-\d\d-\d\d$/.test(text) && new Date(text).getUTCDate() === Number(text.slice(8));
 }
 
 const CLOCK = /^T([01]?\d|2[0-3]):[0-5]\d:[0-5]\d([.,]\d+)?(Z|[-+]([01]\d|2[0-4]):([0-5]\d|60))$/;
