@@ -58,7 +58,7 @@ test.each([
   ["self.name != null", "use has()"],
   ["self.name.matches('\\d')", "double the backslash"],
   ["self.name = 'a'", `unexpected "= 'a'" at character 11`],
-  [`${"!(".repeat(20_000)}true${")".repeat(20_000)}`, "Exceeded maxDepth"],
+  [`${"!(".repeat(20_000)}true${")".repeat(20_000)}`, "nested more than 250 levels deep"],
   [`[1]${".map(a, {a: a})".repeat(60)} == []`, "nested too deeply"],
 ])("the mistake in %.40s is explained", (rule, advice) => {
   const properties = { name: "string", "max-size": "integer" };

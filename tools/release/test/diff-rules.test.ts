@@ -109,7 +109,7 @@ describe("a rule that comes with a new field", () => {
     ["self.all(x, x || !has(self.tls) || x) == false", false],
     ["self.port > 0 // || !has(self.tls)", false],
     ["!has(self.tls) // why\n || self.a.matches(r'\\d')", true],
-    ["has(self.tls) ? self.a ? self.b : self.c : true", true],
+    ["has(self.tls) ? (self.a ? self.b : self.c) : true", true],
     ["!has(self.a.tls) || !has(oldSelf.tls)", false],
     ["!has(self.tls) || (", false],
   ])("%s passes without tls: %s", (rule, passes) => {

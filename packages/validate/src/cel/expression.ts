@@ -48,6 +48,31 @@ export const MACROS = {
 
 export type MacroName = keyof typeof MACROS;
 
+/** The expressions directly inside one. */
+export function partsOf(node: Expression): Expression[] {
+  switch (node.form) {
+    case "select":
+    case "has":
+      return [node.target];
+    case "index":
+      return [node.target, node.index];
+    case "list":
+      return node.items.map(({ value }) => value);
+    case "map":
+      return node.entries.flatMap(({ key, value }) => [key, value]);
+    case "logic":
+      return node.operands;
+    case "choice":
+      return [node.test, node.yes, node.no];
+    case "call":
+      return node.args;
+    case "macro":
+      return [node.range, ...(node.filter ? [node.filter] : []), node.body];
+    default:
+      return [];
+  }
+}
+
 /** An expression that no server would compile. */
 export class CompileError extends Error {}
 

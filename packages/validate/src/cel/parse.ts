@@ -1,214 +1,248 @@
-import { type ASTNode, Environment } from "@marcbachmann/cel-js";
-import { CompileError, type Expression, MACROS, type MacroName, reject } from "./expression.js";
-import { type Masked, mask } from "./literals.js";
+import { type Expression, MACROS, type MacroName, partsOf, reject } from "./expression.js";
+import { isKeyword } from "./field-names.js";
 import { signaturesOf } from "./signatures.js";
+import { type Token, tokensOf, unquote } from "./tokens.js";
 import { fitsInt, Uint } from "./values.js";
 
 /** The server's limits. */
 const MAX_LENGTH = 100_000;
 const MAX_DEPTH = 250;
+const TOO_DEEP = `it is nested more than ${MAX_DEPTH} levels deep`;
 
-const RELATIONS = new Set(["<", "<=", ">", ">=", "in"]);
+/** The operators between two values, from the loosest to the tightest. All bind to the left. */
+const LEVELS = [
+  ["==", "!=", "<", "<=", ">", ">=", "in"],
+  ["+", "-"],
+  ["*", "/", "%"],
+];
 const QUALIFIED_TYPE = /^(google\.protobuf\.(Duration|Timestamp)|net\.(IP|CIDR))$/;
-
-let parser: Environment | undefined;
 
 /** @throws `CompileError` for text that is not CEL */
 export function parse(source: string): Expression {
   if (source.length > MAX_LENGTH) reject(`it has more than ${MAX_LENGTH} characters`);
-  parser ??= new Environment({
-    enableOptionalTypes: true,
-    limits: { maxListElements: MAX_LENGTH, maxMapEntries: MAX_LENGTH },
-  });
-  const masked = mask(source);
-  let root: ASTNode;
-  try {
-    root = parser.parse(masked.text).ast;
-  } catch (error) {
-    if (error instanceof RangeError) reject("it is nested too deeply");
-    throw new CompileError(describeSyntaxError(error as SyntaxFault, source));
+  const root = new Parser(source).whole();
+  // A chain such as `a + b + c` is read in a loop, but whatever walks it will recurse.
+  for (let level = [root], depth = 1; level.length > 0; level = level.flatMap(partsOf)) {
+    if (depth++ > MAX_DEPTH) reject(TOO_DEEP);
   }
-  const expression = new Converter(masked).convert(root);
-  for (const at of masked.marks) reject(`unexpected "?" at character ${at + 1}`);
-  return expression;
+  return root;
 }
 
-interface SyntaxFault {
-  code?: string;
-  summary?: string;
-  range?: { start: number };
-}
-
-function describeSyntaxError({ code = "", summary, range }: SyntaxFault, source: string): string {
-  const at = range?.start ?? 0;
-  const rest = source.slice(at).trim();
-  if (!rest) return "it ends too early";
-  const what = /expected/.test(code) ? `unexpected ${JSON.stringify(rest.slice(0, 12))}` : summary;
-  return `${what} at character ${at + 1}`;
-}
-
-/** Turns the library's tree into ours. */
-class Converter {
+/** Descends through CEL's grammar, which has a method for each level of precedence. */
+class Parser {
+  private readonly tokens: Token[];
+  private position = 0;
   private depth = 0;
 
-  constructor(private readonly masked: Masked) {}
+  constructor(private readonly source: string) {
+    this.tokens = tokensOf(source);
+  }
 
-  readonly convert = (node: ASTNode): Expression => {
-    if (++this.depth > MAX_DEPTH) reject(`it is nested more than ${MAX_DEPTH} levels deep`);
-    const expression = this.convertNode(node);
+  whole(): Expression {
+    const root = this.expression();
+    return this.peek().kind === "end" ? root : this.unexpected();
+  }
+
+  private expression(): Expression {
+    if (++this.depth > MAX_DEPTH) reject(TOO_DEEP);
+    let result = this.logic("||");
+    if (this.take("?")) {
+      const yes = this.logic("||");
+      this.expect(":");
+      result = { form: "choice", test: result, yes, no: this.expression() };
+    }
     this.depth--;
-    return expression;
-  };
-
-  private convertNode(node: ASTNode): Expression {
-    const { convert } = this;
-    switch (node.op) {
-      case "value":
-        return literal(this.masked.literals.get(node.start) ?? node.args);
-      case "id":
-        return { form: "name", name: node.args };
-      case ".":
-      case ".?": {
-        const name = this.masked.text.slice(node.start, node.end);
-        if (QUALIFIED_TYPE.test(name)) return { form: "name", name };
-        const [target, field] = node.args;
-        return { form: "select", target: convert(target), field, optional: node.op === ".?" };
-      }
-      case "[]":
-      case "[?]": {
-        const [target, index] = node.args;
-        const optional = this.takeMark(index);
-        return { form: "index", optional, target: convert(target), index: convert(index) };
-      }
-      case "list": {
-        const items = node.args.map((item) => ({
-          optional: this.takeMark(item),
-          value: convert(item),
-        }));
-        return { form: "list", items };
-      }
-      case "map": {
-        const entries = node.args.map(([key, value]) => ({
-          optional: this.takeMark(key),
-          key: convert(key),
-          value: convert(value),
-        }));
-        return { form: "map", entries };
-      }
-      case "?:": {
-        const [test, yes, no] = node.args;
-        return { form: "choice", test: convert(test), yes: convert(yes), no: convert(no) };
-      }
-      case "&&":
-      case "||":
-        return { form: "logic", operator: node.op, operands: chainOf(node).map(convert) };
-      case "!_":
-      case "-_":
-        return this.convertUnary(node, node.args);
-      case "call":
-        return this.convertFunction(...node.args);
-      case "rcall":
-        return this.convertMethod(...node.args);
-      case "==":
-      case "!=":
-        return this.convertEquality(node.op, convert(node.args[0]), node.args[1]);
-      default:
-        return call(node.op, node.args.map(convert));
-    }
+    return result;
   }
 
-  private convertUnary(node: ASTNode, operand: ASTNode): Expression {
-    const { op, args, start } = operand;
-    const isAdjacent = this.masked.text.slice(node.start + 1, start).trim() === "";
+  private logic(operator: "&&" | "||"): Expression {
+    const operands: Expression[] = [];
+    do operands.push(operator === "||" ? this.logic("&&") : this.binary(0));
+    while (this.take(operator));
+    return operands.length > 1
+      ? { form: "logic", operator, operands }
+      : (operands[0] as Expression);
+  }
+
+  private binary(level: number): Expression {
+    const operators = LEVELS[level];
+    if (!operators) return this.unary();
+    let left = this.binary(level + 1);
+    while (operators.includes(this.peek().text)) {
+      left = call(this.next().text, [left, this.binary(level + 1)]);
+    }
+    return left;
+  }
+
+  private unary(): Expression {
+    const sign = this.peek().text;
+    if ((sign !== "!" && sign !== "-") || this.atNegativeNumber()) return this.member();
+    let count = 0;
+    while (this.take(sign)) count++;
     // Two signs in a row cancel out before anything looks at them.
-    if (op === node.op && isAdjacent) return this.convert(args as ASTNode);
-    const isNumber = op === "value" && (typeof args === "bigint" || typeof args === "number");
-    if (node.op === "-_" && isNumber) return literal(-args);
-    return call(node.op.charAt(0), [this.convert(operand)]);
+    return count % 2 ? call(sign, [this.member()]) : this.member();
   }
 
-  /** In CEL `a == b < c` means `(a == b) < c`, where the library binds `<` first. */
-  private convertEquality(operator: string, left: Expression, right: ASTNode): Expression {
-    if (!RELATIONS.has(right.op) || this.isInParentheses(right)) {
-      return call(operator, [left, this.convert(right)]);
+  private atNegativeNumber(): boolean {
+    return this.peek().text === "-" && /^(int|double)$/.test(this.peek(1).kind);
+  }
+
+  private member(): Expression {
+    let target = this.primary();
+    for (;;) {
+      if (this.take("[")) {
+        target = { form: "index", target, optional: this.take("?"), index: this.expression() };
+        this.expect("]");
+      } else if (this.take(".")) {
+        const optional = this.take("?");
+        const field = this.name();
+        if (!optional && this.take("(")) target = method(field, target, this.arguments());
+        else target = select(target, field, optional);
+      } else return target;
     }
-    const [first, second] = right.args as [ASTNode, ASTNode];
-    return call(right.op, [this.convertEquality(operator, left, first), this.convert(second)]);
   }
 
-  /** A node's range leaves out the parentheses that open before its first token. */
-  private isInParentheses(relation: ASTNode): boolean {
-    const { text } = this.masked;
-    const [first] = relation.args as [ASTNode, ASTNode];
-    let open = 0;
-    let at = relation.start;
-    while (/[\s(]/.test(text.charAt(at - 1))) at--;
-    for (; at < first.end || /[\s)]/.test(text.charAt(at)); at++) {
-      open += Number(text[at] === "(") - Number(text[at] === ")");
+  private primary(): Expression {
+    const sign = this.atNegativeNumber() ? this.next().text : "";
+    const value = literalOf(this.peek(), sign === "-");
+    if (value !== undefined) {
+      this.next();
+      return { form: "literal", value };
     }
-    return open > 0;
-  }
-
-  private takeMark(node: ASTNode): boolean {
-    const { text, marks } = this.masked;
-    for (let at = node.start - 1; marks.size > 0 && /[\s(]/.test(text.charAt(at)); at--) {
-      if (marks.delete(at)) return true;
+    if (this.take("(")) {
+      const inner = this.expression();
+      this.expect(")");
+      return inner;
     }
-    return false;
-  }
-
-  private convertFunction(name: string, nodes: ASTNode[]): Expression {
-    const args = nodes.map(this.convert);
-    const [first] = args;
-    if (name !== "has" || args.length !== 1) return call(name, args);
-    if (first?.form !== "select" || first.optional) {
-      reject("has() takes a field, as in has(self.name); for a key write 'key' in self");
+    if (this.take("[")) {
+      const item = () => ({ optional: this.take("?"), value: this.expression() });
+      return { form: "list", items: this.members("]", item) };
     }
-    return { form: "has", target: first.target, field: first.field };
+    if (this.take("{")) return { form: "map", entries: this.members("}", () => this.entry()) };
+    // A dot in front of a name puts it in the root namespace, and there is no other.
+    this.take(".");
+    const name = this.name();
+    if (isKeyword(name)) reject(`${name} is a reserved word`);
+    return this.take("(") ? globalCall(name, this.arguments()) : { form: "name", name };
   }
 
-  private convertMethod(name: string, receiver: ASTNode, nodes: ASTNode[]): Expression {
-    const args = nodes.map(this.convert);
-    const qualified = receiver.op === "id" ? `${receiver.args}.${name}` : "";
-    if (signaturesOf(qualified).length > 0) return call(qualified, args);
-    const range = this.convert(receiver);
-    const counts: Record<number, number> = Object.hasOwn(MACROS, name)
-      ? MACROS[name as MacroName]
-      : {};
-    const count = counts[args.length];
-    if (!count) return { form: "call", name, args: [range, ...args], method: true };
-    const variables = args
-      .splice(0, count)
-      .map((each) =>
-        each.form === "name" ? each.name : reject(`${name}() must start with a name`),
-      );
-    if (variables[0] === variables[1]) reject(`the variables of ${name}() must differ`);
-    const body = args.pop() as Expression;
-    return { form: "macro", name: name as MacroName, range, variables, filter: args[0], body };
+  private entry() {
+    const [optional, key] = [this.take("?"), this.expression()];
+    this.expect(":");
+    return { optional, key, value: this.expression() };
+  }
+
+  /** The contents of a list or a map, which may end in a comma. */
+  private members<T>(close: string, read: () => T): T[] {
+    const members: T[] = [];
+    if (!this.take(",")) {
+      while (this.peek().text !== close) {
+        members.push(read());
+        if (!this.take(",")) break;
+      }
+    }
+    this.expect(close);
+    return members;
+  }
+
+  private arguments(): Expression[] {
+    const args: Expression[] = [];
+    if (this.take(")")) return args;
+    do args.push(this.expression());
+    while (this.take(","));
+    this.expect(")");
+    return args;
+  }
+
+  private name(): string {
+    return this.peek().kind === "name" ? this.next().text : this.unexpected();
+  }
+
+  private peek(ahead = 0): Token {
+    return this.tokens[this.position + ahead] as Token;
+  }
+
+  private next(): Token {
+    return this.tokens[this.position++] as Token;
+  }
+
+  private take(symbol: string): boolean {
+    return this.peek().text === symbol && !!this.next();
+  }
+
+  private expect(symbol: string): void {
+    if (!this.take(symbol)) this.unexpected();
+  }
+
+  private unexpected(): never {
+    const { kind, text, at } = this.peek();
+    if (kind === "end") reject("it ends too early");
+    const rest = JSON.stringify(this.source.slice(at, at + 12).trim());
+    const what = /^["']$/.test(text) ? "a string is not closed" : `unexpected ${rest}`;
+    reject(`${what} at character ${at + 1}`);
   }
 }
 
-const call = (name: string, args: Expression[]): Expression => ({
-  form: "call",
-  name,
-  args,
-  method: false,
-});
-
-function literal(value: unknown): Expression {
-  if (typeof value === "bigint" && !fitsInt(value)) reject(`${value} does not fit in an int`);
-  const isUnsigned = typeof value === "object" && value !== null && "value" in value;
-  return { form: "literal", value: isUnsigned ? new Uint(value.value as bigint) : value };
+/** Undefined for a token that is no literal. */
+function literalOf({ kind, text }: Token, negative: boolean): unknown {
+  const tooLarge = (type: string) =>
+    reject(`${negative ? "-" : ""}${text} does not fit in ${type}`);
+  switch (kind) {
+    case "quoted":
+      return unquote(text);
+    case "double":
+      return Number.isFinite(+text) ? (negative ? -text : +text) : tooLarge("a double");
+    case "int": {
+      const value = negative ? -BigInt(text) : BigInt(text);
+      return fitsInt(value) ? value : tooLarge("an int");
+    }
+    case "uint": {
+      const value = BigInt(text.slice(0, -1));
+      return value < 2n ** 64n ? new Uint(value) : tooLarge("a uint");
+    }
+    default:
+      return /^(true|false|null)$/.test(text) ? JSON.parse(text) : undefined;
+  }
 }
 
-/** The operands of `a || b || c`, which may be too many to reach by recursion. */
-function chainOf(chain: ASTNode): ASTNode[] {
-  const operands: ASTNode[] = [];
-  let node = chain;
-  while (node.op === chain.op) {
-    const [left, right] = node.args as [ASTNode, ASTNode];
-    operands.push(right);
-    node = left;
+function call(name: string, args: Expression[]): Expression {
+  return { form: "call", name, args, method: false };
+}
+
+function select(target: Expression, field: string, optional: boolean): Expression {
+  const isShort = target.form !== "select" || target.target.form === "name";
+  const name = isShort && !optional ? `${dottedName(target)}.${field}` : "";
+  return QUALIFIED_TYPE.test(name)
+    ? { form: "name", name }
+    : { form: "select", target, field, optional };
+}
+
+function dottedName(node: Expression): string {
+  if (node.form === "select" && !node.optional) return `${dottedName(node.target)}.${node.field}`;
+  return node.form === "name" ? node.name : "";
+}
+
+function globalCall(name: string, args: Expression[]): Expression {
+  const [first] = args;
+  if (name !== "has" || args.length !== 1) return call(name, args);
+  if (first?.form !== "select" || first.optional) {
+    reject("has() takes a field, as in has(self.name); for a key write 'key' in self");
   }
-  return [node, ...operands.reverse()];
+  return { form: "has", target: first.target, field: first.field };
+}
+
+function method(name: string, range: Expression, args: Expression[]): Expression {
+  const qualified = range.form === "name" ? `${range.name}.${name}` : "";
+  if (signaturesOf(qualified).length > 0) return call(qualified, args);
+  const counts: Record<number, number> = Object.hasOwn(MACROS, name)
+    ? MACROS[name as MacroName]
+    : {};
+  const count = counts[args.length];
+  if (!count) return { form: "call", name, args: [range, ...args], method: true };
+  const variables = args
+    .splice(0, count)
+    .map((each) => (each.form === "name" ? each.name : reject(`${name}() must start with a name`)));
+  if (variables[0] === variables[1]) reject(`the variables of ${name}() must differ`);
+  const body = args.pop() as Expression;
+  return { form: "macro", name: name as MacroName, range, variables, filter: args[0], body };
 }

@@ -1,9 +1,7 @@
-import { type ASTNode, Environment } from "@marcbachmann/cel-js";
+import { type Expression, parse } from "@kindsmith/validate/internal-cel";
 
 /** Undefined where the answer depends on more than the absent fields. */
 type Truth = boolean | undefined;
-
-let parser: Environment | undefined;
 
 /**
  * Whether a rule is sure to pass for every object that lacks the given fields, as
@@ -12,41 +10,37 @@ let parser: Environment | undefined;
  */
 export function passesWithout(rule: string, absent: ReadonlySet<string>): boolean {
   if (absent.size === 0) return false;
-  parser ??= new Environment({ enableOptionalTypes: true });
   try {
-    return truthOf(parser.parse(rule).ast, absent) === true;
+    return truthOf(parse(rule), absent) === true;
   } catch {
-    // The rule is malformed, past the parser's limits, or in a rare form that it does not know.
+    // No server would take the rule.
     return false;
   }
 }
 
-function truthOf(node: ASTNode, absent: ReadonlySet<string>): Truth {
-  switch (node.op) {
-    case "value":
-      return typeof node.args === "boolean" ? node.args : undefined;
-    case "!_": {
-      const operand = truthOf(node.args, absent);
+function truthOf(node: Expression, absent: ReadonlySet<string>): Truth {
+  switch (node.form) {
+    case "literal":
+      return typeof node.value === "boolean" ? node.value : undefined;
+    case "call": {
+      const operand = node.name === "!" ? truthOf(node.args[0] as Expression, absent) : undefined;
       return operand === undefined ? undefined : !operand;
     }
-    case "||":
-    case "&&": {
+    case "logic": {
       // In CEL one deciding operand settles the result, even if the other is an error.
-      const deciding = node.op === "||";
-      const operands = node.args.map((operand) => truthOf(operand, absent));
+      const deciding = node.operator === "||";
+      const operands = node.operands.map((operand) => truthOf(operand, absent));
       if (operands.includes(deciding)) return deciding;
       return operands.includes(undefined) ? undefined : !deciding;
     }
-    case "?:": {
-      const [condition, ifTrue, ifFalse] = node.args;
-      const truth = truthOf(condition, absent);
-      return truth === undefined ? undefined : truthOf(truth ? ifTrue : ifFalse, absent);
+    case "choice": {
+      const truth = truthOf(node.test, absent);
+      return truth === undefined ? undefined : truthOf(truth ? node.yes : node.no, absent);
     }
-    case "call": {
-      const [name, [argument]] = node.args;
-      if (name !== "has" || argument?.op !== ".") return undefined;
-      const [holder, field] = argument.args;
-      return holder.op === "id" && holder.args === "self" && absent.has(field) ? false : undefined;
+    case "has": {
+      const { target, field } = node;
+      const isOwn = target.form === "name" && target.name === "self";
+      return isOwn && absent.has(field) ? false : undefined;
     }
     default:
       return undefined;

@@ -1,20 +1,14 @@
 import type { Rule } from "@kindsmith/core/model/api";
 import { compareText, groupBy } from "@kindsmith/core/model/collections";
+import { tokensOf } from "@kindsmith/validate/internal-cel";
 import { canonical, without } from "./canonical.js";
 import { passesWithout } from "./cel-guards.js";
 import { type Finding, NO_ONE, WRITERS } from "./change.js";
 import { code, prose, wasAndNow } from "./wording.js";
 
-const STRING_OR_SPACE =
-  /((?:r|R)(?:"[^"]*"|'[^']*')|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|\/\/.*\n?|(?<=\w)\s(?=\s*\w))|\s+/g;
-
 /** What a rule accepts, whatever its layout and its message. */
 export function meaningOf({ rule, optionalOldSelf }: Rule): string {
-  const tripleQuoted = /"""|'''/.test(rule);
-  const text = tripleQuoted
-    ? rule
-    : rule.replace(STRING_OR_SPACE, (_, kept = "") => (/^\s$/.test(kept) ? " " : kept));
-  return `${optionalOldSelf ? "?" : "!"}${text}`;
+  return [optionalOldSelf ? "?" : "!", ...tokensOf(rule).map(({ text }) => text)].join(" ");
 }
 
 /** @param absent the fields that no object valid so far can have */
