@@ -86,7 +86,16 @@ export function* rows() {
     unit: "ms",
     ...sample(5, { ours: ours(["built-in"], "10,?000"), theirs: theirs("built-in", 10_000) }),
     peer: "kubeconform",
-    times: 1.5,
+    times: 1.2,
+  };
+
+  writeManifests("many", "built-in", 100_000);
+  yield {
+    work: "`validate` 100,000 built-in manifests",
+    unit: "ms",
+    ...sample(3, { ours: ours(["many"], "100,?000"), theirs: theirs("many", 100_000) }),
+    peer: "kubeconform",
+    times: 2,
   };
 
   const inGatewayApi = ({ apiVersion }) => apiVersion.startsWith("gateway.networking.k8s.io/");

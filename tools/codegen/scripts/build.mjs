@@ -18,11 +18,12 @@ const { output } = await bundle(
     index: "src/index.ts",
     target: source("targets/kit/index"),
     docusaurus: source("site/docusaurus/plugin"),
-    // These run in processes of their own.
+    // These run in processes or threads of their own.
     "site-server": source("site/build/serve"),
     "site-config": source("site/docusaurus/site-config"),
     "write-content": source("site/build/write-content"),
     "typedoc-worker": source("site/build/typedoc-worker"),
+    "validate-worker": source("manifests/threads/worker"),
   },
   // TypeScript is too large to bundle, and the other dependencies have no licence file for our
   // notices. openapi-typescript is bundled, so that it gets our TypeScript 5 in any project.

@@ -15,7 +15,6 @@ import type { Target } from "./targets.js";
 export interface CustomKinds {
   amongManifests: FoundCrds;
   ofConfig: Api[];
-  readCrds: typeof readCrds;
 }
 
 /** What is known of all versions of one kind. */
@@ -33,7 +32,7 @@ export class Catalog {
   /** The kinds that have been looked for among the manifests' CRDs, with any fault of that CRD. */
   private readonly faults = new Map<string, string | undefined>();
 
-  private custom: CustomKinds | undefined;
+  private custom: (CustomKinds & { readCrds: typeof readCrds }) | undefined;
 
   /** @param loadCustom is called when the first object of a kind that is not built in comes */
   constructor(
@@ -61,7 +60,8 @@ export class Catalog {
   /** The config's kinds only fill gaps, since a target says what a cluster really serves. */
   async addCustom(): Promise<void> {
     if (this.custom) return;
-    this.custom = await this.loadCustom();
+    const { readCrds } = await import("@kindsmith/core/sources/crd/read");
+    this.custom = { ...(await this.loadCustom()), readCrds };
     for (const api of [...this.custom.ofConfig].reverse()) {
       const isNew = (kind: UnservedKind) => !this.byKind.has(keyOf(kind));
       const unserved = api.unserved.filter(isNew);

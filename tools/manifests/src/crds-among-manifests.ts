@@ -36,7 +36,7 @@ function* candidatesIn(files: Iterable<ManifestFile>) {
     try {
       // An excluded file is not checked, but its CRDs still say what the cluster will have.
       if (file.skip && file.skip !== "excludedFiles") continue;
-      if (!decodeText(file.read(), file.file).includes(CRD)) continue;
+      if (file.isOrdinary || !decodeText(file.read(), file.file).includes(CRD)) continue;
       for (const { node } of documentsOf(file)) yield* objectsIn(node);
     } catch (error) {
       // The file's own check reports that it cannot be read.

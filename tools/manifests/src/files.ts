@@ -20,6 +20,8 @@ export interface ManifestFile {
   foundIn?: string;
   /** Why it is not checked at all. */
   skip?: SkipReason;
+  /** Whether it is known to hold no CRD, no variable and no object of Flux or Argo CD. */
+  isOrdinary?: boolean;
   /** What made the text, if it is not on the disk. */
   madeBy?: "pipe" | "helm" | "kustomize";
   /** @throws {@link InputError} when the file, or the folder that it stands for, cannot be read */

@@ -1,9 +1,8 @@
 import { groupOf } from "@kindsmith/core/model/query";
-import { decodeText } from "@kindsmith/core/sources/io/text";
 import { isObject } from "@kindsmith/runtime/v1";
 import type { OldObjects } from "./against/old-objects.js";
 import type { Checker, Verdict } from "./checker.js";
-import { ifReadable, type ManifestFile } from "./files.js";
+import type { ManifestFile } from "./files.js";
 import type { ManifestObject } from "./objects.js";
 import type { SkipReason } from "./result.js";
 import { certainProblems, resolveValues } from "./values/resolve.js";
@@ -14,6 +13,8 @@ export interface JudgeOptions {
   skipKinds: string[];
   /** With these, even if there are none, substitution is on. */
   variables?: Variables;
+  /** Says whether a Flux Kustomization has substitution on. */
+  usesFlux?(): boolean;
   old?: OldObjects;
 }
 
@@ -42,11 +43,9 @@ const milder = (a: Judgement, b: Judgement) => (errorsIn(b) < errorsIn(a) ? b : 
 /** Decides what the cluster would be sent for an object and what it has now, and asks each target. */
 export class Judge {
   private readonly skipKinds: Set<string>;
-  private fluxSubstitutes: boolean | undefined;
 
   constructor(
     private readonly checkers: Checker[],
-    private readonly files: ManifestFile[],
     private readonly options: JudgeOptions,
   ) {
     this.skipKinds = new Set(options.skipKinds);
@@ -90,7 +89,7 @@ export class Judge {
 
     // Flux may or may not substitute in this object, so that can excuse a fault but not cause one.
     const hasVariable = JSON.stringify([object.node.value, old?.node.value]).includes("${");
-    return hasVariable && this.usesFlux()
+    return hasVariable && this.options.usesFlux?.()
       ? milder(judgement, this.judgeWith(NO_VARIABLES, object, old))
       : judgement;
   }
@@ -127,15 +126,6 @@ export class Judge {
     if (this.skipKinds.size === 0) return false;
     const names = [kind, `${groupOf(apiVersion) || "core"}/${kind}`, `${apiVersion}/${kind}`];
     return names.some((name) => this.skipKinds.has(name));
-  }
-
-  /** Whether a Flux Kustomization among the files has substitution on. */
-  private usesFlux(): boolean {
-    this.fluxSubstitutes ??= this.files.some(({ file, read }) => {
-      const text = ifReadable(() => decodeText(read(), file)) ?? "";
-      return text.includes("kustomize.toolkit.fluxcd.io/v") && /\bpostBuild"?:/.test(text);
-    });
-    return this.fluxSubstitutes;
   }
 }
 

@@ -7,6 +7,8 @@ import {
   STANDARD_INPUT,
 } from "@kindsmith/core/sources/io/files";
 import { failed, type ManifestFile, type OpenOptions } from "./files.js";
+import { survey } from "./survey.js";
+import type { Threads } from "./threads/threads.js";
 
 /**
  * The files at the given paths, in which `-` is standard input. They can be gone through any
@@ -14,7 +16,7 @@ import { failed, type ManifestFile, type OpenOptions } from "./files.js";
  */
 export async function openManifests(
   paths: string[],
-  { isExcluded, renderFor }: OpenOptions = {},
+  { isExcluded, renderFor, threads }: OpenOptions & { threads?: Threads } = {},
 ): Promise<ManifestFile[]> {
   const files: ManifestFile[] = [];
   for (const path of new Set(paths)) {
@@ -27,6 +29,8 @@ export async function openManifests(
       files.push(failed(path === "-" ? STANDARD_INPUT : path, error));
     }
   }
+  const onDisk = files.filter(({ madeBy, skip }) => !madeBy && !skip);
+  await (threads ? threads.survey(onDisk) : survey(onDisk));
   if (renderFor) return (await import("./render/render.js")).render(files, renderFor, isExcluded);
   if (files.every(({ foundIn }) => foundIn === undefined)) return files;
   const { Layout } = await import("./repository/layout.js");

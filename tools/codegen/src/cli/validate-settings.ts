@@ -8,6 +8,8 @@ import { choiceOf, minorIn, parseArguments } from "./command.js";
 
 const LIST = { type: "string", multiple: true, default: [] as string[] } as const;
 
+export type Settings = Awaited<ReturnType<typeof validateSettings>>;
+
 /** What `validate` is to do: its arguments, with the config's `validate` section behind them. */
 export async function validateSettings(args: string[]) {
   const { values, positionals } = parseArguments("validate", args, {

@@ -1,4 +1,6 @@
+import { join } from "node:path";
 import { InputError } from "@kindsmith/core/input-error";
+import type { Observer } from "@kindsmith/core/sources/observer";
 import { DEFAULT_MINOR } from "@kindsmith/core/sources/snapshot/embedded";
 import { checkFiles } from "@kindsmith/manifests/check-files";
 import { openManifests } from "@kindsmith/manifests/open";
@@ -6,10 +8,11 @@ import { REPORTERS } from "@kindsmith/manifests/reporters/index";
 import { lineOf } from "@kindsmith/manifests/reporters/reporter";
 import { emptySummary } from "@kindsmith/manifests/result";
 import { loadTargets } from "@kindsmith/manifests/targets";
+import { Threads } from "@kindsmith/manifests/threads/threads";
 import type { Command } from "./command.js";
-import { Output } from "./output.js";
+import { Output, writeError } from "./output.js";
 import { withProgress } from "./progress.js";
-import { validateSettings } from "./validate-settings.js";
+import { type Settings, validateSettings } from "./validate-settings.js";
 
 export const command: Command = {
   help: `Checks manifests as the API server would when it creates or updates them.
@@ -61,51 +64,60 @@ be read or no object was checked.
 
   async run(args) {
     const settings = await validateSettings(args);
-    const { config, paths, against, isExcluded } = settings;
-    return withProgress(async ({ onWarning }) => {
-      const defaultMinor = () => config?.kubernetes ?? DEFAULT_MINOR;
-      const targets = await withProgress((observer) =>
-        loadTargets({ ...settings, defaultMinor, ...observer }),
-      );
-      const renderFor = settings.render ? targets.at(-1)?.kubernetes : undefined;
-      const files = await openManifests(paths, { isExcluded, renderFor });
-      const options = { ...settings, renderFor, onWarning };
-      const old =
-        against.length > 0
-          ? await (await import("@kindsmith/manifests/against/open")).openOldObjects(
-              against,
-              files,
-              options,
-            )
-          : undefined;
-
-      const makeReporter = await REPORTERS[settings.format]();
-      const reporter = makeReporter(targets.map(({ title }) => title).join(" and "));
-      const summary = emptySummary(targets.map(({ kubernetes }) => kubernetes).join(", "));
-      if (old) summary.updates = 0;
-      const output = new Output();
-      for await (const { file, results } of checkFiles(files, targets, summary, {
-        ...options,
-        old,
-      })) {
-        await output.write(reporter.file(file, results));
-        for (const result of results.filter(({ status }) => status === "unreadable")) {
-          for (const problem of result.problems) process.stderr.write(lineOf(result, problem));
-        }
-      }
-      const { valid, invalid, unknownKind, unreadable, errors, warnings, skipped } = summary;
-      await output.write(reporter.end(summary));
-      await output.flush();
-      if (!settings.render && (skipped?.templates || skipped?.patches)) {
-        process.stderr.write("kindsmith: pass --render to check what templates and patches make\n");
-      }
-      if (valid + invalid + unknownKind + unreadable === 0) {
-        throw new InputError(
-          `no object was checked; ${skipped ? "all was skipped" : "the input has none"}`,
-        );
-      }
-      const failures = errors + (settings.failOn === "warning" ? warnings : 0);
-      return unreadable > 0 ? 2 : failures > 0 ? 1 : 0;
-    });
+    const threads = new Threads(join(import.meta.dirname, "validate-worker.js"));
+    try {
+      return await withProgress((observer) => validate(settings, threads, observer));
+    } finally {
+      await threads.stop();
+    }
   },
 };
+
+async function validate(settings: Settings, threads: Threads, observer: Observer) {
+  const { config, paths, against, isExcluded } = settings;
+  const defaultMinor = () => config?.kubernetes ?? DEFAULT_MINOR;
+  const targets = await loadTargets({ ...settings, defaultMinor, ...observer });
+  const renderFor = settings.render ? targets.at(-1)?.kubernetes : undefined;
+  const files = await openManifests(paths, { isExcluded, renderFor, threads });
+  const options = { ...settings, renderFor, ...observer };
+  const old =
+    against.length > 0
+      ? await (await import("@kindsmith/manifests/against/open")).openOldObjects(
+          against,
+          files,
+          options,
+        )
+      : undefined;
+
+  const makeReporter = await REPORTERS[settings.format]();
+  const reporter = makeReporter(targets.map(({ title }) => title).join(" and "));
+  const summary = emptySummary(targets.map(({ kubernetes }) => kubernetes).join(", "));
+  if (old) summary.updates = 0;
+  const output = new Output();
+  for await (const { file, results } of checkFiles(files, targets, summary, {
+    ...options,
+    old,
+    threads,
+    countsValid: reporter.countsValid,
+  })) {
+    const text = reporter.file(file, results);
+    if (text) await output.write(text);
+    for (const result of results) {
+      if (result.status !== "unreadable") continue;
+      for (const problem of result.problems) writeError(lineOf(result, problem));
+    }
+  }
+  const { valid, invalid, unknownKind, unreadable, errors, warnings, skipped } = summary;
+  await output.write(reporter.end(summary));
+  await output.flush();
+  if (!settings.render && (skipped?.templates || skipped?.patches)) {
+    writeError("kindsmith: pass --render to check what templates and patches make\n");
+  }
+  if (valid + invalid + unknownKind + unreadable === 0) {
+    throw new InputError(
+      `no object was checked; ${skipped ? "all was skipped" : "the input has none"}`,
+    );
+  }
+  const failures = errors + (settings.failOn === "warning" ? warnings : 0);
+  return unreadable > 0 ? 2 : failures > 0 ? 1 : 0;
+}

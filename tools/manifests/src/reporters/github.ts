@@ -9,6 +9,7 @@ export function github(against: string): Reporter {
   const findingsOf = findingLister();
   const pathOf = repositoryPaths();
   return {
+    countsValid: true,
     file: (_file, results) =>
       findingsOf(results)
         .map(([result, problem]) => {

@@ -10,6 +10,8 @@ import {
 
 /** Turns results into output as they come, so that none has to be kept. */
 export interface Reporter {
+  /** Whether it says nothing of an object that has no problem. */
+  countsValid?: true;
   /** The text for one file's results. */
   file(file: string, results: Result[]): string;
   /** The text that ends the output. */

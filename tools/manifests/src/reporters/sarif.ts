@@ -17,6 +17,7 @@ export function sarif(): Reporter {
   const pathOf = repositoryPaths();
   const codes = new Set<string>();
   return {
+    countsValid: true,
     file: (_file, results) =>
       findingsOf(results)
         .map(([result, problem]) => {

@@ -4,6 +4,7 @@ import { findingLister, lineOf, type Reporter, summaryLine } from "./reporter.js
 export function text(against: string): Reporter {
   const findingsOf = findingLister();
   return {
+    countsValid: true,
     file: (_file, results) =>
       findingsOf(results.filter(({ status }) => status !== "unreadable"))
         .map(([result, problem]) => lineOf(result, problem))

@@ -77,6 +77,7 @@ export class Layout {
 
   /** Projects keep patches that are switched on by taking a comment sign away. */
   private isUnusedPatch(path: string): boolean {
+    if (this.kustomizeFolders.size === 0) return false;
     const folder = dirname(path);
     const isCalledPatch = (each: string) => /(^|[-_.])patch(es)?([-_.]|$)/.test(basename(each));
     return (

@@ -1,0 +1,28 @@
+import { decodeText } from "@kindsmith/core/sources/io/text";
+import { ifReadable, type ManifestFile } from "./files.js";
+
+const SPECIAL = /CustomResourceDefinition|\.fluxcd\.io\/v|argoproj\.io\/v|\$\{/;
+
+/** How much one thread keeps of what it has surveyed, so as not to read it again for the check. */
+const MAX_KEPT_BYTES = 2 ** 25;
+
+/**
+ * Finds the files that may bear on others, which is needed before any is checked.
+ *
+ * @returns the size of each file that is ordinary, and zero for the others
+ */
+export function survey(files: ManifestFile[]): number[] {
+  let room = MAX_KEPT_BYTES;
+  return files.map((file) => {
+    const size = ifReadable(() => {
+      const bytes = file.read();
+      if (bytes.length <= room) {
+        room -= bytes.length;
+        file.read = () => bytes;
+      }
+      return SPECIAL.test(decodeText(bytes, file.file)) ? 0 : bytes.length;
+    });
+    file.isOrdinary = Boolean(size);
+    return size ?? 0;
+  });
+}
