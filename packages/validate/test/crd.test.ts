@@ -169,3 +169,10 @@ test("of very many unknown fields, all are reported and the first get a suggesti
     "unknown field",
   ]);
 });
+
+test("CEL that cannot be checked is said to be so", () => {
+  const spec = { selectors: [{ cel: { expression: "cel.bind(a, device.nope, a)" } }] };
+  expect(engine.check("DeviceClass", { spec })).toMatchObject([
+    { path: "spec.selectors[0].cel.expression", severity: "warning", code: "not-checked" },
+  ]);
+});

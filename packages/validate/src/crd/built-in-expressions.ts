@@ -76,7 +76,9 @@ export function checkExpressions(root: Field, kind: string): void {
   const composed = new Map<string, Type>();
   for (const expression of expressionsIn(root, kind)) {
     const { field, scope, result, declares } = expression;
-    if (stored.has(field.text) || (scope !== "admission" && BEYOND_US.test(field.text))) {
+    if (stored.has(field.text)) continue;
+    if (scope !== "admission" && BEYOND_US.test(field.text)) {
+      field.warn("not checked: CEL with cel.bind, an object literal or jsonpatch", "not-checked");
       continue;
     }
     const isDevice = scope === "device";
