@@ -22,9 +22,14 @@ export function crdsOfXrd(xrd: Node): Node[] {
   const isLegacy = xrd.get("apiVersion").value === "apiextensions.crossplane.io/v1";
   const scope = spec.get("scope").choice("Namespaced", "Cluster", "LegacyCluster");
   const composite = crdOf(xrd, "names", scope ?? (isLegacy ? "LegacyCluster" : "Namespaced"));
-  return spec.get("claimNames").present
-    ? [composite, crdOf(xrd, "claimNames", "Claim")]
-    : [composite];
+  const claim = spec.find("claimNames");
+  if (!claim) return [composite];
+  for (const key of ["kind", "plural", "singular", "listKind"]) {
+    const name = claim.get(key).text();
+    if (!name || name !== spec.get("names").get(key).value) continue;
+    claim.get(key).fail("Crossplane takes no claim with the name of its composite resource");
+  }
+  return [composite, crdOf(xrd, "claimNames", "Claim")];
 }
 
 function crdOf(xrd: Node, namesKey: string, role: Role): Node {
@@ -40,11 +45,21 @@ function crdOf(xrd: Node, namesKey: string, role: Role): Node {
     .items()
     .map((version) => {
       const schema = version.get("schema").get("openAPIV3Schema");
-      const { referenceable, ...rest } = version.object();
+      if (!schema.present) version.fail("Crossplane takes no version without a schema");
+      const value = (key: string) => version.get(key).value;
       return {
-        ...rest,
-        storage: referenceable,
-        subresources: { ...(version.get("subresources").value as Schema | undefined), status: {} },
+        ...compact({
+          name: value("name"),
+          served: value("served"),
+          storage: value("referenceable"),
+          deprecated: value("deprecated"),
+          deprecationWarning: value("deprecationWarning"),
+          additionalPrinterColumns: value("additionalPrinterColumns"),
+        }),
+        subresources: compact({
+          status: {},
+          scale: version.get("subresources").get("scale").value,
+        }),
         schema: {
           openAPIV3Schema: rootOf(schema, addedToSpec(role, defaults), addedToStatus(role)),
         },
@@ -54,13 +69,17 @@ function crdOf(xrd: Node, namesKey: string, role: Role): Node {
   const value = {
     apiVersion: "apiextensions.k8s.io/v1",
     kind: "CustomResourceDefinition",
-    metadata: { name: `${names.get("plural").string()}.${spec.get("group").string()}` },
-    spec: {
+    metadata: compact({
+      name: `${names.get("plural").string()}.${spec.get("group").string()}`,
+      annotations: spec.get("metadata").get("annotations").value,
+    }),
+    spec: compact({
       group: spec.get("group").value,
       scope: role === "Namespaced" || role === "Claim" ? "Namespaced" : "Cluster",
       names: { ...names.object(), categories: [...names.get("categories").strings(), category] },
       versions,
-    },
+      conversion: spec.get("conversion").value,
+    }),
   };
   // The CRD has the XRD's layout, so a fault in it is reported at its line in the XRD.
   const inXrd = (key: Key, index: number) => (index === 1 && key === "names" ? namesKey : key);
@@ -75,6 +94,7 @@ function rootOf(schema: Node, addedSpec: Schema, addedStatus: Schema): Schema {
   return compact({
     type: "object",
     description: schema.get("description").text(),
+    "x-kubernetes-validations": schema.get("x-kubernetes-validations").value,
     required: ["spec"],
     properties: {
       apiVersion: { type: "string" },
