@@ -1,6 +1,8 @@
+import { join } from "node:path";
 import { CATALOG } from "@kindsmith/core/sources/catalog/catalog";
 import { expect, test } from "vitest";
 import { samplesIn } from "../../../tests/support/manual.js";
+import { scratch } from "../../../tests/support/paths.js";
 import { crdWith, GitRepository, UserProject } from "../../../tests/support/projects.js";
 import { SITE_BUILDERS } from "../src/init/workflows.js";
 
@@ -90,8 +92,34 @@ test.each([
   [["--scope", "Acme!"], "--scope takes"],
   [["--target", "modles"], "modles"],
   [["--repository", "https://me:secret@example.com/a"], "no user name or password"],
+  [["http://me:secret@127.0.0.1:1/crds.yaml"], "would put this URL's user and password"],
+  [["helm:http://127.0.0.1:1/lamps?token=secret"], "would put this URL's query"],
 ])("init %j is refused, and writes nothing", async (args, cause) => {
-  expect(await installed().refuses("init", ...args)).toContain(cause);
+  const message = await installed().refuses("init", ...args);
+  expect(message).toContain(cause);
+  expect(message).not.toContain("secret");
+});
+
+test.each([
+  ["SIGINT", "writeFileSync", 9],
+  ["SIGKILL", "renameSync", 4],
+])("init can be repeated after %s at a %s", async (signal, operation, count) => {
+  const project = installed();
+  const hook = `
+    const fs = require("node:fs"), real = fs.${operation};
+    let calls = 0;
+    fs.${operation} = (...args) => {
+      if (String(args[0]).includes("staging") && ++calls === ${count}) process.kill(process.pid, "${signal}");
+      return real(...args);
+    };`;
+  const before = project.state();
+  project.env.NODE_OPTIONS = `--require=${join(scratch({ "hook.cjs": hook }), "hook.cjs")}`;
+  expect((await project.run("init", "lamps", "--scope", "acme")).status).toBe(signal);
+  if (signal === "SIGINT") expect(project.state()).toEqual(before);
+  project.env.NODE_OPTIONS = "";
+  await project.must("init", "lamps", "--scope", "acme");
+  await project.must("generate", "--check");
+  expect(Object.keys(project.state()).filter((path) => path.includes("staging"))).toEqual([]);
 });
 
 test("the site's workflow installs what the manual says", () => {

@@ -126,6 +126,10 @@ test.each([
     "helm:https://charts.test/b@1.0.0",
     { helm: "https://charts.test", chart: "b", version: "1.0.0" },
   ],
+  [
+    "helm:https://me:a@charts.test/b@1?t=a/b",
+    { helm: "https://me:a@charts.test?t=a/b", chart: "b", version: "1" },
+  ],
   ["https://charts.test/b-1.0.0.tgz", { helm: "https://charts.test/b-1.0.0.tgz" }],
   ["kustomize:git:main:crd", { revision: "git:main:crd", built: true }],
 ])("the argument %s", (text, expected) => {
@@ -166,7 +170,10 @@ test("cached files come back as they were", () => {
 
 test.each([
   ['{ "version": 2 }', "reads version 1, not 2"],
-  ["<<<<<<< HEAD", "invalid JSON"],
+  [
+    '{\n<<<<<<< HEAD\n"a": 1\n=======\n>>>>>>> b\n}',
+    "lock:2: this is the mark of a merge conflict",
+  ],
   [
     '{ "version": 1, "sources": [{ "source": {}, "pins": [{ "checksum": "../x" }] }] }',
     "at sources[0].pins[0].checksum",

@@ -1,3 +1,5 @@
+import { withoutUrlSecrets } from "./sources/io/address.js";
+
 /** Where in the user's input something is. */
 export interface Place {
   /** A path, a URL, or a label such as `standard input`. */
@@ -10,15 +12,15 @@ export interface Place {
 
 /**
  * A fault in what the user gave: wrong usage, or input that cannot be read. The command prints
- * its message without a stack trace and exits with status 2.
+ * its message without a stack trace and exits with status 2. No URL in it has a password or a query.
  */
 export class InputError extends Error {
   override readonly name = "InputError";
   readonly place: Place | undefined;
 
   constructor(cause: string, place?: Place) {
-    super(place ? `${formatPlace(place)}: ${cause}` : cause);
-    this.place = place;
+    super(withoutUrlSecrets(place ? `${formatPlace(place)}: ${cause}` : cause));
+    this.place = place && { ...place, file: withoutUrlSecrets(place.file) };
   }
 }
 

@@ -6,7 +6,7 @@ import { TARGETS } from "@kindsmith/targets/built-in";
 import {
   type GeneratedPackage,
   type GenerateResult,
-  writePlanned,
+  writeWithPins,
 } from "@kindsmith/targets/generate/generate";
 import { missingPackages } from "@kindsmith/targets/generate/missing-packages";
 import { planPackages } from "@kindsmith/targets/generate/plan";
@@ -56,8 +56,8 @@ export const command: Command = {
     const lock = new Lock(followsConfig ? options.file : undefined);
     const result = await withProgress(async (observer) => {
       const planned = await planPackages({ ...options, ...observer }, lock);
-      const generated = await writePlanned(planned, { ...observer, check: options.check });
-      if (!options.check) lock.save(isWhole);
+      const settings = { ...observer, check: options.check };
+      const generated = await writeWithPins(planned, settings, lock, isWhole);
       const folders = options.check ? [] : generated.packages.map(({ folder }) => folder);
       const missing = [...new Set(folders.flatMap(missingPackages))];
       if (missing.length > 0) {

@@ -1,11 +1,10 @@
 import { lstatSync } from "node:fs";
 import { InputError } from "@kindsmith/core/input-error";
+import { transact } from "@kindsmith/core/output/transaction";
 import { printable } from "@kindsmith/core/printable";
 import { takeSnapshot } from "@kindsmith/core/sources/cluster/take-snapshot";
 import { parseDocuments } from "@kindsmith/core/sources/io/documents";
 import { onFile, readBytes } from "@kindsmith/core/sources/io/files";
-import { replaceFile } from "@kindsmith/core/sources/io/replace-file";
-import { withSignalsHeld } from "@kindsmith/core/sources/io/signals";
 import { isSnapshot } from "@kindsmith/core/sources/snapshot/snapshot";
 import { type Command, parseArguments } from "./command.js";
 import { withProgress } from "./progress.js";
@@ -44,7 +43,7 @@ export const command: Command = {
       });
     }
     const bytes = await withProgress((observer) => takeSnapshot({ ...cluster, ...observer }));
-    await withSignalsHeld(() => replaceFile(out, bytes));
+    await transact((transaction) => transaction.write(out, bytes));
     process.stdout.write(`Wrote ${printable(out)} (${Math.ceil(bytes.length / 1000)} kB).\n`);
     return 0;
   },

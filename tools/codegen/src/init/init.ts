@@ -1,13 +1,14 @@
-import { existsSync, lstatSync, realpathSync, rmSync } from "node:fs";
+import { existsSync, lstatSync } from "node:fs";
 import { basename, resolve } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import type { Config } from "@kindsmith/core/config/config";
 import { loadConfig } from "@kindsmith/core/config/load";
 import { InputError } from "@kindsmith/core/input-error";
-import { MANIFEST, readJsonIn } from "@kindsmith/core/output/record";
+import { MANIFEST } from "@kindsmith/core/output/record";
+import { type Transaction, transact } from "@kindsmith/core/output/transaction";
 import { onFile, readBytes } from "@kindsmith/core/sources/io/files";
+import { parseJsonObject } from "@kindsmith/core/sources/io/json-file";
 import type { Node } from "@kindsmith/core/sources/io/node";
-import { replaceFile } from "@kindsmith/core/sources/io/replace-file";
 import { decodeText } from "@kindsmith/core/sources/io/text";
 import { Lock } from "@kindsmith/core/sources/lock/lock";
 import type { Observer } from "@kindsmith/core/sources/observer";
@@ -47,7 +48,8 @@ export interface InitResult {
  * unless every API can be read, and keeps each file that is there.
  */
 export async function initRepository(apis: string[], options: InitOptions): Promise<InitResult> {
-  const manifest = readJsonIn(".", MANIFEST);
+  const manifestBytes = existsSync(MANIFEST) ? readBytes(MANIFEST) : undefined;
+  const manifest = manifestBytes && parseJsonObject(manifestBytes, MANIFEST);
   const manager = packageManagerHere(manifest);
   const checkout = await readCheckout();
   const scope = scopeOf(options.scope, manifest);
@@ -113,9 +115,16 @@ export async function initRepository(apis: string[], options: InitOptions): Prom
   const kept = outcomes.filter(({ outcome }) => outcome === "kept").map(({ path }) => path);
   for (const path of kept) files.delete(path);
 
-  const { packages } = await withFiles(files, () => writePlanned(planned, options));
-  if (planned.length > 0) lock.save(false);
-  if (manifest) outcomes.unshift({ path: MANIFEST, outcome: complete(manifest, wanted) });
+  const { packages } = await transact(async (transaction) => {
+    const result = await writePlanned(planned, options, transaction);
+    lock.save(false, transaction);
+    if (manifestBytes) {
+      outcomes.unshift({ path: MANIFEST, outcome: complete(manifestBytes, wanted, transaction) });
+    }
+    // The config was listed first and goes last, so that a run that is killed can be repeated.
+    for (const [path, content] of [...files].reverse()) transaction.edit(path, undefined, content);
+    return result;
+  });
   for (const warning of obstacles(manifest, scripts, kept, patterns)) onWarning?.(warning);
   for (const warning of await ignoreFaults([...files.keys()], packages)) onWarning?.(warning);
   return { files: outcomes, packages, config, manager: manager.name };
@@ -133,24 +142,10 @@ function isThere(path: string): boolean {
   return !!onFile(path, () => lstatSync(path, { throwIfNoEntry: false }));
 }
 
-/** Writes new files and does the work. If anything fails, the files go again. */
-async function withFiles<T>(files: Map<string, string | Uint8Array>, work: () => Promise<T>) {
-  const written: string[] = [];
-  try {
-    for (const [path, content] of files) {
-      replaceFile(path, content);
-      written.push(path);
-    }
-    return await work();
-  } catch (error) {
-    for (const path of written) rmSync(path, { force: true });
-    throw error;
-  }
-}
-
-function complete(manifest: Node, wanted: object): "kept" | "completed" {
-  if (isDeepStrictEqual(JSON.parse(JSON.stringify(manifest.value)), wanted)) return "kept";
-  const indent = /^[ \t]+/m.exec(decodeText(readBytes(MANIFEST), MANIFEST))?.[0] ?? 2;
-  replaceFile(realpathSync(MANIFEST), `${JSON.stringify(wanted, null, indent)}\n`);
+function complete(before: Uint8Array, wanted: object, transaction: Transaction) {
+  const text = decodeText(before, MANIFEST);
+  if (isDeepStrictEqual(JSON.parse(text), wanted)) return "kept";
+  const indent = /^[ \t]+/m.exec(text)?.[0] ?? 2;
+  transaction.edit(MANIFEST, before, `${JSON.stringify(wanted, null, indent)}\n`);
   return "completed";
 }

@@ -8,6 +8,7 @@ import { isMinor } from "@kindsmith/core/model/versions";
 import { catalogEntryIn } from "@kindsmith/core/sources/arguments";
 import { CATALOG } from "@kindsmith/core/sources/catalog/catalog";
 import { newestVersion } from "@kindsmith/core/sources/catalog/newest";
+import { splitUrl } from "@kindsmith/core/sources/io/address";
 import { Node } from "@kindsmith/core/sources/io/node";
 import type { OpenContext } from "@kindsmith/core/sources/opened";
 import { checkEmbedded, newestMinor } from "@kindsmith/core/sources/snapshot/embedded";
@@ -69,8 +70,23 @@ async function sourceOf(api: string, context: OpenContext): Promise<string | Cat
   if (existsSync(api)) {
     return isAbsolute(api) ? relative(".", api).replaceAll(sep, "/") || "." : api;
   }
+  checkHasNoSecret(api);
   if (CATALOG.has(api)) return { catalog: api, version: await newestVersion(api, context) };
   return catalogEntryIn(api) ?? api;
+}
+
+/** The parameters with which the usual hosts choose a file. Any other may be a token. */
+const HARMLESS = /^(ref|ref_type|at|raw|inline|download|format|path|version|api-version)$/;
+
+function checkHasNoSecret(api: string): void {
+  if (!api.includes("://")) return;
+  const { credentials, query } = splitUrl(api);
+  const names = [...new URLSearchParams(query.replace(/#.*/s, "")).keys()];
+  if (!credentials && names.every((name) => HARMLESS.test(name))) return;
+  throw new InputError(
+    `init would put this URL's ${credentials ? "user and password" : "query, which may hold a token,"} into ${CONFIG_FILE}, which you are to commit; download the file and name that, or run init without it and add a git or Helm source, which signs in as your git or helm does`,
+    { file: api },
+  );
 }
 
 /** The last telling word of a path or an address: `queue` for `charts/queue-2.1.0.tgz`. */

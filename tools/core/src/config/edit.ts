@@ -1,18 +1,21 @@
-import { existsSync, realpathSync } from "node:fs";
+import { existsSync } from "node:fs";
+import { relative } from "node:path";
 import { applyEdits, type JSONPath, modify } from "jsonc-parser";
+import type { Transaction } from "../output/transaction.js";
 import { readBytes } from "../sources/io/files.js";
-import { replaceFile } from "../sources/io/replace-file.js";
 import { decodeText } from "../sources/io/text.js";
 
 const EMPTY_CONFIG = '{\n  "version": 1\n}\n';
 
 /** A config file's text, for changes that leave the rest of it as its author laid it out. */
 export class ConfigText {
+  private readonly before: Uint8Array | undefined;
   private text: string;
   private changed = false;
 
   constructor(private readonly file: string) {
-    this.text = existsSync(file) ? decodeText(readBytes(file), file) : EMPTY_CONFIG;
+    this.before = existsSync(file) ? readBytes(file) : undefined;
+    this.text = this.before ? decodeText(this.before, file) : EMPTY_CONFIG;
   }
 
   /** The settings as they are written, with no path resolved. */
@@ -32,9 +35,8 @@ export class ConfigText {
     this.apply(modify(this.text, path, value, { formattingOptions }));
   }
 
-  save(): void {
-    if (!this.changed) return;
-    replaceFile(existsSync(this.file) ? realpathSync(this.file) : this.file, this.text);
+  save(transaction: Transaction): void {
+    if (this.changed) transaction.edit(relative(".", this.file), this.before, this.text);
   }
 
   private apply(edits: Parameters<typeof applyEdits>[1]): void {

@@ -2,7 +2,7 @@ import { existsSync, readdirSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { InputError } from "../input-error.js";
 import { isMinor } from "../model/versions.js";
-import { isUrl } from "./io/address.js";
+import { displayUrl, isUrl, splitUrl } from "./io/address.js";
 import { readBytes } from "./io/files.js";
 import type { CatalogSource, HelmSource, Source, TaggedSource } from "./source.js";
 
@@ -46,7 +46,7 @@ function taggedArgument(text: string): TaggedSource {
 }
 
 function isArchive(url: string): boolean {
-  return ARCHIVE.test(url.replace(/[?#].*/s, ""));
+  return ARCHIVE.test(displayUrl(url));
 }
 
 /** An argument with its path made absolute, so that it means the same in any folder. */
@@ -69,11 +69,13 @@ export function catalogEntryIn(text: string): CatalogSource | undefined {
 /** A path, an archive's URL, `oci://HOST/CHART[@VERSION]` or `REPOSITORY/CHART[@VERSION]`. */
 function chartIn(text: string): HelmSource {
   if (!isUrl(text) || isArchive(text)) return { helm: text };
-  const [, repository, chart, version] = /^(.*)\/([^/@:]+)(?:[@:]([^/:]+))?$/s.exec(text) ?? [];
+  const { credentials, plain, query } = splitUrl(text);
+  const [, repository, chart, version] = /^(.*)\/([^/@:]+)(?:[@:]([^/:]+))?$/s.exec(plain) ?? [];
   if (!repository || repository.endsWith(":/")) return { helm: text };
+  const whole = (address: string) => address.replace("//", () => `//${credentials}`) + query;
   return text.startsWith("oci://")
-    ? { helm: `${repository}/${chart}`, version }
-    : { helm: repository, chart, version };
+    ? { helm: whole(`${repository}/${chart}`), version }
+    : { helm: whole(repository), chart, version };
 }
 
 /** A chart whose files are all plain YAML can be read without helm. */

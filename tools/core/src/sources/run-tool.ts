@@ -3,6 +3,7 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { InputError } from "../input-error.js";
+import { splitUrl, withoutUrlSecrets } from "./io/address.js";
 import { onFile } from "./io/files.js";
 import { MAX_BYTES, tooLarge } from "./io/limits.js";
 
@@ -59,7 +60,7 @@ export function runTool(
         else if (child.killed) {
           reject(new InputError(`${failure}: ${tool} did not finish in ${seconds} s`, place));
         } else if (error) {
-          const words = excerptOf(stderr) || `status ${error.code ?? error.signal}`;
+          const words = excerptOf(stderr, args) || `status ${error.code ?? error.signal}`;
           reject(new ToolFailure(`${failure}; ${tool} says: ${words}`, place));
         } else resolve({ stdout, stderr });
       },
@@ -69,10 +70,15 @@ export function runTool(
   });
 }
 
-/** The end of a program's complaint, without the passwords in its URLs. */
-function excerptOf(stderr: string): string {
-  return stderr
-    .replace(/\/\/[^/\s]*@/g, "//")
+/** The end of a program's complaint, without the secrets of the URLs that it was given or met. */
+function excerptOf(stderr: string, args: string[]): string {
+  // A program may print a part of a URL, with no scheme before it.
+  const secrets = args
+    .filter((arg) => arg.includes("://"))
+    .map(splitUrl)
+    .flatMap(({ credentials, query }) => [credentials, query.length > 1 ? query : ""]);
+  return secrets
+    .reduce((text, secret) => text.replaceAll(secret, ""), withoutUrlSecrets(stderr))
     .split(/\r?\n/)
     .filter((line) => line.trim())
     .slice(-MAX_MESSAGE_LINES)

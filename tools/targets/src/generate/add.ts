@@ -5,11 +5,11 @@ import { withoutScope } from "@kindsmith/core/config/package-names";
 import { InputError } from "@kindsmith/core/input-error";
 import { compact } from "@kindsmith/core/model/compact";
 import { MANIFEST, readJsonIn } from "@kindsmith/core/output/record";
+import { transact } from "@kindsmith/core/output/transaction";
 import { tagged } from "@kindsmith/core/sources/arguments";
 import { gitSourceOf } from "@kindsmith/core/sources/catalog/catalog";
 import { newestVersion } from "@kindsmith/core/sources/catalog/newest";
 import { versionOf } from "@kindsmith/core/sources/git/tags";
-import { withSignalsHeld } from "@kindsmith/core/sources/io/signals";
 import { Lock } from "@kindsmith/core/sources/lock/lock";
 import type { Observer } from "@kindsmith/core/sources/observer";
 import type { Credit, Source } from "@kindsmith/core/sources/source";
@@ -68,9 +68,9 @@ export async function addProjects(wanted: string[], options: AddOptions): Promis
     const kinds = edition?.api.kinds.filter((kind) => !kind.listOf).length ?? 0;
     added.push({ name: request.name, credit: credits[0] as Credit, kinds });
   }
-  await withSignalsHeld(() => {
-    text.save();
-    lock.save(false);
+  await transact((transaction) => {
+    text.save(transaction);
+    lock.save(false, transaction);
   });
   return added;
 }

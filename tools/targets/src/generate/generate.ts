@@ -44,9 +44,22 @@ export interface GenerateResult {
 export async function generate(options: GenerateOptions): Promise<GenerateResult> {
   if (packagesOf(options).length === 0) throw new InputError("no API is named");
   const lock = new Lock(options.file);
-  const result = await writePlanned(await planPackages(options, lock), options);
-  if (!options.check) lock.save(false);
-  return result;
+  return writeWithPins(await planPackages(options, lock), options, lock, false);
+}
+
+/** Writes the packages and the lock together, or neither. */
+export function writeWithPins(
+  planned: PlannedPackage[],
+  options: Observer & { check?: boolean },
+  lock: Lock,
+  isWhole: boolean,
+): Promise<GenerateResult> {
+  if (options.check) return writePlanned(planned, options);
+  return transact(async (transaction) => {
+    const result = await writePlanned(planned, options, transaction);
+    lock.save(isWhole, transaction);
+    return result;
+  });
 }
 
 /** @param transaction one that the packages are to be part of; without it, they get their own */

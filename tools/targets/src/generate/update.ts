@@ -3,10 +3,10 @@ import { ConfigText } from "@kindsmith/core/config/edit";
 import { choosePackages } from "@kindsmith/core/config/packages";
 import { InputError } from "@kindsmith/core/input-error";
 import type { Api } from "@kindsmith/core/model/api";
+import { transact } from "@kindsmith/core/output/transaction";
 import { catalogEntryIn } from "@kindsmith/core/sources/arguments";
 import { newestVersion } from "@kindsmith/core/sources/catalog/newest";
 import { compareVersions } from "@kindsmith/core/sources/git/tags";
-import { withSignalsHeld } from "@kindsmith/core/sources/io/signals";
 import { Lock } from "@kindsmith/core/sources/lock/lock";
 import type { Observer } from "@kindsmith/core/sources/observer";
 import type { SourceRelease } from "@kindsmith/core/sources/opened";
@@ -63,9 +63,9 @@ export async function updatePins(config: Config, options: UpdateOptions): Promis
     });
     writeVersions(text, request.entry, newer);
   }
-  await withSignalsHeld(() => {
-    text.save();
-    lock.save(names.length === 0);
+  await transact((transaction) => {
+    text.save(transaction);
+    lock.save(names.length === 0, transaction);
   });
   return updates;
 }

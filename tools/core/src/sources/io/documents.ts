@@ -9,7 +9,7 @@ import { InputError } from "../../input-error.js";
 import { parseJsonDocuments } from "./json.js";
 import { COMMENT } from "./json-outline.js";
 import { Node, TEMPLATE_HINT } from "./node.js";
-import { decodeText } from "./text.js";
+import { checkMerged, decodeText } from "./text.js";
 
 export class ParsedDocument {
   /** The root. Its `origin.locate` gives the line and column of any path. */
@@ -43,7 +43,13 @@ export const IGNORED_TEXT =
  * @throws {@link InputError} when the bytes are none of these, or are past a limit
  */
 export function parseDocuments(bytes: Uint8Array, file: string): ParsedDocument[] {
-  return parseText(decodeText(bytes, file), file).map((each) => new ParsedDocument(each, file));
+  const text = decodeText(bytes, file);
+  try {
+    return parseText(text, file).map((each) => new ParsedDocument(each, file));
+  } catch (error) {
+    checkMerged(text, file);
+    throw error;
+  }
 }
 
 function parseText(text: string, file: string): YamlDocument[] {

@@ -22,6 +22,16 @@ export function decodeText(packed: Uint8Array, file: string): string {
   return text.includes("\ufeff") ? text.replace(/(^|\n)\ufeff+/g, "$1") : text;
 }
 
+/** Fails if git has left the marks of a conflict in a text. */
+export function checkMerged(text: string, file: string): void {
+  const mark = /^(<{7}|>{7})( |$)/m.exec(text);
+  if (!mark) return;
+  throw new InputError(
+    "this is the mark of a merge conflict; resolve it, or take one side with git checkout --ours or --theirs",
+    { file, line: text.slice(0, mark.index).split("\n").length },
+  );
+}
+
 function gunzip(bytes: Uint8Array, file: string): Buffer {
   try {
     return gunzipSync(bytes, { maxOutputLength: MAX_BYTES, chunkSize: 2 ** 18 });

@@ -1,10 +1,8 @@
 import { existsSync, readFileSync } from "node:fs";
-import { homedir } from "node:os";
 import { join } from "node:path";
 import { gunzipSync, gzipSync } from "node:zlib";
-import { InputError } from "../../input-error.js";
+import { cacheFolder, writeCacheFile } from "../../cache.js";
 import { sha256 } from "../../sha256.js";
-import { replaceFile } from "../io/replace-file.js";
 
 /** What could not be written, as on a read-only disk. It lasts for this run. */
 const unwritten = new Map<string, Uint8Array>();
@@ -14,9 +12,7 @@ export function checksumOf(content: Uint8Array | string): string {
 }
 
 function fileOf(checksum: string): string {
-  const { KINDSMITH_CACHE, XDG_CACHE_HOME } = process.env;
-  const folder = KINDSMITH_CACHE || join(XDG_CACHE_HOME || join(homedir(), ".cache"), "kindsmith");
-  return join(folder, "sources", `${checksum.replace(":", "-")}.gz`);
+  return join(cacheFolder("sources"), `${checksum.replace(":", "-")}.gz`);
 }
 
 function read(file: string): Uint8Array | undefined {
@@ -29,12 +25,7 @@ function read(file: string): Uint8Array | undefined {
 }
 
 function write(file: string, bytes: Uint8Array): void {
-  try {
-    replaceFile(file, gzipSync(bytes, { level: 1 }));
-  } catch (error) {
-    if (!(error instanceof InputError)) throw error;
-    unwritten.set(file, bytes);
-  }
+  if (!writeCacheFile(file, gzipSync(bytes, { level: 1 }))) unwritten.set(file, bytes);
 }
 
 export function isCached(checksum: string): boolean {

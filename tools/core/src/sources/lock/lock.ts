@@ -4,10 +4,11 @@ import { isDeepStrictEqual } from "node:util";
 import { InputError } from "../../input-error.js";
 import { compareText } from "../../model/collections.js";
 import { compact } from "../../model/compact.js";
+import type { Transaction } from "../../output/transaction.js";
+import { readBytes } from "../io/files.js";
 import { checkFormatVersion } from "../io/format-version.js";
-import { readJsonObject } from "../io/json-file.js";
+import { parseJsonObject } from "../io/json-file.js";
 import type { Node } from "../io/node.js";
-import { replaceFile } from "../io/replace-file.js";
 import { isCached, recall, remember } from "./cache.js";
 
 /** A remote source as the config names it, without what does not affect the content. */
@@ -39,7 +40,7 @@ export class Lock {
   force = false;
   /** How often a source got pins that are not those in the file. */
   moves = 0;
-  private readonly stored = new Map<string, LockEntry>();
+  private readonly stored: Map<string, LockEntry>;
   private readonly used = new Map<string, LockEntry>();
   private readonly asked = new Set<string>();
   readonly file: string | undefined;
@@ -47,12 +48,7 @@ export class Lock {
   /** @param config the config file; without one, the pins last for this run only */
   constructor(private readonly config?: string) {
     this.file = config && lockFileOf(config);
-    if (!this.file || !existsSync(this.file)) return;
-    const root = readJsonObject(relative(".", this.file));
-    checkFormatVersion(root);
-    for (const entry of root.get("sources").items().map(readEntry)) {
-      this.stored.set(keyOf(entry.source), entry);
-    }
+    this.stored = this.file ? read(this.file).entries : new Map();
   }
 
   /** The entries in the file. */
@@ -110,13 +106,39 @@ export class Lock {
     return this.file !== undefined && textOf(this.next(whole)) !== textOf(this.stored);
   }
 
-  save(whole: boolean): void {
-    if (this.file && this.isStale(whole)) replaceFile(this.file, textOf(this.next(whole)));
+  /** Makes this run's changes to the file as it is now, so that those of another run stay. */
+  save(whole: boolean, transaction: Transaction): void {
+    if (!this.file || !this.isStale(whole)) return;
+    const file = relative(".", this.file);
+    const { bytes, entries } = read(file);
+    const next = this.next(whole);
+    for (const key of new Set([...this.stored.keys(), ...next.keys()])) {
+      const [before, ours, theirs] = [this.stored, next, entries].map((each) => each.get(key));
+      if (isDeepStrictEqual(ours, before) || isDeepStrictEqual(ours, theirs)) continue;
+      if (!isDeepStrictEqual(theirs, before)) {
+        const cause =
+          "another run has just moved the same pin, so nothing was written; run it again";
+        throw new InputError(cause, { file });
+      }
+      if (ours) entries.set(key, ours);
+      else entries.delete(key);
+    }
+    transaction.edit(file, bytes, textOf(entries));
   }
 
   private next(whole: boolean): Map<string, LockEntry> {
     return whole ? this.used : new Map([...this.stored, ...this.used]);
   }
+}
+
+function read(file: string): { bytes?: Uint8Array; entries: Map<string, LockEntry> } {
+  if (!existsSync(file)) return { entries: new Map() };
+  const name = relative(".", file);
+  const bytes = readBytes(name);
+  const root = parseJsonObject(bytes, name);
+  checkFormatVersion(root);
+  const entries = root.get("sources").items().map(readEntry);
+  return { bytes, entries: new Map(entries.map((entry) => [keyOf(entry.source), entry])) };
 }
 
 /** Configs that share a folder each get a lock of their own. */
