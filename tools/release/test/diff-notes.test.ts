@@ -64,6 +64,36 @@ major: 1 breaking change.
 `);
 });
 
+describe("what is said of many places stands once", () => {
+  const groups = ["fan", "oven", "sink"];
+  const api = (versions, spec = object({ a: text })) =>
+    apiOf(...groups.map((name) => widget(spec, { group: `${name}.test`, versions })));
+
+  test.each([
+    ["Use the next one.", "Deprecated: Use the next one."],
+    [undefined, "Deprecated."],
+  ])("across groups, with the warning %s", (deprecationWarning, said) => {
+    const diff = diffApis(api([{}]), api([{ deprecated: true, deprecationWarning }]));
+    expect(notesAsText(changeNotes(diff))).toBe(`DEPRECATIONS
+
+3 kinds in 3 groups
+  Widget (fan.test/v1); Widget (oven.test/v1); Widget (sink.test/v1).
+  - ${said}
+
+minor: 1 deprecation.
+`);
+  });
+
+  test("across the fields of a kind, all of which it names", () => {
+    const names = [..."abcdefghijkl"];
+    const of = (field) => apiOf(widget(object(Object.fromEntries(names.map((n) => [n, field])))));
+    const { sections, summary } = changeNotes(diffApis(of({ ...whole, minimum: 1 }), of(whole)));
+    const [note, other] = sections[0].groups[0].notes;
+    expect([note.text.match(/(?<=spec\.)\w/g), other]).toEqual([names, undefined]);
+    expect(summary).toBe("minor: 12 compatible changes.");
+  });
+});
+
 test("a promotion is one note that says what to mend", () => {
   const old = apiOf(widget(object({ port: whole }), { versions: [{ name: "v1beta1" }] }));
   const next = apiOf(widget(object({ ports: list(whole) })));

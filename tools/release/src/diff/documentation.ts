@@ -8,7 +8,8 @@ interface Documented {
 
 export function compareDocumentation(old: Documented, next: Documented): Finding[] {
   if (next.deprecated && !old.deprecated) {
-    const text = prose(next.deprecated);
+    // The server's own sentence starts with the kind's name, which a note has in its title.
+    const text = prose(next.deprecated).replace(/^\S+\/\S+ \S+ is deprecated/, "Deprecated");
     const message = /^deprecated/i.test(text) ? text : `Deprecated: ${text}`;
     return [{ change: "deprecated", breaks: NO_ONE, message, reason: "It still works." }];
   }

@@ -1,7 +1,18 @@
 import { counted } from "@kindsmith/core/counted";
-import { compareText, groupBy } from "@kindsmith/core/model/collections";
-import { canonical } from "./canonical.js";
-import { type ApiDiff, type Change, type ChangePlace, highestBump } from "./change.js";
+import { groupBy } from "@kindsmith/core/model/collections";
+import { compact } from "@kindsmith/core/model/compact";
+import { type ApiDiff, type Change, highestBump } from "./change.js";
+import {
+  isPlain,
+  placeName,
+  placesOf,
+  type Subject,
+  subjectsOf,
+  type Topic,
+  typesOf,
+  versionsOf,
+  wordingOf,
+} from "./topics.js";
 import { code, sentences, series } from "./wording.js";
 
 /** A diff arranged for people. Its texts mark code with backticks, as a change's message does. */
@@ -19,10 +30,10 @@ export interface NoteSection {
   groups: NoteGroup[];
 }
 
-/** The notes on one kind, or on one type that several kinds share. */
+/** The notes on one kind, on a type that several kinds share, or on kinds that changed alike. */
 export interface NoteGroup {
   title: string;
-  /** For a shared type, the kinds that hold it. */
+  /** The kinds that hold a shared type, or that the title only counts. */
   lead?: string;
   notes: Note[];
 }
@@ -32,7 +43,7 @@ export interface Note {
   text: string;
   /** Further lines: whom it breaks and why, other places, what differs in a replacement. */
   details: string[];
-  /** The changes that it tells of: one, or the same one in several versions of a group. */
+  /** The changes that it tells of: one, or the same one in several versions, kinds or fields. */
   changes: Change[];
 }
 
@@ -57,20 +68,23 @@ const SURPRISING = new Set([
   "enum-removed",
 ]);
 
-type Repeats = [Change, ...Change[]];
-
 /** Arranges a diff, or any selection of its changes, as notes. */
 export function changeNotes({
   changes,
   caveats = [],
 }: Pick<ApiDiff, "changes"> & Partial<ApiDiff>): Notes {
   const bySection = groupBy(changes, sectionOf);
-  const sections = (Object.keys(TITLES) as NoteSection["id"][])
+  const parts = (Object.keys(TITLES) as NoteSection["id"][])
     .filter((id) => bySection.has(id))
-    .map((id) => ({ id, title: TITLES[id], groups: groupsOf(bySection.get(id) ?? []) }));
-  const counts = sections.map(({ id, groups }) =>
+    .map((id) => ({ id, subjects: subjectsOf(bySection.get(id) ?? []) }));
+  const sections = parts.map(({ id, subjects }) => ({
+    id,
+    title: TITLES[id],
+    groups: subjects.map(groupOf),
+  }));
+  const counts = parts.map(({ id, subjects }) =>
     counted(
-      groups.reduce((sum, group) => sum + group.notes.length, 0),
+      subjects.reduce((sum, { topics }) => sum + topics.length, 0),
       id === "deprecated" ? "deprecation" : `${id} change`,
     ),
   );
@@ -84,83 +98,29 @@ function sectionOf({ breaking, change, bump }: Change): NoteSection["id"] {
   return bump === "patch" && !change.startsWith("unserved") ? "documentation" : "compatible";
 }
 
-function groupsOf(changes: Change[]): NoteGroup[] {
-  const topics = acrossVersions(changes).map((members) => ({ members, ...ownerOf(members) }));
-  return [...groupBy(topics, ({ members, name }) => `${members[0].group} ${name}`)]
-    .sort(([a], [b]) => compareText(a, b))
-    .map(([, own]) => {
-      const [{ name, shared, members }] = own as [(typeof own)[number]];
-      const { group } = members[0];
-      const all = own.flatMap((topic) => topic.members);
-      const versions = versionsOf(all);
-      const mixed = own.some((topic) => versionsOf(topic.members) !== versions);
-      const where = mixed ? group || "core" : `${group ? `${group}/` : ""}${versions}`;
-      const kinds = kindNames(all);
-      return {
-        title: titleByKind(all) ?? (name ? `${name} (${where})` : where),
-        ...(shared && kinds.length > 0 ? { lead: `Part of ${series(kinds, 20)}.` } : {}),
-        notes: own.map((topic) => noteOf(topic.members, name, mixed)),
-      };
-    });
-}
-
-/** For kinds that share their notes and not their versions, a title that gives each its own. */
-function titleByKind(changes: Change[]): string | undefined {
-  const placed = changes.flatMap((change) =>
-    placesOf(change).map(({ type }) => ({ type, change })),
+function groupOf(subject: Subject): NoteGroup {
+  const { title, lead, topics } = subject;
+  const alike = groupBy(topics, (topic) =>
+    topic.every(isPlain) && topic[0].path ? wordingOf(topic[0]) + versionsOf(topic) : topic,
   );
-  const kinds = [...groupBy(placed, ({ type }) => type)]
-    .filter(([type]) => changes.some(({ kinds }) => kinds.some(({ kind }) => kind === type)))
-    .map(([type, own]) => ({ type, versions: versionsOf(own.map(({ change }) => change)) }))
-    .sort((a, b) => compareText(a.type, b.type));
-  if (new Set(kinds.map(({ versions }) => versions)).size < 2) return undefined;
-  const names = kinds.map(({ type, versions }) => `${type} (${versions})`);
-  return `${series(names)} in ${changes[0]?.group || "core"}`;
+  return compact({ title, lead, notes: [...alike.values()].map((same) => noteOf(same, subject)) });
 }
 
-/** Brings together the changes that say the same of one place in several versions of a group. */
-function acrossVersions(changes: Change[]): Repeats[] {
-  const byPlace = new Map<string, Repeats>();
-  const all: Repeats[] = [];
-  for (const change of changes) {
-    const said = canonical([change.group, change.message, change.reason, change.details]);
-    const keys = placesOf(change).map((place) => said + placeName(place));
-    const known = keys.map((key) => byPlace.get(key)).find(Boolean);
-    const repeats = known ?? [change];
-    if (known) known.push(change);
-    else all.push(repeats);
-    for (const key of keys) byPlace.set(key, repeats);
-  }
-  return all;
-}
-
-/** The kinds under which a note stands, or the named type itself where several kinds share it. */
-function ownerOf(changes: Repeats): { name: string; shared: boolean } {
-  const [{ type }] = changes;
-  const types = [...new Set(changes.flatMap(placesOf).map((place) => place.type))].sort();
-  if (types.length > 1) return { name: series(types), shared: false };
-  // A type may belong to one kind in one version, and to another in the next.
-  const [only, other] = kindNames(changes);
-  const isOwnKind = ({ kinds, apiVersion }: Change) =>
-    kinds.length === 1 && kinds[0]?.apiVersion === apiVersion;
-  if (only && !other && changes.every(isOwnKind)) return { name: only, shared: false };
-  return { name: type, shared: true };
-}
-
-function noteOf(changes: Repeats, owner: string, namesVersions: boolean): Note {
+/** @param topics those that say the same, each of another field */
+function noteOf(topics: Topic[], subject: Subject): Note {
+  const changes = topics.flat() as Topic;
   const [change] = changes;
-  const places = [...new Map(changes.flatMap(placesOf).map((p) => [placeName(p), p])).values()];
-  const typeCount = new Set(places.map(({ type }) => type)).size;
-  // A path that all the kinds in the title share needs no kind before it.
-  const paths = [...groupBy(places, ({ path }) => path)].flatMap(([path, same]) => {
-    const inAll = typeCount > 1 ? same.length === typeCount : change.type === owner;
-    return inAll ? [path] : same.map(placeName);
-  });
-  const [first, ...others] = paths.map((path) => path && code(path));
-  const versions = namesVersions && (first ? `(${versionsOf(changes)})` : versionsOf(changes));
-  const subject = sentences(first, versions);
+  const paths = topics.map((topic) => pathsOf(topic, subject.name));
+  const fields = series(
+    paths.flatMap(([first]) => first || []),
+    Infinity,
+  );
+  const others = paths.flatMap((each) => each.slice(1));
+  const versions =
+    subject.namesVersions && (fields ? `(${versionsOf(changes)})` : versionsOf(changes));
+  const place = sentences(fields, versions);
   return {
-    text: sentences(subject && `${subject}:`, change.message),
+    text: sentences(place && `${place}:`, change.message),
     details: [
       change.breaking && `Breaks ${series(change.breaks)}. ${change.reason}`,
       !change.breaking && SURPRISING.has(change.change) && change.reason,
@@ -171,25 +131,23 @@ function noteOf(changes: Repeats, owner: string, namesVersions: boolean): Note {
   };
 }
 
+/** The places of a topic as code, the nearest first. */
+function pathsOf(topic: Topic, owner: string): string[] {
+  const places = [...new Map(topic.flatMap(placesOf).map((p) => [placeName(p), p])).values()];
+  const typeCount = typesOf(topic).length;
+  // A path that all the kinds in the title share needs no kind before it.
+  return [...groupBy(places, ({ path }) => path)]
+    .flatMap(([path, same]) => {
+      const inAll =
+        typeCount > 1 ? same.length === typeCount : isPlain(topic[0]) || topic[0].type === owner;
+      return inAll ? [path] : same.map(placeName);
+    })
+    .map((path) => path && code(path));
+}
+
 function detailsOf({ details = [], replacement }: Change): string[] {
   const lines = details.map((line) => (replacement ? `When you move: ${line}` : line));
   const hidden = lines.length - MAX_DETAILS;
   if (hidden < 2) return lines;
   return [...lines.slice(0, MAX_DETAILS), `The JSON format lists ${hidden} more differences.`];
-}
-
-function placesOf(change: Change): ChangePlace[] {
-  return [change, ...change.alsoAt];
-}
-
-function kindNames(changes: Change[]): string[] {
-  return [...new Set(changes.flatMap(({ kinds }) => kinds.map(({ kind }) => kind)))].sort();
-}
-
-function versionsOf(changes: Change[]): string {
-  return [...new Set(changes.map(({ version }) => version))].sort().join(", ");
-}
-
-function placeName({ type, path }: ChangePlace): string {
-  return path && !path.startsWith("[") ? `${type}.${path}` : type + path;
 }
