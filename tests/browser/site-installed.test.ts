@@ -15,8 +15,9 @@ import {
   targetText,
   useSite,
 } from "./support";
+import { testThreeProjects } from "./three-projects";
 
-// One installation serves both sites. It is outside the repository, so that nothing resolves to
+// One installation serves every site. It is outside the repository, so that nothing resolves to
 // the checkout, and it has none of the variables with which `npm run` describes the checkout.
 const cwd = mkdtempSync(join(tmpdir(), "kindsmith-site-test-"));
 const env = Object.fromEntries(
@@ -56,6 +57,8 @@ test("the command alone writes Markdown, and says what HTML needs, as the manual
   const [line] = /npm install .*/.exec(html.stderr);
   expect(readFileSync(join(root, "docs/site.md"), "utf8")).toContain(`\n${line}\n`);
 });
+
+testThreeProjects(join(cwd, "acme"), join(cwd, "node_modules/.bin/kindsmith"));
 
 const ROUTE = `apiVersion: gateway.networking.k8s.io/v1
 kind: HTTPRoute
@@ -151,17 +154,9 @@ describeWithCorpus("a site of Gateway API's git tags, under a base path", () => 
     await site.arrives(page, "gateway-api/v1.6.1/changes/", "What changed");
   });
 
-  test.each([
-    [kind("v1.4.1", "Gateway"), "@acme/gateway-api, not released"],
-    [
-      "gateway-api/v1.4.1/pulumi/gateway.networking.k8s.io/v1/",
-      "@acme/gateway-api-pulumi, not released",
-    ],
-  ])("names the package of %s", async (path, text) => {
-    const page = await site.open(path);
-    expect(await page.getByLabel("Packages").innerText()).toMatch(
-      new RegExp(`${text}.*npm install`, "s"),
-    );
+  test("has no install line, because it writes no packages", async () => {
+    const page = await site.open(kind("v1.4.1", "Gateway"));
+    expect(await page.getByLabel("Packages").count()).toBe(0);
   });
 
   test("documents what its packages export, though none of kindsmith's is installed", () => {

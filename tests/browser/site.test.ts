@@ -265,6 +265,20 @@ describe("the field tree", () => {
 });
 
 describe("finding one's way", () => {
+  test("a release has its own page, and no page names a package that was not published", async () => {
+    const page = await site.open("latest/apps/v1/Deployment/");
+    await site.arrives(page, `v${embeddedMinors().at(-1)}/apps/v1/Deployment/`, "Deployment");
+    expect(await page.locator("main").innerText()).not.toContain("npm install @kindsmith");
+    await page.getByRole("link", { name: "Releases" }).click();
+    await site.arrives(page, "releases/", "Releases");
+    expect(await page.evaluate(() => document.body.scrollHeight)).toBeLessThan(6000);
+    await page.locator('a[href$="/kindsmith-models/1.1.0/"]').click();
+    await site.arrives(page, "releases/kindsmith-models/1.1.0/", "@kindsmith/models 1.1.0");
+    expect(await page.locator(".article").innerText()).toMatch(
+      /typed client.*Added Kubernetes 1.35/s,
+    );
+  });
+
   test("the home page's links lead into the chosen version", async () => {
     const page = await site.open("v1.31/");
     await page.locator(".navbar__brand").first().click();
@@ -319,21 +333,34 @@ describe("a module's page", () => {
 
   test("opens with its import, and has its kinds and their constructors first", async () => {
     const page = await site.open("v1.34/models/apps/v1/");
-    expect(await page.locator("h1 + .opening").innerText()).toMatch(
+    expect(await page.locator(".opening").innerText()).toMatch(
       /import { V1Deployment } from "@kindsmith\/models\/v1.34\/apps\/v1";.*new V1Deployment/s,
     );
     expect(await page.locator(".article h2").first().innerText()).toBe("Kinds");
-    expect(await byId(page, "V1Deployment").locator("dt").first().innerText()).toMatch(/^constr/);
+    expect(await byId(page, "V1Deployment").locator("dt").first().textContent()).toMatch(/^constr/);
   });
 
   test("labels and links a Pulumi resource's inputs and outputs", async () => {
-    const page = await site.open("v1.34/pulumi/apps/v1/");
+    const page = await site.open("v1.34/pulumi/apps/v1/#Deployment");
+    await targetText(page);
     const headings = await byId(page, "Deployment").locator("h4").allInnerTexts();
     expect(headings.slice(0, 3)).toEqual(["Constructor", "Inputs", "Outputs"]);
     expect(await byId(page, "Deployment.spec").innerText()).toContain("outputs.DeploymentSpec");
+    await byId(page, "DeploymentArgs").locator("summary").click();
     await byId(page, "DeploymentArgs.spec").getByRole("link", { name: "inputs.Deploy" }).click();
     await site.arrives(page, "v1.34/pulumi/types/apps/v1/input/#DeploymentSpec", "input");
     await byId(page, "DeploymentSpec").getByRole("link", { name: "As an output" }).waitFor();
+  });
+
+  test("starts with a line for each symbol if it is long, and spells out a function's type", async () => {
+    const page = await site.open("v1.34/models/core/v1/");
+    expect(await page.evaluate(() => document.body.scrollHeight)).toBeLessThan(25_000);
+    await searchFor(page, "Quantity.parse");
+    await page.waitForURL(/#Quantity\.parse$/);
+    expect(await targetText(page)).toContain("static parse");
+    expect(await targetText(await site.open("api/validate/#validate"))).toMatch(
+      /model: .*=> Problem/s,
+    );
   });
 
   test("is found under the path that users import from", async () => {

@@ -9,7 +9,8 @@ import { caseNames, cases, scratch, writeFiles } from "../../../tests/support/pa
 import { kindsmith, mustKindsmith } from "../../../tests/support/run.js";
 import { renderDescription } from "../src/content/text/description";
 import { MarkdownDocument } from "../src/content/text/markdown";
-import { description } from "../src/markdown/text";
+import { rewriteTargets } from "../src/content/text/rewrite";
+import { cell, code, description, table } from "../src/markdown/text";
 
 const markdown = new MarkdownIt({ html: true });
 const MARKDOWN = ["site", "--format", "markdown", "--out", "api"];
@@ -70,6 +71,23 @@ test.each([
   expect(escaped(text)).toBe(expected);
 });
 
+test("a description and a pattern keep their text in a table's cell", () => {
+  const piece = fc.constantFrom(..."*_`<|\\- \n", "\n\n", "word", "```\n", "1. ");
+  const words = (html) =>
+    markdown.utils.unescapeAll(html.replace(/<[^>]*>/g, "").replaceAll("\\", "\\\\"));
+  fc.assert(
+    fc.property(fc.array(piece, { maxLength: 12 }), (pieces) => {
+      const source = pieces.join("");
+      const row = [cell([description(source)]), cell([code(`a${source}a`)]), "end"];
+      const cells = markdown.render(table(["a", "b", "c"], [row])).match(/<td>.*<\/td>/g);
+      expect(cells[0].match(/word/g)).toEqual(renderDescription(source).match(/word/g));
+      expect(words(cells[1]).replace(/\s/g, "")).toBe(`a${source}a`.replace(/\s/g, ""));
+      expect(cells[2]).toBe("<td>end</td>");
+    }),
+    { seed: 1, numRuns: 1000 },
+  );
+});
+
 test("a long line with many delimiters takes linear time", () => {
   const words = "word ".repeat(80_000);
   const start = process.cpuUsage();
@@ -92,15 +110,16 @@ test("the files of awkward CRDs link to each other and to their own sections", a
   let followed = 0;
   for (const page of pages) {
     const text = readFileSync(join(cwd, "api", page), "utf8");
-    expect(markdown.render(text), page).toBe(new MarkdownIt().render(text));
-    const document = new MarkdownDocument(text);
-    document.render((target) => {
-      if (/^https?:/.test(target)) return;
+    const ours = text.replace(/<br \/>|<\/?code>/g, "");
+    expect(markdown.render(ours), page).toBe(new MarkdownIt().render(ours));
+    rewriteTargets(text, ({ url }) => {
+      if (/^https?:/.test(url)) return url;
       followed++;
-      const found = target.startsWith("#")
-        ? document.headings.some(({ href }) => href === decodeURI(target))
-        : existsSync(join(cwd, "api", dirname(page), target));
-      expect(found, `${page} -> ${target}`).toBe(true);
+      const [path, anchor] = decodeURI(url).split("#");
+      const linked = path ? readFileSync(join(cwd, "api", dirname(page), path), "utf8") : text;
+      const anchors = new MarkdownDocument(linked).headings.map(({ href }) => href);
+      if (anchor) expect(anchors, `${page} -> ${url}`).toContain(`#${anchor}`);
+      return url;
     });
   }
   expect(followed).toBeGreaterThan(50);
@@ -108,7 +127,7 @@ test("the files of awkward CRDs link to each other and to their own sections", a
 
 test("a kind shows the user's example, and a refused one gets a warning", async () => {
   const widget = (size) =>
-    `apiVersion: acme.io/v1\nkind: Widget\nmetadata: {name: mine}\nspec: {size: ${size}}\n`;
+    `apiVersion: acme.io/v1\nkind: Widget\nmetadata: {name: mine}\nspec: {size: ${size}} # In metres.\n`;
   const cwd = scratch({
     "crd.json": JSON.stringify(sampleCrd()),
     "samples/kustomization.yaml": "resources: [a/widget.yaml]\n",
@@ -122,7 +141,7 @@ test("a kind shows the user's example, and a refused one gets a warning", async 
   });
   expect((await mustKindsmith(MARKDOWN, { cwd })).stderr).toBe("");
   const page = readFileSync(join(cwd, "api/widgets/current/acme.io/v1/Widget.md"), "utf8");
-  expect(page).toMatch(/`@acme\/widgets`, not released.*name: mine.*size: 7.*## `spec`.*`size`/s);
+  expect(page).toMatch(/name: mine.*size: 7} # In metres.*## `spec`.*\| `size`.* \| `integer` \|/s);
   writeFiles(cwd, { "samples/a/widget.yaml": widget("big") });
   expect((await mustKindsmith(MARKDOWN, { cwd })).stderr).toMatch(
     /no example of acme.io\/v1 Widget is valid.*spec\.size/,
@@ -174,4 +193,36 @@ test.each([
   const { status, stderr } = await kindsmith(MARKDOWN, { cwd });
   expect([status, stderr]).toEqual([2, expect.stringMatching(message)]);
   expect(existsSync(join(cwd, "api"))).toBe(false);
+});
+
+test("a note links to its field, and the introduction to what a site generator is given", async () => {
+  const crd = sampleCrd();
+  const before = JSON.stringify(crd);
+  crd.spec.versions[0].schema.openAPIV3Schema.properties.spec.properties.hue = { type: "string" };
+  const releases = ["v1", "v2"].map((version) => ({ version, sources: [`${version}.json`] }));
+  const site = { introduction: "README.md" };
+  const cwd = scratch({
+    "v1.json": before,
+    "v2.json": JSON.stringify(crd),
+    "logo.svg": "art",
+    "docs/guide.md": "# Guide",
+    "README.md": '<img src="logo.svg"> [a](docs/guide.md) [b](v1.json) [c](/w/latest/) {d}',
+    "kindsmith.config.json": JSON.stringify({
+      version: 1,
+      sources: [{ name: "w", releases }],
+      site,
+    }),
+  });
+  const build = (...more) =>
+    mustKindsmith([...MARKDOWN.slice(0, -1), "docs/api", ...more], { cwd });
+  const read = (path) => readFileSync(join(cwd, "docs/api", path), "utf8");
+  await build();
+  expect(read("w/v2/changes.md")).toContain("- [`spec.hue`](./acme.io/v1/Widget.md#spec): New");
+  expect([read("files/logo.svg"), read("README.md").split("\n")[2]]).toEqual([
+    "art",
+    '<img src="./files/logo.svg" /> [a](../guide.md) b [c](./w/v2/README.md) \\{d}',
+  ]);
+  await build("--one-file");
+  expect(pagesIn(join(cwd, "docs/api"))).toEqual(["README.md"]);
+  expect(read("README.md")).toMatch(/\(#widget-acmeiov1\).*\n## Widget.*\n### `spec`.*`hue`/s);
 });

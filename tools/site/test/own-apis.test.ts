@@ -122,7 +122,7 @@ test("an example is in the languages that its package has", () => {
     label: "Python",
     language: "python",
     target: "python",
-    note: expect.objectContaining({ install: "pip install ./generated/python" }),
+    note: undefined,
     code: expect.stringMatching(
       /^from acme_lamps.acme_io.v1 import Lamp\n.*"hosts": \["example"\]/s,
     ),

@@ -1,10 +1,13 @@
+import { execFileSync } from "node:child_process";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { sampleCrd } from "../../../tests/support/crds.js";
 import { scratch } from "../../../tests/support/paths.js";
 import { loadSite } from "../src/build/load-site";
-import { releasesPage } from "../src/content/releases/releases-page";
+import { releaseNotesHtml } from "../src/content/releases/release-notes";
+import { addReleasePages } from "../src/content/releases/release-pages";
 import { notesOf } from "../src/content/site";
+import { SiteContent } from "../src/content/site-content";
 
 const CHANGELOG = `# @acme/widgets
 
@@ -21,7 +24,9 @@ const CHANGELOG = `# @acme/widgets
 - First release, of widgets v1.
 `;
 
-async function siteOf(files, settings = {}) {
+const DAY = "2025-03-04T12:00:00Z";
+
+async function siteOf(files, settings = {}, tags = []) {
   const releases = ["v1", "v2", "v3", "v4"].map((version) => ({ version, sources: ["crd.json"] }));
   const root = scratch({
     "package.json": '{ "name": "root", "private": true, "workspaces": ["packages/*", "lib"] }',
@@ -41,6 +46,17 @@ async function siteOf(files, settings = {}) {
       '{ "name": "@acme/lib", "version": "0.0.0", "dependencies": { "@acme/widgets": "2.0.0" } }',
     ...files,
   });
+  const env = { ...process.env, GIT_COMMITTER_DATE: DAY, GIT_AUTHOR_DATE: DAY };
+  const git = (...args) =>
+    execFileSync("git", ["-c", "user.name=t", "-c", "user.email=t@localhost", ...args], {
+      cwd: root,
+      env,
+      stdio: "pipe",
+    });
+  git("init");
+  git("add", ".");
+  git("commit", "-m", "First");
+  for (const tag of tags) git("tag", tag);
   const warnings = [];
   const input = { config: join(root, "kindsmith.config.json") };
   const site = await loadSite(input, "/", "", { onWarning: (text) => warnings.push(text) });
@@ -52,23 +68,30 @@ const WAITING = {
 };
 
 test("each version names the last release that had it, or says that none does", async () => {
-  const { notes } = await siteOf(WAITING);
+  const { notes } = await siteOf(WAITING, {}, ["@acme/widgets@1.0.1"]);
   expect(notes).toMatchObject([
     {
       version: "1.0.1",
       install: "npm install @acme/widgets@1.0.1",
-      href: "/releases/#widgets:101",
+      href: "/releases/acme-widgets/1.0.1/",
     },
     { state: expect.stringContaining("no release is known to have v2") },
-    { version: "2.0.0", state: "released" },
+    { version: "2.0.0", state: "released", install: undefined },
     { version: "2.1.0", state: "not released yet (the latest release is 2.0.0)" },
   ]);
 });
 
-test("a package that was never released is not installed by its name", async () => {
-  const manifest = '{ "name": "@acme/widgets", "version": "0.0.0" }';
-  const { notes } = await siteOf({ "packages/models/package.json": manifest });
-  expect(notes.at(-1).install).toBe("npm install ./generated/models");
+test.each([
+  ['"version": "0.0.0"', {}, "not released yet"],
+  ['"version": "2.0.0", "private": true', {}, "released"],
+  ['"version": "2.0.0"', { out: undefined }, undefined],
+])("a package with %s and the settings %j has no install line", async (fields, settings, state) => {
+  const files = {
+    "packages/models/package.json": `{ "name": "@acme/widgets", ${fields} }`,
+    "packages/models/CHANGELOG.md": CHANGELOG.replace("v3", "v4"),
+  };
+  const note = (await siteOf(files, settings, ["@acme/widgets@2.0.0"])).notes.at(-1);
+  expect([note?.state, note?.install]).toEqual([state, undefined]);
 });
 
 async function notesInLanguage(target, files) {
@@ -77,7 +100,10 @@ async function notesInLanguage(target, files) {
     [`packages/${target}/package.json`]: manifest,
     [`packages/${target}/CHANGELOG.md`]: CHANGELOG.replace("v3", "v4"),
   };
-  const { all } = await siteOf({ ...released, ...files }, { targets: ["models", target] });
+  const { all } = await siteOf({ ...released, ...files }, { targets: ["models", target] }, [
+    "packages/go/v1.0.1",
+    "packages/go/v2.0.0",
+  ]);
   return all[0].editions.map((edition) => notesOf(edition).at(-1));
 }
 
@@ -86,15 +112,15 @@ test("a Go module is installed by the path that it had in each release", async (
   const notes = await notesInLanguage("go", { "packages/go/go.mod": `module ${module}/v2\n` });
   expect(notes.map(({ install }) => install)).toEqual([
     `go get ${module}@v1.0.1`,
-    `go mod edit -replace ${module}/v2=./generated/go`,
-    `go mod edit -replace ${module}/v2=./generated/go`,
+    undefined,
+    undefined,
     `go get ${module}/v2@v2.0.0`,
   ]);
-  expect(notes[0]).toMatchObject({ name: module, href: "/releases/#widgets-go:101" });
+  expect(notes[0]).toMatchObject({ name: module, href: "/releases/acme-widgets-go/1.0.1/" });
 });
 
 test.each([
-  ["python", {}, "pip install ./packages/python"],
+  ["python", { "packages/python/pyproject.toml": "" }, "pip install ./packages/python"],
   [
     "go",
     { "packages/go/go.mod": "module example.com/acme/widgets/v2\n" },
@@ -112,23 +138,32 @@ test.each([
   },
 );
 
-test("the releases page has the next versions, and links each release to its changes", async () => {
-  const { all, packages } = await siteOf(WAITING);
-  const { body, contents } = releasesPage(all, packages, "/");
-  expect(contents.map(({ label }) => label)).toEqual(["widgets", "@acme/lib", "@acme/widgets"]);
-  const [, lib, widgets] = body.split(/(?=<h2 id="(?:lib|widgets):)/);
-  expect(lib).toMatch(/version <strong>0\.0\.1<.*No version has been released yet/s);
-  expect(widgets).toContain("Mends &lt;thing&gt;");
-  const links = widgets
-    .split("<h3")
-    .slice(1)
-    .map((entry) => [/id="(.*?)"/.exec(entry)[1], ...(entry.match(/v\d(?=\/changes)/g) ?? [])]);
-  expect(links).toEqual([
-    ["widgets:next-release", "v4"],
-    ["widgets:200", "v2", "v3"],
-    ["widgets:101"],
-    ["widgets:100", "v1"],
+test("each package and each release has a page, with its date and a link to its changes", async () => {
+  const content = new SiteContent();
+  addReleasePages(await siteOf(WAITING), content);
+  const pageAt = (path) => content.pages.get(`/releases/${path}`).data();
+  const labels = pageAt("").contents.map(({ label }) => label);
+  expect(labels).toEqual(["widgets", "@acme/lib", "@acme/widgets"]);
+  expect(pageAt("acme-lib/").body).toMatch(/0\.0\.1<.*Not released yet/s);
+  expect(pageAt("acme-widgets/1.0.1/")).toMatchObject({
+    title: "@acme/widgets 1.0.1",
+    project: "widgets",
+    body: expect.stringMatching(/2025-03-04.*Mends &lt;thing&gt;/s),
+  });
+  const brought = (path) => pageAt(`acme-widgets/${path}/`).body.match(/v\d(?=\/changes)/g);
+  expect(["next", "2.0.0", "1.0.1", "1.0.0"].map(brought)).toEqual([
+    ["v4"],
+    ["v2", "v3"],
+    null,
+    ["v1"],
   ]);
+});
+
+test("a release's own features come before the notes on its API, and long ones start closed", () => {
+  const notes = `### Minor Changes\n\n- 0fd7b70: Added Kubernetes 1.35.\n${"  - A field.\n".repeat(40)}- e5cdeb3: A client.`;
+  expect(releaseNotesHtml(notes)).toMatch(
+    /Minor.*<li>A client.*Added Kubernetes.*<details>.*A field/s,
+  );
 });
 
 test("a changeset that cannot be read costs only the next version, with a warning", async () => {

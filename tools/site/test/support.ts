@@ -4,7 +4,7 @@ import { loadSite } from "../src/build/load-site";
 import { exampleSource } from "../src/content/examples/example";
 import { documentedKinds } from "../src/content/kinds/catalog";
 
-const own = await loadSite({ config: join(root, "kindsmith.config.json") }, "/", "", {});
+export const own = await loadSite({ config: join(root, "kindsmith.config.json") }, "/", "", {});
 
 /** The embedded minors, as the site sees them. */
 export const [kubernetes] = own.all;

@@ -19,6 +19,7 @@ and its "site" section gives the title, the logo, Markdown pages and examples.
 Options:
   --out DIR           Where the site goes: an empty folder, or one with an earlier site
   --format FORMAT     html (the default), or markdown, which needs no Docusaurus
+  --one-file          With markdown: one README.md, of each project's newest version
   --base PATH         The path at which it is hosted (default: KINDSMITH_SITE_BASE, or /)
   --url ORIGIN        The origin that hosts it, for the sitemap (default: KINDSMITH_SITE_URL)
   --serve             Serve it on this machine after the build; --out is then optional
@@ -60,6 +61,7 @@ function readOptions(args: string[]): { request: Partial<SiteRequest>; port?: nu
   const { values, positionals } = parseArguments("site", args, {
     out: { type: "string" },
     format: { type: "string", default: "html" },
+    "one-file": { type: "boolean" },
     base: { type: "string" },
     url: { type: "string" },
     serve: { type: "boolean" },
@@ -79,6 +81,8 @@ function readOptions(args: string[]): { request: Partial<SiteRequest>; port?: nu
   if (positionals.includes("")) throw new InputError("an API argument is empty");
   const format = choiceOf("format", values.format, ["html", "markdown"]);
   if (serve && format !== "html") throw new InputError("--serve shows only the html format");
+  const oneFile = values["one-file"];
+  if (oneFile && format === "html") throw new InputError("--one-file goes with --format markdown");
   if (!out && !serve) throw new InputError("--out is required, or --serve for a preview");
   if (values.port && !serve) throw new InputError("--port goes with --serve");
   if (url && !new RegExp(ORIGIN.pattern).test(url)) {
@@ -87,7 +91,18 @@ function readOptions(args: string[]): { request: Partial<SiteRequest>; port?: nu
   const targets = values.target?.flatMap((list) => list.split(",")).map((each) => each.trim());
   const kubernetes = minorIn(values.kubernetes);
   return {
-    request: { sources: positionals, out, format, base, url, name, targets, kubernetes, config },
+    request: {
+      sources: positionals,
+      out,
+      format,
+      oneFile,
+      base,
+      url,
+      name,
+      targets,
+      kubernetes,
+      config,
+    },
     port: serve ? portIn(values.port ?? (process.env.PORT || "3000")) : undefined,
   };
 }

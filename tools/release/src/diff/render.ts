@@ -26,17 +26,22 @@ export interface MarkdownOptions {
   headingLevel?: number;
   /** Whether they open with the bump and the counts. They do by default. */
   summary?: boolean;
+  /** Changes a note's first line, which is already Markdown, such as to add a link. */
+  withLinks?: (line: string, note: Note) => string;
 }
 
 /** Notes as CommonMark, in which no text from a spec can be markup. */
 export function notesAsMarkdown(notes: Notes, options: MarkdownOptions = {}): string {
-  const { headingLevel = 2, summary = true } = options;
+  const { headingLevel = 2, summary = true, withLinks = (line) => line } = options;
   const heading = (text: string, depth: number) =>
     headingLevel > 0
       ? `${"#".repeat(headingLevel + depth)} ${markdownText(text)}`
       : `${depth ? "_" : "**"}${markdownText(text)}${depth ? "_" : "**"}`;
-  const item = ({ text, details }: Note) =>
-    [`- ${markdownText(text)}`, ...details.map((line) => `  - ${markdownText(line)}`)].join("\n");
+  const item = (note: Note) =>
+    [
+      `- ${withLinks(markdownText(note.text), note)}`,
+      ...note.details.map((line) => `  - ${markdownText(line)}`),
+    ].join("\n");
   const blocks = notes.sections.flatMap((section) => [
     heading(section.title, 0),
     ...groupsToShow(section).flatMap(({ title, lead, notes }) => [

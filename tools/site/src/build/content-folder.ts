@@ -1,7 +1,7 @@
 import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import type { Manual } from "../content/manual";
-import type { SiteWriter } from "../content/site";
+import type { ManualPage } from "../content/manual";
+import type { SiteContent } from "../content/site-content";
 import type { Link, LinkGroup, SiteInfo } from "../shared/pages";
 
 /** What the Docusaurus plugin, and the config of a whole site, read. */
@@ -17,8 +17,8 @@ export interface ContentManifest {
   url?: string;
   /** Its path among the files. */
   logo?: string;
-  links: Link[];
-  manual?: Manual;
+  links: (Link & { isFile: boolean })[];
+  manual: Pick<ManualPage, "path" | "original" | "slug" | "defaults">[];
 }
 
 export function readContent(work: string): ContentManifest {
@@ -31,63 +31,40 @@ export function readContent(work: string): ContentManifest {
  */
 const PACK_SIZE = 256_000;
 
-/** The site's content on disk: the pages' data, and the files that are served as they are. */
-export class ContentFolder implements SiteWriter {
-  private readonly routes: ContentManifest["routes"] = [];
-  private readonly sidebars = new Map<LinkGroup[], string>();
-  private readonly folder: string;
-  private pack = { name: "pages-0.json", pages: [] as string[], size: 0 };
+/** Puts the site's content on the disk: the pages' data, and the files that are served as they are. */
+export function writeContentFolder(
+  work: string,
+  { pages, files }: SiteContent,
+  rest: Omit<ContentManifest, "routes" | "folder" | "files">,
+): void {
+  const folder = join(work, "content");
+  rmSync(folder, { recursive: true, force: true });
+  const write = (path: string, content: string | Uint8Array) => {
+    mkdirSync(dirname(join(folder, path)), { recursive: true });
+    writeFileSync(join(folder, path), content);
+  };
 
-  constructor(
-    work: string,
-    private readonly site: SiteInfo,
-  ) {
-    this.folder = join(work, "content");
-    rmSync(this.folder, { recursive: true, force: true });
-  }
-
-  page(sort: string, href: string, data: object, sidebar: LinkGroup[]): void {
-    if (!this.sidebars.has(sidebar)) {
-      const name = `sidebar-${this.sidebars.size}.json`;
-      this.write(name, JSON.stringify(JSON.stringify(sidebar)));
-      this.sidebars.set(sidebar, name);
-    }
+  const routes: ContentManifest["routes"] = [];
+  const sidebars = new Map<LinkGroup[], string>();
+  let pack = { name: "pages-0.json", pages: [] as string[], size: 0 };
+  for (const [href, { sort, data, sidebar }] of pages) {
+    const shared = sidebars.get(sidebar) ?? `sidebar-${sidebars.size}.json`;
+    if (!sidebars.has(sidebar)) write(shared, JSON.stringify(JSON.stringify(sidebar)));
+    sidebars.set(sidebar, shared);
     // The bundler needs far less time and memory for one string than for the tree inside it.
-    const text = JSON.stringify(data);
-    const isFull = this.pack.size + text.length > PACK_SIZE;
-    const previous = this.routes.at(-1);
-    if (previous && (isFull || previous.sort !== sort)) this.closePack();
-    this.pack.size += text.length;
-    const entry = this.pack.pages.push(text) - 1;
-    const shared = this.sidebars.get(sidebar) as string;
-    this.routes.push({ href, sort, pack: this.pack.name, entry, sidebar: shared });
+    const text = JSON.stringify(data());
+    const previous = routes.at(-1);
+    if (previous && (pack.size + text.length > PACK_SIZE || previous.sort !== sort)) {
+      write(pack.name, JSON.stringify(pack.pages));
+      pack = { name: `pages-${routes.length}.json`, pages: [], size: 0 };
+    }
+    pack.size += text.length;
+    routes.push({ href, sort, pack: pack.name, entry: pack.pages.push(text) - 1, sidebar: shared });
   }
-
-  file(href: string, content: string | Uint8Array): void {
-    this.write(join("static", href.slice(this.site.base.length)), content);
+  write(pack.name, JSON.stringify(pack.pages));
+  for (const [href, content] of files) {
+    write(join("static", href.slice(rest.site.base.length)), content());
   }
-
-  finish(rest: Omit<ContentManifest, "site" | "routes" | "folder" | "files">): void {
-    this.closePack();
-    const { site, routes, folder } = this;
-    const manifest: ContentManifest = {
-      site,
-      routes,
-      folder,
-      files: join(folder, "static"),
-      ...rest,
-    };
-    this.write("manifest.json", JSON.stringify(manifest));
-  }
-
-  private closePack(): void {
-    this.write(this.pack.name, JSON.stringify(this.pack.pages));
-    this.pack = { name: `pages-${this.routes.length}.json`, pages: [], size: 0 };
-  }
-
-  private write(path: string, content: string | Uint8Array): void {
-    const file = join(this.folder, path);
-    mkdirSync(dirname(file), { recursive: true });
-    writeFileSync(file, content);
-  }
+  const manifest: ContentManifest = { ...rest, routes, folder, files: join(folder, "static") };
+  write("manifest.json", JSON.stringify(manifest));
 }

@@ -58,7 +58,7 @@ async function buildHtml(request: SiteRequest, base: string, work: string, obser
   const content = await runContentStep(job, observer).catch((error) => {
     throw error instanceof ContentError ? new InputError(error.message) : error;
   });
-  const pages = content.routes.length + (content.manual?.pages.length ?? 0);
+  const pages = content.routes.length + content.manual.length;
   observer.onProgress?.(`Docusaurus builds ${pages} pages`);
   await runDocusaurus(work, content, observer);
   return pages;

@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { dirname } from "node:path";
+import { dirname, join } from "node:path";
 import { loadConfig } from "@kindsmith/core/config/load";
 import type { SiteSettings } from "@kindsmith/core/config/site";
 import { InputError } from "@kindsmith/core/input-error";
@@ -20,6 +20,10 @@ import { loadSeries } from "./series";
 export interface LoadedSite {
   /** The config's folder, or else the current one. */
   root: string;
+  /** What messages call the settings. */
+  configFile: string;
+  /** The path of the home page. */
+  base: string;
   title: string;
   settings: SiteSettings;
   /** The user's own projects first, and Kubernetes last. */
@@ -44,7 +48,7 @@ export async function loadSite(
     const cause = "name an API, or list packages in kindsmith.config.json";
     throw new InputError(`${cause}; see kindsmith site --help`);
   }
-  const settings = config?.site ?? {};
+  const settings = { ...config?.site, url: input.url ?? config?.site?.url };
   const { logo, introductionFile, docs, examples, packages = [] } = settings;
   for (const path of [logo, introductionFile, docs, examples, ...packages]) {
     if (path === undefined || existsSync(path)) continue;
@@ -83,5 +87,15 @@ export async function loadSite(
   );
   const title =
     settings.title ?? (all.length === 1 ? `${all[0]?.title} reference` : "API reference");
-  return { root, title, settings, all, examples: manifests, packages: histories.all };
+  const configFile = config?.file ?? join(root, "kindsmith.config.json");
+  return {
+    root,
+    configFile,
+    base,
+    title,
+    settings,
+    all,
+    examples: manifests,
+    packages: histories.all,
+  };
 }

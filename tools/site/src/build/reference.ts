@@ -2,6 +2,7 @@ import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { InputError } from "@kindsmith/core/input-error";
 import type { Observer } from "@kindsmith/core/sources/observer";
+import type { Reference } from "../content/describe-site";
 import {
   declarationsIn,
   exportedModules,
@@ -22,11 +23,10 @@ const IMPORTED = ["runtime", "validate", "models", "pulumi-types"].map((n) => `@
 
 /** Has TypeDoc read every edition's packages, and the libraries that they share. */
 export async function loadReference(
-  { all, packages, root }: LoadedSite,
-  base: string,
+  { all, packages, root, base }: LoadedSite,
   work: string,
   observer: Observer,
-): Promise<{ symbols: SymbolTable; libraries: PackageDocs[] }> {
+): Promise<Reference> {
   rmSync(work, { recursive: true, force: true });
   const canImport = linkPackages(work, IMPORTED, join(root, "x.js"));
   const paths = { "@pulumi/pulumi": [declarePulumi(work)] };

@@ -20,6 +20,8 @@ export interface SiteRequest extends SiteInput {
   base?: string;
   /** It is `html` by default. */
   format?: "html" | "markdown";
+  /** For Markdown, puts the newest version of each project into one `README.md`. */
+  oneFile?: boolean;
 }
 
 export interface SiteResult {

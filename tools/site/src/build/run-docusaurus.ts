@@ -70,7 +70,7 @@ export async function runDocusaurus(work: string, content: ContentManifest, obse
 
 /** Docusaurus reads copies of the Markdown pages. A message should name the user's own file. */
 function withOriginalPaths(text: string, work: string, { manual }: ContentManifest): string {
-  const originals = new Map(manual?.pages.map(({ path, original }) => [path, original]));
+  const originals = new Map(manual.map(({ path, original }) => [path, original]));
   return text
     .replaceAll(join(work, "manual/"), "manual/")
     .replace(/(?:\.\/)?\bmanual\/(\S+?\.mdx?)\b/g, (copy, path) => originals.get(path) ?? copy);

@@ -6,7 +6,7 @@ import type { Note } from "@kindsmith/release/diff/notes";
 import { anchorOf } from "../shared/addresses";
 import type { ChangeNote, Comparison, Html, ReachedKind } from "../shared/pages";
 import { versionsOfChanges } from "./change-versions";
-import { holdersOf, treeHref } from "./kinds/places";
+import { holdersOf, placeHref, type TreePlace, treePlace } from "./kinds/places";
 import { notesBetween } from "./notes-between";
 import { type Edition, kindHref } from "./site";
 import { renderInline } from "./text/description";
@@ -21,8 +21,8 @@ export function comparison(editions: Edition[], from: Edition, to: Edition): Com
 
   const noteOf = ({ text, details, changes }: Note): ChangeNote => {
     const change = changes[0] as Change;
-    const edition = [to, from].find((each) => hasPlace(each, change));
-    const holders = edition ? holdersOfChange(edition, change) : [];
+    const place = placeOfChange(from, to, change);
+    const holders = place ? holdersOfChange(place.edition, change) : [];
     const reach = JSON.stringify(distinct([...holders, ...changes.flatMap(namedKinds)]));
     if (!reaches.has(reach)) reaches.set(reach, reaches.size);
     const anchor = anchorOfChange(change);
@@ -37,7 +37,7 @@ export function comparison(editions: Edition[], from: Edition, to: Edition): Com
       effect: effectOf(change),
       text: renderInline(isInside ? text.replace(/^`[^`]*`:? /, "") : text),
       details: [...details.map(renderInline), rewording(change)].filter(Boolean),
-      href: edition && placeIn(edition, change),
+      href: placeHref(place),
       alpha: changes.every((each) => isOnlyFor(["alpha"], each)),
       stable: !changes.every((each) => isOnlyFor(["alpha", "beta"], each)),
       came: cameIn(changes),
@@ -123,8 +123,9 @@ function hasPlace({ api }: Edition, { typeId = "", field }: Change): boolean {
   return !!type && (field === undefined || type.fields.some(({ name }) => name === field));
 }
 
-/** The changed field in a tree. */
-function placeIn(edition: Edition, change: Change): string | undefined {
+/** The changed field in a tree, of the version that has it. */
+export function placeOfChange(from: Edition, to: Edition, change: Change): TreePlace | undefined {
+  const edition = [to, from].find((each) => hasPlace(each, change));
   const named = (kind: Kind) => kind.kind === change.type && kind.version === change.version;
-  return treeHref(edition, change.typeId ?? "", change.field, named);
+  return edition && treePlace(edition, change.typeId ?? "", change.field, named);
 }

@@ -1,35 +1,25 @@
-import { dirname, posix, resolve } from "node:path";
-import type { SiteSettings } from "@kindsmith/core/config/site";
 import type { Kind } from "@kindsmith/core/model/api";
 import { groupBy } from "@kindsmith/core/model/collections";
 import { reachableFrom } from "@kindsmith/core/model/query";
-import { decoded } from "../shared/addresses";
+import type { LoadedSite } from "../build/load-site";
 import type { FeaturedKind, HomePage, Html, Link } from "../shared/pages";
 import { kindsByDemand } from "./kinds/catalog";
 import { type KindContext, kindPage } from "./kinds/kind-page";
-import type { Manual } from "./manual";
-import { type Edition, kindHref, type Series } from "./site";
+import { type Edition, kindHref } from "./site";
 import { escapeHtml } from "./text/html";
 import { MarkdownDocument } from "./text/markdown";
-import { FRONT_MATTER, readText } from "./text/read-text";
+import { rewriteAlerts } from "./text/rewrite";
 
 const POPULAR_LINKS = 8;
 const FEATURED_BUILT_IN = "Deployment";
 
-interface SiteFacts {
-  root: string;
-  title: string;
-  settings: SiteSettings;
-  all: Series[];
-}
-
-export function homePage(context: KindContext, site: SiteFacts, manual?: Manual): HomePage {
+export function homePage(context: KindContext, site: LoadedSite, introduction?: string): HomePage {
   const { tagline } = site.settings;
   const editions = site.all.flatMap((series) => series.editions);
   return {
     title: tagline ?? site.title,
     heading: tagline ?? site.title,
-    introduction: introductionOf(site, posix.join(context.series.href, "../"), manual),
+    introduction: introductionHtml(site, introduction),
     popular: Object.fromEntries(editions.map((edition) => [edition.href, popularIn(edition)])),
     featured: featuredIn(context),
   };
@@ -64,30 +54,12 @@ function featuredKind({ series, edition, examples }: KindContext, kinds: Kind[])
   return (written.length > 0 ? written : kinds).toSorted((a, b) => size(b) - size(a))[0];
 }
 
-/** The introduction in the settings, as Markdown, with the folder that its links start from. */
-export function introductionText({ settings, root }: SiteFacts) {
-  const { introduction, introductionFile: file } = settings;
-  const written = file ? readText(file) : introduction;
-  if (written === undefined) return undefined;
-  // The page has its heading already.
-  const text = written.replace(FRONT_MATTER, "").replace(/^\s*(# .*|.+\n=+ *(?=\n|$))/, "");
-  return { text: text.trim(), folder: file ? dirname(file) : root };
-}
-
-function introductionOf(site: SiteFacts, base: string, manual?: Manual): Html {
-  const written = introductionText(site);
-  if (!written) {
-    const subject = site.all.length === 1 ? site.all[0]?.title : `${site.all.length} projects`;
+function introductionHtml({ all }: LoadedSite, markdown: string | undefined): Html {
+  if (markdown === undefined) {
+    const subject = all.length === 1 ? all[0]?.title : `${all.length} projects`;
     return `<p>Every kind and field of ${escapeHtml(subject ?? "")}. Press <kbd>/</kbd> to search.</p>`;
   }
-  const document = new MarkdownDocument(written.text, "home:");
-  return document.render((target, sort) => {
-    if (/^(https?:\/\/|mailto:)/i.test(target)) return target;
-    if (sort === "image") return undefined;
-    if (target.startsWith("/")) return posix.join(base, target);
-    const [path = "", anchor] = target.split("#");
-    const file = resolve(written.folder, decoded(path));
-    const page = manual?.pages.find(({ original }) => original === file);
-    return page && posix.join(base, "manual", page.slug, "/") + (anchor ? `#${anchor}` : "");
-  });
+  const notice = (sort: string, body: string) =>
+    `<div class="notice"><p class="label">${sort.toUpperCase()}</p>\n\n${body}\n\n</div>`;
+  return new MarkdownDocument(rewriteAlerts(markdown, notice), true).render();
 }

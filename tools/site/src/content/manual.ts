@@ -1,95 +1,116 @@
-import { cpSync, existsSync, readdirSync, statSync, writeFileSync } from "node:fs";
-import { basename, dirname, join, posix, relative, resolve } from "node:path";
+import { cpSync, existsSync, readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { basename, join, posix, relative } from "node:path";
 import { InputError } from "@kindsmith/core/input-error";
 import { parse } from "yaml";
-import { decoded, IMAGE, segmentOf } from "../shared/addresses";
+import { segmentOf } from "../shared/addresses";
 import type { SearchIndex } from "../shared/pages";
 import { MarkdownDocument } from "./text/markdown";
 import { FRONT_MATTER, readText } from "./text/read-text";
+import { rewriteAlerts } from "./text/rewrite";
 
+/** One of the user's Markdown pages, which Docusaurus' docs plugin draws. */
 export interface ManualPage {
   /** The copy's path in the manual's folder. */
   path: string;
   original: string;
-  /** Its route below `/manual`. */
+  text: string;
+  /** Its route below `/manual`, and its whole address. */
   slug: string;
+  href: string;
   /** Front matter for Docusaurus, where the page has none of its own. */
   defaults: { sidebar_position?: number; sidebar_label?: string };
+  /** Its title and its sections, for the search. */
+  articles: SearchIndex["articles"];
+  hasAnchor(anchor: string): boolean;
 }
 
-/** The user's Markdown pages, which Docusaurus' docs plugin draws. */
-export interface Manual {
-  /** Images may come from anywhere in this folder. */
-  root: string;
-  pages: ManualPage[];
-}
+const CONTENTS = 'import DocCardList from "@theme/DocCardList";\n\n# Manual\n\n<DocCardList />\n';
 
 /**
- * Copies the pages in `docs` to the work folder, with the project's README as the first if they
- * have no index. Pages are in the order in which the README links to them, and the others follow.
- * Also returns their headings, for the search.
+ * The pages in `docs`, with the project's README as the first if they have no index. Pages are in
+ * the order in which the README links to them, and the others follow.
  */
-export function copyManual(root: string, docs: string, work: string, base: string) {
+export function readManual(root: string, docs: string, base: string): ManualPage[] {
   if (!statSync(docs).isDirectory())
     throw new InputError(`"docs" names ${docs}, which is no folder`);
-  const folder = join(work, "manual");
-  const filter = (path: string) => path === docs || isPartOfManual(path);
-  cpSync(docs, folder, { recursive: true, dereference: true, filter });
   const readme = join(root, "README.md");
   const readmeText = existsSync(readme) ? readText(readme) : "";
   // The README's table of pages comes after its other mentions of them.
   const mention = (file: string) => readmeText.lastIndexOf(`(${slashed(relative(root, file))})`);
 
-  const pages = readdirSync(folder, { recursive: true, encoding: "utf8" })
-    .map(slashed)
-    // Docusaurus takes what starts with `_` for a part of other pages.
-    .filter((path) => /\.mdx?$/.test(path) && !/(^|\/)_/.test(path))
-    .sort()
-    .map((path): ManualPage => {
-      const original = join(docs, path);
-      const slug = slugOf(path, readText(original));
-      const position = slug === "/" ? -1 : mention(original) + 1;
-      return { path, original, slug, defaults: position ? { sidebar_position: position } : {} };
-    });
-  if (!pages.some(({ slug }) => slug === "/")) {
-    const list = 'import DocCardList from "@theme/DocCardList";\n\n# Manual\n\n<DocCardList />\n';
-    const path = readmeText ? "index.md" : "index.mdx";
-    writeFileSync(join(folder, path), readmeText || list);
-    const defaults = { sidebar_position: -1, sidebar_label: "Overview" };
-    pages.unshift({ path, original: readme, slug: "/", defaults });
-  }
-
-  const articles: SearchIndex["articles"] = pages.flatMap(({ path, slug, defaults }) => {
-    const text = readText(join(folder, path));
-    const document = new MarkdownDocument(text.replace(FRONT_MATTER, ""));
-    const href = posix.join(base, "manual", slug, "/");
-    const title = frontMatterOf(text).title ?? document.title ?? posix.basename(slug);
-    const page = defaults.sidebar_label ?? String(title);
-    const sections = document.headings.filter(({ level }) => level > 1);
-    return [
-      { label: String(title), page, href },
-      ...sections.map(({ label, href: anchor }) => ({ label, page, href: href + anchor })),
-    ];
+  const pages = pagesIn(docs, "").map((path) => {
+    const original = join(docs, path);
+    const text = readText(original);
+    const slug = slugOf(path, text);
+    const position = slug === "/" ? -1 : mention(original) + 1;
+    const defaults = position ? { sidebar_position: position } : {};
+    return pageOf({ path, original, text, slug, defaults }, base);
   });
-  return { manual: { root, pages } satisfies Manual, articles };
+  if (pages.some(({ slug }) => slug === "/")) return pages;
+  const [path, text] = readmeText ? ["index.md", readmeText] : ["index.mdx", CONTENTS];
+  const defaults = { sidebar_position: -1, sidebar_label: "Overview" };
+  return [pageOf({ path, original: readme, text, slug: "/", defaults }, base), ...pages];
 }
 
-/**
- * The images that the pages show or link to, by their addresses under `manual/files/`. Docusaurus'
- * own copies have names that change with their content, so other sites link to these.
- */
-export function manualImages({ root, pages }: Manual, base: string): Map<string, string> {
-  const images = new Map<string, string>();
-  for (const { original } of pages.filter(({ original }) => existsSync(original))) {
-    for (const target of new MarkdownDocument(readText(original)).targets) {
-      const file = resolve(dirname(original), decoded(target.replace(/[#?].*/, "")));
-      const steps = slashed(relative(root, file)).split("/");
-      if (!IMAGE.test(file) || steps[0] === ".." || !existsSync(file)) continue;
-      if (!statSync(file).isFile()) continue;
-      images.set(`${base}manual/files/${steps.map(segmentOf).join("/")}`, file);
-    }
+function pagesIn(docs: string, folder: string): string[] {
+  return readdirSync(join(docs, folder))
+    .sort()
+    .flatMap((name) => {
+      const [path, file] = [posix.join(folder, name), join(docs, folder, name)];
+      // Docusaurus takes what starts with `_` for a part of other pages.
+      if (name.startsWith("_") || !isPartOfManual(file)) return [];
+      if (statSync(file).isDirectory()) return pagesIn(docs, path);
+      return /\.mdx?$/.test(name) ? [path] : [];
+    });
+}
+
+function pageOf(
+  source: Omit<ManualPage, "href" | "articles" | "hasAnchor">,
+  base: string,
+): ManualPage {
+  const { path, text, slug, defaults } = source;
+  const { headings, title: heading } = new MarkdownDocument(text.replace(FRONT_MATTER, ""), true);
+  const href = posix.join(base, "manual", slug, "/");
+  const title = String(frontMatterOf(text).title ?? heading ?? posix.basename(slug));
+  const page = defaults.sidebar_label ?? title;
+  const sections = headings.filter(({ level }) => level > 1);
+  const articles = [
+    { label: title, page, href, text: headings.find(({ level }) => level === 1)?.text },
+    ...sections.map(({ label, href: anchor, text }) => ({
+      label,
+      page,
+      href: href + anchor,
+      text,
+    })),
+  ];
+  // Programs differ in the punctuation that they keep in an anchor.
+  const letters = (anchor = "") => anchor.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
+  const ids = [...text.matchAll(/\s(?:id|name)=["']?([^\s"'>]+)/g)].map(([, id]) => id);
+  const anchors = new Set(
+    [...headings.map(({ href }) => href), ...ids, "top", "readme"].map(letters),
+  );
+  // MDX can take its headings from other files.
+  const hasAnchor = (anchor: string) => path.endsWith(".mdx") || anchors.has(letters(anchor));
+  return { ...source, href, articles, hasAnchor };
+}
+
+/** GitHub's alerts that Docusaurus' admonitions know by other names. */
+const ADMONITIONS: Record<string, string> = {
+  important: "info[Important]",
+  caution: "danger[Caution]",
+};
+
+/** Copies the manual to a folder of Docusaurus' own, with each page's `text` in its place. */
+export function copyManual(docs: string, pages: ManualPage[], folder: string): void {
+  const filter = (path: string) => path === docs || isPartOfManual(path);
+  cpSync(docs, folder, { recursive: true, dereference: true, filter });
+  const admonition = (sort: string, body: string) =>
+    `:::${ADMONITIONS[sort] ?? sort}\n\n${body}\n\n:::`;
+  for (const { path, text } of pages) {
+    // The copy is read-only if the original is.
+    rmSync(join(folder, path), { force: true });
+    writeFileSync(join(folder, path), rewriteAlerts(text, admonition));
   }
-  return images;
 }
 
 function slashed(path: string): string {

@@ -16,9 +16,9 @@ export function projectPage(series: Series, base: string): ArticlePage {
   const count = counted(groups.flatMap((group) => group.kinds).length, "kind");
   return {
     title: series.title,
+    project: series.name,
     packages: series.notes,
     body: [
-      `<h1>${escapeHtml(series.title)}</h1>`,
       ...series.credits.map(creditOf),
       '<h2 id="versions">Versions</h2>',
       versionsTable(series, base),

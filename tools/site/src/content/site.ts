@@ -2,16 +2,7 @@ import type { Api, Json, Kind } from "@kindsmith/core/model/api";
 import type { ApiValidator } from "@kindsmith/manifests/library";
 import type { Project } from "@kindsmith/targets/generate/projects";
 import type { Example } from "@kindsmith/targets/kit/example";
-import type {
-  ArticlePage,
-  ChangesPage,
-  HomePage,
-  KindPage,
-  LinkGroup,
-  OverviewPage,
-  PackageNote,
-  PageBase,
-} from "../shared/pages";
+import type { PackageNote } from "../shared/pages";
 import type { CrdFacts } from "./kinds/crd-facts";
 import type { ProjectPackage } from "./releases/package-note";
 
@@ -72,27 +63,6 @@ export interface Series {
   notes: PackageNote[];
   /** Oldest first. */
   editions: Edition[];
-}
-
-interface PageSorts {
-  article: ArticlePage;
-  changes: ChangesPage;
-  compare: PageBase;
-  home: HomePage;
-  kind: KindPage;
-  overview: OverviewPage;
-}
-
-/** Receives the site's content as it is made. */
-export interface SiteWriter {
-  /** Pages that are given the same `sidebar` array share one download of it. */
-  page<S extends keyof PageSorts>(
-    sort: S,
-    href: string,
-    data: PageSorts[S],
-    sidebar: LinkGroup[],
-  ): void;
-  file(href: string, content: string | Uint8Array): void;
 }
 
 /** An edition's packages that have reference pages. */

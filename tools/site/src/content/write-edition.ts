@@ -1,72 +1,78 @@
-import { comparisonHref, featuredKindHref, searchIndexHref } from "../shared/addresses";
-import type { Comparison, LinkGroup, SearchIndex } from "../shared/pages";
+import { comparisonHref, featuredKindHref, isCompared, searchIndexHref } from "../shared/addresses";
+import type { LinkGroup, SearchIndex } from "../shared/pages";
 import { comparison } from "./comparison";
 import { featuredIn } from "./home";
-import { catalogOf, documentedKinds } from "./kinds/catalog";
+import { catalogOf, documentedKinds, groupTitle } from "./kinds/catalog";
 import { type KindContext, kindPage } from "./kinds/kind-page";
 import { byPurpose } from "./kinds/purposes";
 import { writeEditionReference } from "./reference/write-reference";
 import { searchIndex } from "./search-index";
-import { kindHref, notesOf, type PackageDocs, referencesOf, type SiteWriter } from "./site";
+import { kindHref, notesOf, type PackageDocs, referencesOf } from "./site";
+import type { SiteContent } from "./site-content";
 
 export interface EditionContext extends KindContext {
   libraries: PackageDocs[];
   articles: SearchIndex["articles"];
 }
 
-/** Writes all that belongs to one version of one API. */
-export function writeEdition(context: EditionContext, site: SiteWriter): void {
+/** A sidebar is in the markup of each page, so with more kinds than this it has only one group. */
+const MAX_SIDEBAR_LINKS = 300;
+
+/** Adds all that belongs to one version of one API. */
+export function writeEdition(context: EditionContext, site: SiteContent): void {
   const { series, edition, symbols } = context;
-  const groups = catalogOf(edition);
-  const sidebar: LinkGroup[] = groups.map(({ title, kinds }) => ({
+  const { editions } = series;
+  const groups: LinkGroup[] = catalogOf(edition).map(({ title, kinds }) => ({
     title,
     links: kinds.map(({ label, href }) => ({ label, href })),
   }));
+  const isLong = groups.flatMap(({ links }) => links).length > MAX_SIDEBAR_LINKS;
+  const sidebars = new Map(groups.map((group) => [group.title, isLong ? [group] : groups]));
   const everywhere = (path: string) => ({
     edition: edition.href,
-    counterparts: series.editions.map(({ href }) => ({ href: href + path })),
+    counterparts: editions.map(({ href }) => ({ href: href + path })),
   });
 
   for (const kind of documentedKinds(edition)) {
-    site.page("kind", kindHref(edition, kind.type), kindPage(context, kind), sidebar);
+    const sidebar = sidebars.get(groupTitle(kind)) as LinkGroup[];
+    site.page("kind", kindHref(edition, kind.type), () => kindPage(context, kind), sidebar);
   }
   writeEditionReference(context, site);
-  site.file(featuredKindHref(edition.href), JSON.stringify(featuredIn(context) ?? null));
+  site.json(featuredKindHref(edition.href), () => featuredIn(context) ?? null);
 
-  const links = [
-    { label: `About ${series.title}`, href: series.href },
-    { label: "What changed", href: `${edition.href}changes/` },
-    ...referencesOf(edition).map(({ specifier, href }) => ({ label: specifier, href })),
-  ];
-  const overview = {
+  const overview = () => ({
     title: edition.title,
     ...everywhere(""),
     packages: notesOf(edition),
-    links,
+    links: [
+      { label: `About ${series.title}`, href: series.href },
+      { label: "What changed", href: `${edition.href}changes/` },
+      ...referencesOf(edition).map(({ specifier, href }) => ({ label: specifier, href })),
+    ],
     groups: byPurpose(edition),
-  };
-  site.page("overview", edition.href, overview, sidebar);
+  });
+  site.page("overview", edition.href, overview, isLong ? [] : groups);
 
-  const previous = series.editions[series.editions.indexOf(edition) - 1];
-  let sincePrevious: Comparison | undefined;
-  for (const other of series.editions) {
-    if (other === edition) continue;
-    const changes = comparison(series.editions, other, edition);
-    site.file(comparisonHref(edition.href, other.version), JSON.stringify(changes));
-    if (other === previous) sincePrevious = changes;
+  for (const other of editions) {
+    if (other === edition || !isCompared(editions, other, edition)) continue;
+    site.json(comparisonHref(edition.href, other.version), () =>
+      comparison(editions, other, edition),
+    );
   }
-  const notes = {
+  const previous = editions[editions.indexOf(edition) - 1];
+  const notes = () => ({
     title: `What changed in ${edition.title}`,
     ...everywhere("changes/"),
     api: series.name,
-    comparison: sincePrevious,
-  };
-  const allNotes = series.editions
+    comparison: previous && comparison(editions, previous, edition),
+  });
+  const allNotes = editions
     .map(({ title, href }) => ({ label: title, href: `${href}changes/` }))
     .reverse();
   site.page("changes", `${edition.href}changes/`, notes, [{ title: "Changes", links: allNotes }]);
 
-  const modules = symbols.importable(referencesOf(edition), context.libraries);
-  const index = searchIndex(series.editions, edition, modules, context.articles);
-  site.file(searchIndexHref(edition.href), JSON.stringify(index));
+  site.json(searchIndexHref(edition.href), () => {
+    const modules = symbols.importable(referencesOf(edition), context.libraries);
+    return searchIndex(editions, edition, modules, context.articles);
+  });
 }

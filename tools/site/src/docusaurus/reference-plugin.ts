@@ -29,7 +29,8 @@ export function referencePlugin(load: () => Promise<ContentManifest>): Plugin<Co
 
     postBuild({ content: { site, routes, files }, outDir, baseUrl, siteConfig }) {
       const placeOf = (href: string) => join(outDir, href.slice(baseUrl.length));
-      cpSync(files, placeOf(site.base), { recursive: true });
+      // A site at the root of someone's Docusaurus site leaves their own files alone.
+      cpSync(files, placeOf(site.base), { recursive: true, force: false });
       if (siteConfig.trailingSlash !== false) return;
       // Such a site has `Pod.html`, and our links lead to `Pod/`.
       for (const { href } of routes) {

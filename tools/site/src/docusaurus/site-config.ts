@@ -3,7 +3,6 @@ import type { Config, Plugin } from "@docusaurus/types";
 import { readContent } from "../build/content-folder";
 import { ownFile } from "../build/own-files";
 import { NAVBAR_ITEMS } from "../shared/names";
-import { manualLinks } from "./manual-links";
 import { referencePlugin } from "./reference-plugin";
 
 /** Code in Markdown pages has the colours of the reference's. */
@@ -22,13 +21,8 @@ const CODE_COLOURS = {
 export default function siteConfig(work: string): Config {
   const content = readContent(work);
   const { site, title, tagline, url, logo, links, manual } = content;
-  const pages = new Map(manual?.pages.map((page) => [join(work, "manual", page.path), page]));
-  const docs = manual && {
-    path: "manual",
-    routeBasePath: "manual",
-    breadcrumbs: false,
-    beforeDefaultRemarkPlugins: [() => manualLinks(manual, pages)],
-  };
+  const pages = new Map(manual.map((page) => [join(work, "manual", page.path), page]));
+  const docs = manual.length > 0 && { path: "manual", routeBasePath: "manual", breadcrumbs: false };
   return {
     title,
     tagline,
@@ -38,7 +32,7 @@ export default function siteConfig(work: string): Config {
     baseUrl: site.base,
     baseUrlIssueBanner: false,
     trailingSlash: true,
-    onBrokenLinks: "warn",
+    onBrokenLinks: "throw",
     // A field's anchor exists only once the tree has opened it.
     onBrokenAnchors: "ignore",
     favicon: logo,
@@ -47,7 +41,6 @@ export default function siteConfig(work: string): Config {
     markdown: {
       // `.md` is CommonMark, as on GitHub, and `.mdx` is MDX.
       format: "detect",
-      hooks: { onBrokenMarkdownImages: "warn" },
       async parseFrontMatter(file) {
         const parsed = await file.defaultParseFrontMatter(file);
         const { defaults, slug } = pages.get(file.filePath) ?? {};
@@ -58,7 +51,7 @@ export default function siteConfig(work: string): Config {
       [
         "classic",
         {
-          docs: docs ?? false,
+          docs,
           blog: false,
           pages: false,
           debug: false,
@@ -83,11 +76,11 @@ export default function siteConfig(work: string): Config {
         items: [
           { type: NAVBAR_ITEMS.version, position: "left" },
           { type: NAVBAR_ITEMS.sections, position: "left" },
-          ...(manual ? [{ label: "Manual", to: "manual/" }] : []),
-          ...links.map(({ label, href }) => ({
+          ...(docs ? [{ label: "Manual", to: `${site.base}manual/` }] : []),
+          ...links.map(({ label, href, isFile }) => ({
             label,
             position: "right",
-            [href.startsWith("/") ? "to" : "href"]: href,
+            [href.startsWith("/") && !isFile ? "to" : "href"]: isFile ? `pathname://${href}` : href,
           })),
           { type: NAVBAR_ITEMS.search, position: "right" },
         ],

@@ -2,116 +2,136 @@ import { escaped } from "@kindsmith/core/markdown-escapes";
 import type { Kind } from "@kindsmith/core/model/api";
 import { apiVersionOf, typeOf } from "@kindsmith/core/model/query";
 import { checkOf, chooseManifest, type Manifest } from "../content/examples/manifests";
-import { yamlSnippet } from "../content/examples/snippets";
 import { fieldTree } from "../content/kinds/field-tree";
-import { badgesOf, resourceFacts } from "../content/kinds/kind-page";
+import { resourceFacts } from "../content/kinds/kind-facts";
+import { badgesOf } from "../content/kinds/kind-page";
+import { kubectlFactsOf } from "../content/kinds/short-names";
 import type { Edition, Series } from "../content/site";
-import type { TreeField, TreeNode } from "../shared/pages";
-import { code, codeBlock, description, item, link } from "./text";
+import type { TreeField, TreeNode, TreeRule } from "../shared/pages";
+import { Slugs } from "../shared/slugs";
+import { type Section, sectionsOf } from "./kind-sections";
+import { cell, code, codeBlock, description, link, table } from "./text";
 
-/** A kind as Markdown blocks. Each type of object has one section, named by its shortest path. */
-export function kindBlocks(series: Series, edition: Edition, kind: Kind, examples: Manifest[]) {
-  const type = typeOf(edition.api, kind.type);
-  const nodes = fieldTree(series.editions, edition, kind, () => undefined, description);
-  const deprecated = kind.deprecated ?? type.deprecated;
-  const sections = sectionsOf(nodes, kind.kind);
-  const fieldItem = (field: TreeField) => {
-    const anchor = sections.get(field.node ?? -1)?.anchor;
-    return fieldAsItem(field, anchor ? link(code(field.type), `#${anchor}`) : code(field.type));
-  };
-  return [
-    [code(apiVersionOf(kind)), ...badgesOf(series, edition, kind).map(escaped)].join(", "),
-    deprecated ? `**Deprecated.** ${escaped(deprecated)}` : "",
-    description(type.description),
-    resourceFacts(kind)
-      .map(([label, value]) => `- ${label}: ${escaped(value)}`)
-      .join("\n"),
-    ...exampleBlocks(edition, kind, examples),
-    ...[...sections].flatMap(([index, { heading }]) => {
-      const node = nodes[index] as TreeNode;
-      return [`## ${heading}`, ...constraintsOf(node), ...node.fields.map(fieldItem)];
-    }),
-  ];
-}
+/** A kind as Markdown, with one table for each type of object in it. */
+export class KindFile {
+  private readonly nodes: TreeNode[];
+  private readonly sections: Map<number, Section>;
+  private readonly anchors = new Map<Section, string>();
+  private readonly hasExample: boolean;
 
-function exampleBlocks(edition: Edition, kind: Kind, examples: Manifest[]): string[] {
-  if (!kind.resource?.verbs.includes("create")) return [];
-  const { manifest, problems } = chooseManifest(
-    edition.api,
-    kind,
-    examples,
-    checkOf(edition, kind),
-  );
-  const caveat = `This is a starting point. The validator still reports: ${problems.join("; ")}`;
-  return [
-    "## Example",
-    codeBlock(yamlSnippet(manifest), "yaml"),
-    problems[0] ? escaped(caveat) : "",
-  ];
-}
-
-/** The sections in the order of a manifest, with the anchors that GitHub and Docusaurus give them. */
-function sectionsOf(nodes: TreeNode[], kind: string) {
-  const paths = new Map<number, string[]>([[0, []]]);
-  for (const [index, path] of paths) {
-    for (const { name, node } of nodes[index]?.fields ?? []) {
-      // Every kind has the same metadata, which is longer than most kinds.
-      const isMetadata = index === 0 && name === "metadata";
-      if (node !== undefined && !paths.has(node) && !isMetadata) paths.set(node, [...path, name]);
+  /** @param slugs has had the headings before the kind's sections, if it shares its file */
+  constructor(
+    private readonly series: Series,
+    private readonly edition: Edition,
+    private readonly kind: Kind,
+    slugs?: Slugs,
+  ) {
+    this.nodes = fieldTree(series.editions, edition, kind, () => undefined, description);
+    this.sections = sectionsOf(this.nodes);
+    this.hasExample = kind.resource?.verbs.includes("create") ?? false;
+    const headings = slugs ?? new Slugs();
+    if (!slugs) headings.next(kind.kind);
+    if (this.hasExample) headings.next("Example");
+    for (const section of new Set(this.sections.values())) {
+      this.anchors.set(section, headings.next(section.path || "Fields"));
     }
   }
-  const sections = new Map<number, { heading: string; anchor: string }>();
-  const uses = new Map([[kind.toLowerCase(), 1]]);
-  if (!uses.has("example")) uses.set("example", 1);
-  const add = (index: number, path: string[]) => {
-    const text = path.join(".") || "Fields";
-    const slug = text
-      .toLowerCase()
-      .replace(/[^\p{L}\p{N} _-]/gu, "")
-      .replaceAll(" ", "-");
-    const count = uses.get(slug) ?? 0;
-    uses.set(slug, count + 1);
-    const anchor = count ? `${slug}-${count}` : slug;
-    sections.set(index, { heading: path.length > 0 ? code(text) : text, anchor });
-    for (const { name, node = -1 } of nodes[index]?.fields ?? []) {
-      const shortest = paths.get(node);
-      if (shortest?.join() === [...path, name].join() && !sections.has(node)) add(node, shortest);
-    }
-  };
-  add(0, []);
-  return sections;
+
+  /** The anchor of the table that has the field at a path. */
+  anchorOf(path: string[]): string | undefined {
+    const holder = path
+      .slice(0, -1)
+      .reduce(
+        (index, name) => this.nodes[index]?.fields.find((each) => each.name === name)?.node ?? -1,
+        0,
+      );
+    return this.anchors.get(this.sections.get(holder) as Section);
+  }
+
+  /** @param marks those of its sections' headings */
+  blocks(examples: Manifest[], marks = "##"): string[] {
+    const { series, edition, kind } = this;
+    const type = typeOf(edition.api, kind.type);
+    const deprecated = kind.deprecated ?? type.deprecated;
+    const columns = kubectlFactsOf(edition, kind).columns.map(
+      ({ name, jsonPath }) => `${escaped(name)} (${code(jsonPath)})`,
+    );
+    const rules = [...this.anchors].flatMap(([section, anchor]) => ruleRows(section, anchor));
+    return [
+      [code(apiVersionOf(kind)), ...badgesOf(series, edition, kind).map(escaped)].join(", "),
+      deprecated ? `**Deprecated.** ${escaped(deprecated)}` : "",
+      description(type.description),
+      [
+        ...resourceFacts(edition, kind).map(([label, value]) => `- ${label}: ${escaped(value)}`),
+        ...(columns.length > 0 ? [`- Columns: ${columns.join(", ")}`] : []),
+      ].join("\n"),
+      ...(this.hasExample ? [`${marks} Example`, ...this.example(examples)] : []),
+      ...[...this.anchors.keys()].flatMap(({ node, path, lead = "" }) => [
+        `${marks} ${path ? code(path) : "Fields"}`,
+        lead,
+        factsOf(node),
+        table(
+          ["Field", "Type", "Description"],
+          node.fields.map((field) => this.row(field)),
+        ),
+      ]),
+      rules.length > 0 ? `${marks} Rules` : "",
+      table(["On", "Message", "Rule"], rules),
+    ];
+  }
+
+  private example(examples: Manifest[]): string[] {
+    const { edition, kind } = this;
+    const { yaml, problems } = chooseManifest(edition.api, kind, examples, checkOf(edition, kind));
+    const caveat = `This is a starting point. The validator still reports: ${problems.join("; ")}`;
+    return [codeBlock(yaml, "yaml"), problems[0] ? escaped(caveat) : ""];
+  }
+
+  private row(field: TreeField): string[] {
+    const { name, type, values, meanings, holds, itemDescription, history = [] } = field;
+    const section = this.sections.get(field.node ?? -1);
+    const marks = [
+      field.required && "required",
+      field.mayBeRequired && "may be required",
+      field.forbidden && "not allowed here",
+      field.deprecated && "deprecated",
+    ];
+    const allowed = values?.map((value, index) =>
+      `${code(value)} ${meanings?.[index] ?? ""}`.trim(),
+    );
+    // Its own section has what is said of each object, unless it shares that with another field.
+    const each = itemDescription !== section?.lead && itemDescription;
+    return [
+      cell([code(name), ...marks.map((mark) => mark && `**${mark}**`)]),
+      cell([section ? link(code(type), `#${this.anchors.get(section)}`) : code(type)]),
+      cell([
+        field.description,
+        each && `Each ${holds}:\n${each}`,
+        ...(field.remarks ?? []),
+        allowed && `Values:${meanings ? ["", ...allowed].join("\n- ") : ` ${allowed.join(", ")}`}`,
+        factsOf(field),
+        ...history.map(({ version, text }) => escaped(`In ${version}: ${text}`)),
+      ]),
+    ];
+  }
 }
 
-function fieldAsItem(field: TreeField, type: string): string {
-  const marks = [
-    type,
-    field.required && "required",
-    field.forbidden && "not allowed here",
-    field.deprecated && "deprecated",
-  ];
-  const details = [
-    ...valueLines(field),
-    ...constraintsOf(field),
-    ...(field.history ?? []).map(({ version, text }) => `- In ${escaped(`${version}: ${text}`)}`),
-  ];
-  const head = `**${code(field.name)}** (${marks.filter(Boolean).join(", ")})`;
-  return item(
-    [head, field.description ?? "", ...(field.remarks ?? []), details.join("\n")].filter(Boolean),
-  );
+function factsOf({ facts = [] }: Pick<TreeField, "facts">): string {
+  return facts.map(([label, value]) => `${escaped(label)}: ${code(value)}`).join("; ");
 }
 
-function valueLines({ values, meanings }: TreeField): string[] {
-  if (!values) return [];
-  if (!meanings) return [`- Allowed values: ${values.map(code).join(", ")}`];
-  const items = values.map((value, index) => `  - ${code(value)} ${meanings[index]}`.trimEnd());
-  return ["- Allowed values:", ...items];
-}
-
-function constraintsOf({ facts = [], rules = [] }: Pick<TreeField, "facts" | "rules">): string[] {
+function ruleRows({ node, path }: Section, anchor: string): string[][] {
+  const rowsAt = (place: string, rules: TreeRule[] = []) =>
+    rules.map(({ rule, message, messageExpression, each }) => {
+      const suffix = each === "item" ? "[]" : each ? ".*" : "";
+      return [
+        cell([link(place ? code(place + suffix) : "The object", `#${anchor}`)]),
+        cell([message && escaped(message), messageExpression && code(messageExpression)]),
+        cell([code(rule)]),
+      ];
+    });
   return [
-    ...facts.map(([label, value]) => `- ${escaped(label)}: ${code(value)}`),
-    ...rules.map(
-      ({ rule, message }) => `- Rule: ${message ? `${escaped(message)} ` : ""}(${code(rule)})`,
-    ),
+    ...rowsAt(path, node.rules),
+    ...node.fields.flatMap(({ name, rules }) => rowsAt(path ? `${path}.${name}` : name, rules)),
   ];
 }

@@ -14,6 +14,10 @@ function fenceFor(text: string, shortest: number): string {
 
 export function code(text: string): string {
   const line = text.replace(/\s*[\r\n]\s*/g, " ");
+  // In a table, programs disagree on whether `\\|` ends a cell.
+  if (line.includes("\\|")) {
+    return `<code>${line.replace(/[^a-z\d ]/giu, (mark) => `&#${mark.codePointAt(0)};`)}</code>`;
+  }
   const [fence, space] = [fenceFor(line, 1), /^`|`$|^$/.test(line) ? " " : ""];
   return fence + space + line + space + fence;
 }
@@ -23,7 +27,7 @@ export function codeBlock(text: string, language = ""): string {
   return `${fence}${language}\n${text.replace(/\n$/, "")}\n${fence}`;
 }
 
-function destination(address: string): string {
+export function destination(address: string): string {
   return address.replace(/[\s()<>\\{}]/g, (character) =>
     "()".includes(character) ? `\\${character}` : encodeURIComponent(character),
   );
@@ -135,4 +139,33 @@ function isBareAddress(tokens: Token[], start: number): boolean {
     escapedPart(address) === address &&
     /^[.,)]* /.test(after)
   );
+}
+
+const LINE_BREAK = "<br />";
+
+/** Blocks of Markdown on one line, as a table's cell needs them. */
+export function cell(blocks: (string | false | undefined)[]): string {
+  return blocks
+    .filter(Boolean)
+    .join("\n")
+    .replace(/^ *(`{3,})\n(.*?)\n *\1$/gms, (_, _fence, text: string) =>
+      text
+        .split("\n")
+        .filter((line) => line.trim())
+        .map((line) =>
+          line.replace(
+            /^( *)(.*)/,
+            (_, indent, rest) => "\u00a0".repeat(indent.length) + code(rest),
+          ),
+        )
+        .join("\n"),
+    )
+    .replace(/^( *)- /gm, (_, indent) => `${"\u00a0".repeat(indent.length)}• `)
+    .replace(/\n+ */g, LINE_BREAK)
+    .replaceAll("|", "\\|");
+}
+
+export function table(head: string[], rows: string[][]): string {
+  if (rows.length === 0) return "";
+  return [head, head.map(() => "---"), ...rows].map((row) => `| ${row.join(" | ")} |`).join("\n");
 }

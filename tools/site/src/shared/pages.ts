@@ -46,9 +46,9 @@ export interface PackageNote {
   version?: string;
   /** Whether that version is released, in a few words. */
   state: string;
-  /** The command that installs it. */
-  install: string;
-  /** Its place on the releases page. */
+  /** The command that installs it, if one is known to work. */
+  install?: string;
+  /** The page of its release. */
   href?: string;
 }
 
@@ -155,6 +155,13 @@ export interface Example {
   problems: string[];
 }
 
+/** A column of `kubectl get`. */
+export interface PrinterColumn {
+  name: string;
+  jsonPath: string;
+  description?: string;
+}
+
 export interface KindPage extends PageBase {
   kind: string;
   apiVersion: string;
@@ -163,6 +170,9 @@ export interface KindPage extends PageBase {
   deprecated?: string;
   badges: string[];
   facts: [string, string][];
+  columns: PrinterColumn[];
+  operations: { path: string; methods: string[] }[];
+  history: (Link & { version: string })[];
   /** The first is the kind itself. */
   nodes: TreeNode[];
   example?: Example;
@@ -186,6 +196,8 @@ export interface OverviewPage extends PageBase {
 
 /** A page whose body is ready: a project's own, the changelogs and TypeDoc's reference. */
 export interface ArticlePage extends PageBase {
+  /** It is the title by default. */
+  heading?: Html;
   body: Html;
   contents: Link[];
   /** Takes the place of `contents` on a page whose anchors fall into groups. */

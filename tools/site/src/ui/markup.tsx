@@ -3,7 +3,7 @@ import type { Html, Link } from "../shared/pages";
 
 interface MarkupProps {
   html: Html;
-  as?: "div" | "span" | "p";
+  as?: "div" | "span" | "p" | "h1";
   className?: string;
 }
 

@@ -2,10 +2,10 @@ import type { PackageNote } from "../shared/pages";
 
 /** Says which packages a page describes, and how to install each. */
 export function PackageNotes({
-  notes,
+  notes = [],
   label = "Packages",
 }: {
-  notes: PackageNote[];
+  notes?: PackageNote[];
   label?: string;
 }) {
   if (notes.length === 0) return null;
@@ -18,12 +18,14 @@ export function PackageNotes({
             {", "}
             {href ? <a href={href}>{state}</a> : state}
           </p>
-          <div className="install">
-            <code>{install}</code>
-            <button type="button" className="copy" aria-live="polite">
-              Copy
-            </button>
-          </div>
+          {install && (
+            <div className="install">
+              <code>{install}</code>
+              <button type="button" className="copy" aria-live="polite">
+                Copy
+              </button>
+            </div>
+          )}
         </li>
       ))}
     </ul>

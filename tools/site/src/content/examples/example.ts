@@ -3,7 +3,6 @@ import type { Example } from "../../shared/pages";
 import type { Edition, Program } from "../site";
 import { codeBlock, highlight } from "../text/html";
 import { checkOf, chooseManifest, type Manifest } from "./manifests";
-import { yamlSnippet } from "./snippets";
 
 export interface ExampleSource {
   manifest: Manifest;
@@ -20,9 +19,14 @@ export function exampleSource(
 ): ExampleSource | undefined {
   const creatable = kind.resource?.verbs.includes("create");
   if (!creatable && !written.some((each) => each.kind === kind.kind)) return undefined;
-  const { manifest, problems } = chooseManifest(edition.api, kind, written, checkOf(edition, kind));
+  const { manifest, problems, yaml } = chooseManifest(
+    edition.api,
+    kind,
+    written,
+    checkOf(edition, kind),
+  );
   const programs = edition.programsOf(kind, manifest);
-  return { manifest, problems, yaml: yamlSnippet(manifest), programs };
+  return { manifest, problems, yaml, programs };
 }
 
 export function renderExample({ yaml, programs, problems }: ExampleSource): Example {

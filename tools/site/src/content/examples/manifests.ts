@@ -1,10 +1,13 @@
 import type { Api, Json, Kind } from "@kindsmith/core/model/api";
 import { groupBy } from "@kindsmith/core/model/collections";
 import { apiVersionOf, typeOf } from "@kindsmith/core/model/query";
+import { listFiles } from "@kindsmith/core/sources/io/files";
 import type { Observer } from "@kindsmith/core/sources/observer";
 import { readObjects } from "@kindsmith/manifests/library";
 import type { Edition } from "../site";
+import { readText } from "../text/read-text";
 import { type FieldPath, skeleton } from "./skeleton";
+import { yamlSnippet } from "./snippets";
 
 export type Manifest = Record<string, Json>;
 
@@ -14,9 +17,19 @@ export type Check = (manifest: Manifest) => string[];
 const MAX_ADDED_FIELDS = 4;
 const MAX_TRIED_FIELDS = 60;
 
+/** The documents of a manifest's file that may have comments. */
+const documentsBeside = new WeakMap<Manifest, string[]>();
+
 /** The manifests in a file, or in a folder and those below it, read as kubectl reads them. */
 export function readManifests(path: string): Manifest[] {
-  return readObjects([path]) as Manifest[];
+  return [...listFiles(path)].flatMap((file) => {
+    const manifests = readObjects([file]) as Manifest[];
+    const commented = readText(file)
+      .split(/^---.*$/m)
+      .filter((text) => text.includes("#"));
+    for (const manifest of manifests) documentsBeside.set(manifest, commented);
+    return manifests;
+  });
 }
 
 export function checkOf({ validate }: Edition, kind: Kind): Check {
@@ -64,12 +77,17 @@ function groupOf(manifest: Manifest): string {
  */
 export function chooseManifest(api: Api, kind: Kind, written: Manifest[], check: Check) {
   const apiVersion = apiVersionOf(kind);
-  const manifest = written
+  const chosen = written
     .filter((each) => each.kind === kind.kind && groupOf(each) === kind.group)
     .sort((a, b) => Number(b.apiVersion === apiVersion) - Number(a.apiVersion === apiVersion))
-    .map((each) => ({ ...each, apiVersion }))
-    .find((each) => check(each).length === 0);
-  return manifest ? { manifest, problems: [] } : fromSchema(api, kind, check);
+    .find((each) => check({ ...each, apiVersion }).length === 0);
+  const { manifest, problems } = chosen
+    ? { manifest: { ...chosen, apiVersion }, problems: [] }
+    : fromSchema(api, kind, check);
+  const texts = ((chosen && documentsBeside.get(chosen)) ?? []).map(
+    (text) => `${text.trim().replace(/^(apiVersion: *)\S+/m, `$1${apiVersion}`)}\n`,
+  );
+  return { manifest, problems, yaml: yamlSnippet(manifest, texts) };
 }
 
 function fromSchema(api: Api, kind: Kind, check: Check) {

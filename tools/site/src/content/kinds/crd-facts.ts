@@ -1,11 +1,6 @@
 import type { Api, CrdManifest, Field, Kind, Shape, TypeDef } from "@kindsmith/core/model/api";
 import { typeOf } from "@kindsmith/core/model/query";
-
-export interface PrinterColumn {
-  name: string;
-  jsonPath: string;
-  description?: string;
-}
+import type { PrinterColumn } from "../../shared/pages";
 
 /** What kubectl knows of a kind. */
 export interface KubectlFacts {

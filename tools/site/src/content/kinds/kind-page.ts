@@ -9,6 +9,8 @@ import { type Edition, notesOf, type Series } from "../site";
 import { renderDescription } from "../text/description";
 import { counterpartOf, kindIn, otherVersions } from "./catalog";
 import { fieldTree } from "./field-tree";
+import { kindHistory, operationsOf, resourceFacts } from "./kind-facts";
+import { kubectlFactsOf } from "./short-names";
 
 export interface KindContext {
   series: Series;
@@ -33,7 +35,10 @@ export function kindPage(context: KindContext, kind: Kind): KindPage {
     description: renderDescription(type.description),
     deprecated: kind.deprecated ?? type.deprecated,
     badges: badgesOf(series, edition, kind),
-    facts: resourceFacts(kind),
+    facts: resourceFacts(edition, kind),
+    columns: kubectlFactsOf(edition, kind).columns,
+    operations: operationsOf(edition, kind),
+    history: kindHistory(series.editions, kind),
     nodes: fieldTree(series.editions, edition, kind, classOf),
     example: example && renderExample(example),
     symbols: symbolsOf(context, kind, type),
@@ -54,16 +59,6 @@ export function badgesOf({ editions }: Series, edition: Edition, kind: Kind): st
     before >= 0 && `added in ${editions[before + 1]?.version}`,
     after >= 0 && `removed in ${editions[after]?.version}`,
   ].filter((badge) => typeof badge === "string");
-}
-
-export function resourceFacts({ resource }: Kind): [string, string][] {
-  if (!resource) return [];
-  const facts: [string, string][] = [
-    ["Resource", resource.plural],
-    ["Verbs", resource.verbs.join(", ")],
-    ["Subresources", resource.subresources.join(", ")],
-  ];
-  return facts.filter(([, value]) => value);
 }
 
 function symbolsOf({ edition, symbols }: KindContext, kind: Kind, type: TypeDef): LinkGroup[] {

@@ -1,39 +1,58 @@
 import type { Api, Kind, Shape, TypeId } from "@kindsmith/core/model/api";
+import { append } from "@kindsmith/core/model/collections";
 import { leafOf } from "@kindsmith/core/model/query";
 import { anchorOf } from "../../shared/addresses";
 import { type Edition, kindHref, perEdition } from "../site";
 import { kindsByDemand } from "./catalog";
 
-const pathsByKind = perEdition((edition) =>
-  kindsByDemand(edition).map((kind) => ({ kind, paths: shortestPaths(edition.api, kind.type) })),
-);
+const holdersByType = perEdition((edition) => {
+  const holders = new Map<TypeId, (Way & { kind: Kind })[]>();
+  for (const kind of kindsByDemand(edition)) {
+    for (const [type, way] of shortestPaths(edition.api, kind.type)) {
+      append(holders, type, { kind, ...way });
+    }
+  }
+  return holders;
+});
+
+/** A place in a field tree. */
+export interface TreePlace {
+  edition: Edition;
+  kind: Kind;
+  names: string[];
+}
 
 /**
  * Where a field tree shows a type, or one of its fields: on its own page if it is a kind, else in
  * a preferred kind, else in the most wanted kind that holds it.
  */
-export function treeHref(
+export function treePlace(
   edition: Edition,
   type: TypeId,
   field?: string,
   prefer: (kind: Kind) => boolean = () => false,
-): string | undefined {
+): TreePlace | undefined {
   const places = holdersOf(edition, type);
   const place =
     places.find(({ kind }) => kind.type === type) ??
     places.find(({ kind }) => prefer(kind)) ??
     places[0];
-  if (!place) return undefined;
-  const path = [...place.names, ...(field === undefined ? [] : [field])];
-  return kindHref(edition, place.kind.type) + (path.length > 0 ? `#${anchorOf(path)}` : "");
+  const last = field === undefined ? [] : [field];
+  return place && { edition, kind: place.kind, names: [...place.names, ...last] };
+}
+
+export function placeHref(place: TreePlace | undefined): string | undefined {
+  const anchor = place?.names.length ? `#${anchorOf(place.names)}` : "";
+  return place && kindHref(place.edition, place.kind.type) + anchor;
+}
+
+export function treeHref(edition: Edition, type: TypeId): string | undefined {
+  return placeHref(treePlace(edition, type));
 }
 
 /** The most wanted kinds first, each with the way to a type that it holds. */
 export function holdersOf(edition: Edition, type: TypeId): (Way & { kind: Kind })[] {
-  return pathsByKind(edition).flatMap(({ kind, paths }) => {
-    const way = paths.get(type);
-    return way ? [{ kind, ...way }] : [];
-  });
+  return holdersByType(edition).get(type) ?? [];
 }
 
 interface Way {

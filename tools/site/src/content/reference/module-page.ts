@@ -34,6 +34,9 @@ const GROUP_ORDER = [
   "Types",
 ];
 
+/** On a page with more members than this, each symbol starts as one line. */
+const MAX_OPEN_MEMBERS = 150;
+
 /** The reference of one module, with an anchor for each symbol and each member. */
 export function modulePage(
   module: DocumentedModule,
@@ -54,6 +57,8 @@ export function modulePage(
       .map((alias) => alias.name)
       .filter((alias) => alias !== `${name}Init` && alias !== `${name}Patch`);
 
+  const folded = symbols.flatMap(({ members }) => members).length > MAX_OPEN_MEMBERS;
+
   const entries = [...byName]
     .sort(([a], [b]) => compareText(a, b))
     .map(([name, declared]) => {
@@ -64,6 +69,7 @@ export function modulePage(
           table,
           role,
           aliases: otherFieldsOf(name),
+          folded,
           anchored: symbol === first,
           otherNames: symbol === first ? (otherNames.get(first.id) ?? []).map((e) => e.name) : [],
         }),
@@ -81,9 +87,9 @@ export function modulePage(
   return {
     title,
     packages: module.owner.note && [module.owner.note],
+    heading: escapeHtml(title).replaceAll("/", "/<wbr>"),
     reference: true,
     body: [
-      `<h1>${escapeHtml(title).replaceAll("/", "/<wbr>")}</h1>`,
       opening(guide.example ?? importLine(title, leading)),
       renderDescription(module.description),
       ...groups.map(([group, own]) => `<h2>${group}</h2>${own.map(({ html }) => html).join("")}`),

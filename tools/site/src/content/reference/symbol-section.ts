@@ -27,6 +27,8 @@ export interface SectionContext {
   aliases: string[];
   /** A value and a type may share a name, and only the first then has its anchor. */
   anchored: boolean;
+  /** Whether it starts as one line. */
+  folded: boolean;
 }
 
 export function codeHtml(parts: Code, table: SymbolTable): Html {
@@ -92,20 +94,36 @@ export function symbolSection(symbol: ReflectedSymbol, context: SectionContext):
     return sort === "Constructor" ? list + (inputs ?? "") : list;
   });
 
+  const called = functionTypeOf(symbol, table);
   const same = sameAs(symbol, table);
   const id = anchored ? ` id="${escapeHtml(symbol.name)}"` : "";
   const name = link(`#${encodeURIComponent(symbol.name)}`, escapeHtml(symbol.name));
   const links = (role.links ?? []).map(({ href, label }) => link(href, escapeHtml(label)));
-  return [
-    `<section class="symbol"${id}${same ? sameAttribute(same.label) : ""}>`,
-    `<header><h3>${name}</h3>${links.join("")}</header>`,
+  const inside = [
     signature(symbol),
+    called ? signature(called) : "",
     same ? `<p>It has exactly the fields of ${link(same.href, escapeHtml(same.label))}.</p>` : "",
     prose(symbol),
+    called ? prose(called) : "",
     sharedShape(symbol, otherNames, aliases),
     ...members,
-    "</section>",
   ].join("");
+  const start = `<section class="symbol"${id}${same ? sameAttribute(same.label) : ""}>`;
+  if (!context.folded) {
+    return `${start}<header><h3>${name}</h3>${links.join("")}</header>${inside}</section>`;
+  }
+  const gist = `<span class="summary">${escapeHtml(firstSentence(symbol.description))}</span>`;
+  const line = `<summary><h3>${escapeHtml(symbol.name)}</h3>${gist}</summary>`;
+  const own = link(`#${encodeURIComponent(symbol.name)}`, "Link");
+  return `${start}<details>${line}<header>${own}${links.join("")}</header>${inside}</details></section>`;
+}
+
+/** For a constant whose type is only the name of a function's, that type. */
+function functionTypeOf(symbol: ReflectedSymbol, table: SymbolTable): ReflectedSymbol | undefined {
+  const [, separator, target, more] = symbol.declarations[0] ?? [];
+  if (separator !== ": " || typeof target !== "object" || more) return undefined;
+  const type = table.symbol(target.id);
+  return type?.declarations[0]?.some((part) => String(part).includes("=>")) ? type : undefined;
 }
 
 /** Tells the page where the members of an alias are, so that their anchors lead there. */

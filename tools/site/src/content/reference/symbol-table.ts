@@ -28,6 +28,10 @@ export class SymbolTable {
     return id ? this.hrefs.get(id) : undefined;
   }
 
+  symbol(id: SymbolId): ReflectedSymbol | undefined {
+    return this.homes.get(id)?.symbols.find((each) => each.id === id);
+  }
+
   module(owner: PackageDocs | undefined, path: string): DocumentedModule | undefined {
     return owner && this.byHref.get(hrefOf({ owner, path }));
   }

@@ -1,7 +1,8 @@
 import { groupBy } from "@kindsmith/core/model/collections";
 import type { Counterpart, Link, LinkGroup } from "../../shared/pages";
 import type { KindContext } from "../kinds/kind-page";
-import { type Edition, type PackageDocs, REFERENCE_TARGETS, type SiteWriter } from "../site";
+import { type Edition, type PackageDocs, REFERENCE_TARGETS } from "../site";
+import type { SiteContent } from "../site-content";
 import { moduleGuide } from "./module-guide";
 import { modulePage } from "./module-page";
 import { hrefOf, specifierOf } from "./modules";
@@ -10,17 +11,17 @@ import type { DocumentedModule, SymbolTable } from "./symbol-table";
 type Target = "models" | "pulumi";
 
 /** Writes the pages of an edition's two packages. */
-export function writeEditionReference(context: KindContext, site: SiteWriter): void {
+export function writeEditionReference(context: KindContext, site: SiteContent): void {
   const { series, edition, symbols: table } = context;
   for (const target of REFERENCE_TARGETS) {
     const modules = table.modulesOf(edition[target]);
     const sidebar = sidebarOf(modules);
     for (const module of modules) {
-      const page = modulePage(module, table, moduleGuide(context, target, module.path));
-      const counterparts = series.editions.map((other) =>
-        counterpartOf(module, other, target, table),
-      );
-      const data = { ...page, edition: edition.href, counterparts };
+      const data = () => ({
+        ...modulePage(module, table, moduleGuide(context, target, module.path)),
+        edition: edition.href,
+        counterparts: series.editions.map((other) => counterpartOf(module, other, target, table)),
+      });
       site.page("article", hrefOf(module), data, sidebar);
     }
   }
@@ -30,7 +31,7 @@ export function writeEditionReference(context: KindContext, site: SiteWriter): v
 export function writeLibraryReference(
   libraries: PackageDocs[],
   table: SymbolTable,
-  site: SiteWriter,
+  site: SiteContent,
 ): void {
   const sidebar = libraries.map((library) => ({
     title: library.name,
@@ -38,7 +39,7 @@ export function writeLibraryReference(
   }));
   const filled = sidebar.filter((group) => group.links.length > 0);
   for (const module of libraries.flatMap((library) => table.modulesOf(library))) {
-    site.page("article", hrefOf(module), modulePage(module, table), filled);
+    site.page("article", hrefOf(module), () => modulePage(module, table), filled);
   }
 }
 

@@ -1,27 +1,28 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join, relative } from "node:path";
+import type { PackageHistory } from "./package-history";
 import type { ProjectPackage } from "./package-note";
 
-/** How a package is named and installed in its language. */
+/**
+ * How a package is named and installed in its language. A version in a manifest does not say that it
+ * was published, and until then its name in a registry may be a stranger's. Its tag does say so.
+ */
 export interface Installer {
   name: string;
-  /** The command for a release. Without a version, it is for the latest one. */
-  fromRelease(version: string | undefined): string;
-  /** The command for a folder that `kindsmith generate` wrote. */
-  fromFolder(folder: string): string;
-  /** What else the reader must do for `fromRelease` to work. */
-  condition?: string;
+  /** The command for a release, if that was published. */
+  fromRelease(version: string): string | undefined;
+  /** The command for the package's folder as it is now, in a checkout of the repository. */
+  fromCheckout?: string;
 }
 
 const NPM_TARGETS = ["models", "pulumi", "rest", "json-schema"];
 
-const IN_CHECKOUT = "it installs from a built checkout";
-
-export function npmInstaller(name: string): Installer {
+export function npmInstaller(name: string, history?: PackageHistory): Installer {
+  const isPublished = (tag: string) => history?.git.tags.has(tag) && !history.isPrivate;
   return {
     name,
-    fromRelease: (version = "latest") => `npm install ${name}@${version}`,
-    fromFolder: (folder) => `npm install ${folder}`,
+    fromRelease: (version) =>
+      isPublished(`${name}@${version}`) ? `npm install ${name}@${version}` : undefined,
   };
 }
 
@@ -31,45 +32,32 @@ export function npmInstaller(name: string): Installer {
  * @param root the folder in which commands are run
  */
 export function installerOf(own: ProjectPackage, root: string): Installer | undefined {
-  const { target, name, folder } = own;
-  const steps = relative(root, folder ?? root).replaceAll("\\", "/");
+  const { target, name, folder = root, history } = own;
+  if (NPM_TARGETS.includes(target)) return npmInstaller(name, history);
+  const steps = relative(root, folder).replaceAll("\\", "/");
   const path = steps.startsWith("../") ? steps : `./${steps}`;
-  const inCheckout = (name: string, fromFolder: Installer["fromFolder"]): Installer => ({
-    name,
-    fromFolder,
-    fromRelease: () => fromFolder(/^[\w./@-]+$/.test(path) ? path : JSON.stringify(path)),
-    condition: IN_CHECKOUT,
-  });
+  // A folder that a shell would need quoted gets no line.
+  const has = (file: string) => /^[\w./@-]+$/.test(path) && existsSync(join(folder, file));
 
-  if (NPM_TARGETS.includes(target)) return npmInstaller(name);
-  // A release uploads no wheel by itself, so the name may be a stranger's in a package index.
-  if (target === "python") return inCheckout(name, (folder) => `pip install ${folder}`);
-  if (target !== "go") return undefined;
-
-  const module = folder && goModuleIn(folder);
-  if (!module) return inCheckout(name, (folder) => `go work init . ${folder}`);
-  const fromFolder = (folder: string) => `go mod edit -replace ${module}=${folder}`;
-  // This is the host of a module whose path nobody chose.
-  if (module.startsWith("example.com/")) return inCheckout(module, fromFolder);
+  if (target !== "go") {
+    // Nothing in a repository says whether a wheel was uploaded.
+    const fromCheckout = has("pyproject.toml") ? `pip install ${path}` : undefined;
+    const isPython = target === "python" || target === "pydantic";
+    return isPython ? { name, fromRelease: () => undefined, fromCheckout } : undefined;
+  }
+  const text = has("go.mod") ? readFileSync(join(folder, "go.mod"), "utf8") : "";
+  const module = /^module (\S+)/m.exec(text)?.[1];
+  const bare = module?.replace(/\/v\d+$/, "");
   return {
-    name: withoutMajor(module),
-    fromFolder,
-    fromRelease: (version) => goGet(module, version),
+    name: bare ?? name,
+    fromCheckout: module && `go mod edit -replace ${module}=${path}`,
+    fromRelease(version) {
+      // That is the host of a module whose path nobody chose.
+      if (!bare || bare.startsWith("example.com/")) return undefined;
+      if (!history?.git.tags.has(`${history.git.prefix}v${version}`)) return undefined;
+      // From version 2 on, a module's path ends in its major version.
+      const major = Number.parseInt(version, 10);
+      return `go get ${bare}${major >= 2 ? `/v${major}` : ""}@v${version}`;
+    },
   };
-}
-
-function goModuleIn(folder: string): string | undefined {
-  const file = join(folder, "go.mod");
-  return existsSync(file) ? /^module (\S+)/m.exec(readFileSync(file, "utf8"))?.[1] : undefined;
-}
-
-function withoutMajor(module: string): string {
-  return module.replace(/\/v\d+$/, "");
-}
-
-/** From version 2 on, a module's path ends in its major version. */
-function goGet(module: string, version: string | undefined): string {
-  if (!version) return `go get ${module}@latest`;
-  const major = Number.parseInt(version, 10);
-  return `go get ${withoutMajor(module)}${major >= 2 ? `/v${major}` : ""}@v${version}`;
 }

@@ -3,6 +3,7 @@ import { dirname, join } from "node:path";
 import { readJsonObject } from "@kindsmith/core/sources/io/json-file";
 import type { Observer } from "@kindsmith/core/sources/observer";
 import { readText } from "../text/read-text";
+import { type GitFacts, gitFactsOf } from "./git-facts";
 import { releasePlanOf } from "./release-plan";
 
 /** One entry of a changelog, or the one that the waiting changesets will make. */
@@ -10,6 +11,8 @@ export interface PackageRelease {
   version: string;
   /** Markdown. */
   notes: string;
+  /** The day of its tag, or else of the commit that put it into the changelog. */
+  date?: string;
 }
 
 export interface PackageHistory {
@@ -19,6 +22,8 @@ export interface PackageHistory {
   generated: boolean;
   /** Its version, unless that is still 0.0.0. */
   released?: string;
+  isPrivate: boolean;
+  git: GitFacts;
   next?: PackageRelease;
   /** Its changelog, newest first. */
   releases: PackageRelease[];
@@ -39,13 +44,20 @@ export class PackageHistories {
     if (known || !existsSync(file)) return known;
     const manifest = readJsonObject(file);
     const [name, version] = [manifest.get("name").string(), manifest.get("version").text()];
+    const git = gitFactsOf(folder);
+    const dated = (release: PackageRelease) => ({
+      ...release,
+      date: git.tags.get(`${name}@${release.version}`) ?? git.headings.get(release.version),
+    });
     const history = {
+      isPrivate: manifest.get("private").value === true,
+      git,
       name,
       folder,
       generated: generated || existsSync(join(folder, ".kindsmith.json")),
       released: version === "0.0.0" ? undefined : version,
       next: (await this.planAbove(folder))?.get(name),
-      releases: readChangelog(join(folder, "CHANGELOG.md")),
+      releases: readChangelog(join(folder, "CHANGELOG.md")).map(dated),
     };
     this.all.push(history);
     return history;

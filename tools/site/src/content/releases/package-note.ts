@@ -1,3 +1,4 @@
+import { segmentOf } from "../../shared/addresses";
 import type { PackageNote } from "../../shared/pages";
 import { type Installer, installerOf, npmInstaller } from "./install-lines";
 import type { PackageHistory, PackageRelease } from "./package-history";
@@ -13,18 +14,13 @@ export interface ProjectPackage {
   history?: PackageHistory;
 }
 
-/** What starts the anchors of a package's part of the releases page. */
-export function anchorPrefixOf(name: string): string {
-  return `${name.replace(/^@.*\//, "")}:`;
+export function packageHref(name: string, base: string): string {
+  return `${base}releases/${segmentOf(name.replace(/^@/, ""))}/`;
 }
 
-function hrefOf(name: string, version: string | undefined, base: string): string {
-  const heading = version?.toLowerCase().replace(/[^\w-]/g, "") ?? "next-release";
-  return `${base}releases/#${anchorPrefixOf(name)}${heading}`;
-}
-
-function stateOf(state: string, { condition }: Installer): string {
-  return condition ? `${state}; ${condition}` : state;
+export function releaseHref(history: PackageHistory, release: PackageRelease, base: string) {
+  const segment = release === history.next ? "next" : segmentOf(release.version);
+  return `${packageHref(history.name, base)}${segment}/`;
 }
 
 function releasedNote(
@@ -33,13 +29,13 @@ function releasedNote(
   base: string,
   installer: Installer,
 ) {
-  const isListed = history.releases.some((release) => release.version === version);
+  const release = history.releases.find((each) => each.version === version);
   return {
     name: installer.name,
     version,
-    state: stateOf("released", installer),
+    state: "released",
     install: installer.fromRelease(version),
-    href: isListed ? hrefOf(history.name, version, base) : undefined,
+    href: release && releaseHref(history, release, base),
   };
 }
 
@@ -47,20 +43,26 @@ function releasedNote(
 export function currentNote(
   history: PackageHistory,
   base: string,
-  installer = npmInstaller(history.name),
+  installer = npmInstaller(history.name, history),
   isAhead = false,
 ): PackageNote {
-  const { name, released, next } = history;
-  if (released && !next && !isAhead) return releasedNote(history, released, base, installer);
+  const { released, next } = history;
   const latest = released ? ` (the latest release is ${released})` : "";
-  return {
-    name: installer.name,
-    version: next?.version,
-    state: stateOf(`not released yet${latest}`, installer),
-    install: installer.fromRelease(next?.version),
-    href: next && hrefOf(name, undefined, base),
-  };
+  const note: PackageNote =
+    released && !next && !isAhead
+      ? releasedNote(history, released, base, installer)
+      : {
+          name: installer.name,
+          version: next?.version,
+          state: `not released yet${latest}`,
+          href: next && releaseHref(history, next, base),
+        };
+  const { fromCheckout: install } = installer;
+  if (note.install || !install) return note;
+  return { ...note, state: `${note.state}; it installs from a checkout`, install };
 }
+
+const wordsOf = new WeakMap<PackageRelease, Set<string>>();
 
 /**
  * The newest of a project's versions that each release of its package had, oldest release first.
@@ -70,7 +72,8 @@ export function heldVersions({ releases, next }: PackageHistory, versions: strin
   let held = -1;
   return [...releases.toReversed(), ...(next ? [next] : [])].map((release) => {
     const before = held;
-    const words = new Set(release.notes.match(/[\w@][\w.+@-]*\w/g));
+    const words = wordsOf.get(release) ?? new Set(release.notes.match(/[\w@][\w.+@-]*\w/g));
+    wordsOf.set(release, words);
     held = Math.max(
       held,
       versions.findLastIndex((version) => words.has(version)),
@@ -97,10 +100,9 @@ export function packageNote(own: ProjectPackage, place: Place): PackageNote | un
   const installer = installerOf(own, root);
   // Go's target passes over the minors, which k8s.io/api has.
   if (!installer || (target === "go" && holdsAll)) return undefined;
-  // A name that was never published may be a stranger's in the registry.
-  const local = { name: installer.name, install: installer.fromFolder(`./generated/${target}`) };
-  const how = "kindsmith generate --out generated writes it";
-  if (!history?.released && !history?.next) return { ...local, state: `not released (${how})` };
+  // A project that writes no packages wants only the pages.
+  if (!own.folder && !own.installed) return undefined;
+  if (!history) return { name: installer.name, state: "not released yet" };
   const entries = heldVersions(history, versions);
   if (holdsAll || version === versions.at(-1)) {
     // The sources may have moved on before anyone wrote the changeset.
@@ -111,5 +113,5 @@ export function packageNote(own: ProjectPackage, place: Place): PackageNote | un
     ({ release, held }) => release !== history.next && versions[held] === version,
   );
   if (last) return releasedNote(history, last.release.version, base, installer);
-  return { ...local, state: `no release is known to have ${version} (${how})` };
+  return { name: installer.name, state: `no release is known to have ${version}` };
 }

@@ -3,7 +3,7 @@ import { compareHref } from "../../shared/addresses";
 import type { Html } from "../../shared/pages";
 import { notesBetween } from "../notes-between";
 import type { Edition, Series } from "../site";
-import { escapeHtml, link } from "../text/html";
+import { escapeHtml, link, table } from "../text/html";
 
 /** How much changed between two versions, in a few words. */
 export function changeSummary(from: Edition, to: Edition): string {
@@ -23,13 +23,12 @@ export function versionsTable({ name, editions }: Series, base: string): Html {
     const changes = previous
       ? `${link(`${edition.href}changes/`, changeSummary(previous, edition))} since ${escapeHtml(previous.version)}`
       : "The first version on this site";
-    return `<tr><td>${link(edition.href, escapeHtml(edition.version))}</td><td>${changes}</td></tr>`;
+    return [link(edition.href, escapeHtml(edition.version)), changes];
   });
   const [first, last] = [editions[0] as Edition, editions.at(-1) as Edition];
   const compare = link(compareHref(base, name, first.version, last.version), "Compare any two");
   return [
-    '<div class="table" tabindex="0"><table><thead><tr><th>Version</th><th>Changes</th></tr></thead>',
-    `<tbody>${rows.reverse().join("")}</tbody></table></div>`,
+    table(["Version", "Changes"], rows.reverse()),
     editions.length > 2 ? `<p>${compare}.</p>` : "",
   ].join("");
 }

@@ -31,3 +31,11 @@ export function codeBlock(code: Html, title?: string): Html {
   const button = '<button type="button" class="copy" aria-live="polite">Copy</button>';
   return `<div class="code">${caption}${button}<pre tabindex="0"><code>${code}</code></pre></div>`;
 }
+
+/** A table that scrolls by keyboard. */
+export function table(head: Html[], rows: Html[][]): Html {
+  const row = (tag: string, cells: Html[]) =>
+    `<tr>${cells.map((cell) => `<${tag}>${cell}</${tag}>`).join("")}</tr>`;
+  const body = rows.map((cells) => row("td", cells)).join("");
+  return `<div class="table" tabindex="0"><table><thead>${row("th", head)}</thead><tbody>${body}</tbody></table></div>`;
+}

@@ -1,5 +1,6 @@
 import MarkdownIt, { type Token } from "markdown-it";
 import type { Html, Link } from "../../shared/pages";
+import { Slugs } from "../../shared/slugs";
 import { codeBlock, highlight } from "./html";
 
 const markdown = new MarkdownIt({ linkify: true });
@@ -14,34 +15,30 @@ markdown.renderer.rules.table_close = () => "</table></div>";
 
 export interface Heading extends Link {
   level: number;
+  /** The prose up to the next heading. */
+  text: string;
 }
 
-/** Gives the site's address for a link or an image, or nothing if the site does not have it. */
-export type Resolve = (target: string, sort: "link" | "image") => string | undefined;
-
-/** A Markdown file of the repository. Raw HTML in it stays text, and comments are dropped. */
+/** A Markdown file of the repository. */
 export class MarkdownDocument {
   readonly headings: Heading[] = [];
   private readonly tokens: Token[];
 
-  /** @param anchorPrefix keeps anchors apart when several documents share a page */
-  constructor(text: string, anchorPrefix = "") {
-    const source = text.replace(/^<!--[^\n]*?-->[ \t]*$/gm, "");
-    this.tokens = markdown.parse(source, {});
-    const seen = new Map<string, number>();
+  /** @param html whether its tags count, as on GitHub. Otherwise they stay text. */
+  constructor(text: string, html = false) {
+    this.tokens = markdown.set({ html }).parse(text.replace(/^<!--[^\n]*?-->[ \t]*$/gm, ""), {});
+    const slugs = new Slugs();
     for (const [index, token] of this.tokens.entries()) {
-      if (token.type !== "heading_open") continue;
-      const label = textOf(this.tokens[index + 1]);
-      // GitHub's anchors, so that one link works in both places.
-      const slug = label
-        .toLowerCase()
-        .replace(/[^\p{L}\p{N} _-]/gu, "")
-        .replaceAll(" ", "-");
-      const count = seen.get(slug) ?? 0;
-      seen.set(slug, count + 1);
-      const id = anchorPrefix + (count ? `${slug}-${count}` : slug);
-      token.attrSet("id", id);
-      this.headings.push({ label, href: `#${id}`, level: Number(token.tag.slice(1)) });
+      const section = this.headings.at(-1);
+      if (token.type === "heading_open") {
+        const [, label = "", own] =
+          /^(.*?)(?:\s*\{#(.*)\})?$/s.exec(textOf(this.tokens[index + 1])) ?? [];
+        const id = own ?? slugs.next(label);
+        token.attrSet("id", id);
+        this.headings.push({ label, href: `#${id}`, level: Number(token.tag.slice(1)), text: "" });
+      } else if (section && token.children && this.tokens[index - 1]?.type !== "heading_open") {
+        section.text = `${section.text} ${textOf(token)}`.trim();
+      }
     }
   }
 
@@ -49,43 +46,13 @@ export class MarkdownDocument {
     return this.headings.find((heading) => heading.level === 1)?.label;
   }
 
-  /** The addresses of its links and images. */
-  get targets(): string[] {
-    return this.tokens
-      .flatMap(({ children }) => children ?? [])
-      .flatMap((token) => token.attrGet("href") ?? token.attrGet("src") ?? []);
-  }
-
-  /** A link or an image that `resolve` refuses becomes its text. Renders once. */
-  render(resolve: Resolve, demoteHeadings = 0): Html {
-    for (const token of this.tokens) {
-      if (token.type.startsWith("heading_")) {
-        token.tag = `h${Math.min(6, Number(token.tag.slice(1)) + demoteHeadings)}`;
-      }
-      if (token.children) token.children = resolveTargets(token.children, resolve);
-    }
+  render(): Html {
     return markdown.renderer.render(this.tokens, markdown.options, {});
   }
 }
 
 function textOf(inline: Token | undefined): string {
-  return (inline?.children ?? []).map((token) => token.content).join("");
-}
-
-function resolveTargets(tokens: Token[], resolve: Resolve): Token[] {
-  let unlinked = false;
-  return tokens.flatMap((token) => {
-    if (token.type === "link_close" && unlinked) return [];
-    if (token.type === "link_open") {
-      const href = resolve(token.attrGet("href") ?? "", "link");
-      unlinked = href === undefined;
-      if (href === undefined) return [];
-      token.attrSet("href", href);
-    } else if (token.type === "image") {
-      const source = resolve(token.attrGet("src") ?? "", "image");
-      if (source === undefined) return token.children ?? [];
-      token.attrSet("src", source);
-    }
-    return [token];
-  });
+  const partOf = ({ type, content }: Token) =>
+    type === "softbreak" ? " " : /^(text|code_inline)$/.test(type) ? content : "";
+  return (inline?.children ?? []).map(partOf).join("");
 }

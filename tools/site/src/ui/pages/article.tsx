@@ -3,6 +3,7 @@ import { decoded } from "../../shared/addresses";
 import type { ArticlePage } from "../../shared/pages";
 import { Icon, LinkList, Markup } from "../markup";
 import { Notice } from "../notice";
+import { PackageNotes } from "../package-notes";
 import { Shell } from "../shell";
 import { type RouteProps, usePage } from "../site";
 import { useLiveLocation } from "../use-location";
@@ -16,9 +17,10 @@ export default function Article(props: RouteProps) {
     setMissing(element === null);
     // `:target` does not follow the history that the router writes.
     element?.classList.add("target");
-    if (anchor && element?.id !== anchor) {
-      (element ?? document.getElementById(anchor.split(".")[0] ?? ""))?.scrollIntoView();
-    }
+    const nearest = element ?? document.getElementById(anchor.split(".")[0] ?? "");
+    const closed = nearest?.closest(".symbol")?.querySelector("details");
+    if (closed) closed.open = true;
+    nearest?.scrollIntoView();
     return () => element?.classList.remove("target");
   }, [anchor]);
   const notice = page.reference && missing && (
@@ -30,7 +32,11 @@ export default function Article(props: RouteProps) {
     <Shell page={page} sidebar={sidebar} notice={notice}>
       <div className="with-contents">
         <Contents page={page} anchor={page.reference ? (anchor.split(".")[0] ?? "") : anchor} />
-        <Markup className={`article prose ${page.reference ? "reference" : ""}`} html={page.body} />
+        <div className={page.reference ? "article reference" : "article"}>
+          {page.heading ? <Markup as="h1" html={page.heading} /> : <h1>{page.title}</h1>}
+          <PackageNotes notes={page.packages} />
+          <Markup className="prose" html={page.body} />
+        </div>
       </div>
     </Shell>
   );

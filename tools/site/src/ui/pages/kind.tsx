@@ -1,6 +1,8 @@
 import type { KindPage } from "../../shared/pages";
 import { ExampleTabs } from "../example";
+import { KindTables } from "../kind-tables";
 import { LinkList, Markup } from "../markup";
+import { PackageNotes } from "../package-notes";
 import { Shell } from "../shell";
 import { type RouteProps, usePage } from "../site";
 import { Constraints } from "../tree/constraints";
@@ -35,6 +37,7 @@ export default function Kind(props: RouteProps) {
               </a>
             )}
           </p>
+          <PackageNotes notes={page.packages} />
           {page.deprecated && (
             <p className="notice">
               <strong>Deprecated.</strong> {page.deprecated}
@@ -45,6 +48,7 @@ export default function Kind(props: RouteProps) {
         </div>
         <section className="kind-fields" aria-label="Fields">
           <FieldTree nodes={nodes} kind={kind} subject={`${apiVersion} ${kind} in ${version}`} />
+          <KindTables page={page} />
         </section>
         <section className="kind-side" id="page:example" aria-label="Example and links">
           {example && <ExampleTabs example={example} />}

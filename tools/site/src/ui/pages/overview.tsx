@@ -2,6 +2,7 @@ import { useEffect, useState } from "react";
 import type { KindSummary, OverviewPage } from "../../shared/pages";
 import { FilterBox } from "../filter-box";
 import { LinkList } from "../markup";
+import { PackageNotes } from "../package-notes";
 import { Shell } from "../shell";
 import { type RouteProps, usePage } from "../site";
 import { keepPlace, useLiveLocation } from "../use-location";
@@ -22,6 +23,7 @@ export default function Overview(props: RouteProps) {
   return (
     <Shell page={page} sidebar={sidebar}>
       <h1>{page.title}</h1>
+      <PackageNotes notes={page.packages} />
       <LinkList className="chips" links={page.links} />
       <FilterBox
         className="kind-filter"
