@@ -27,6 +27,16 @@ spec:
                 sizeLimit:
                   x-kubernetes-int-or-string: true
                   pattern: "^[0-9.]+([KMGTPE]i|[kMGTPE])?$"
+                tolerations:
+                  type: array
+                  items:
+                    type: object
+                    properties:
+                      key: { type: string }
+                      operator: { type: string }
+                      value: { type: string }
+                      effect: { type: string }
+                      tolerationSeconds: { type: integer, format: int64 }
                 driver:
                   description: The driver's name, and any settings that it takes.
                   type: object

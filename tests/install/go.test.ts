@@ -20,11 +20,38 @@ const textOf = (pieces, size) =>
 const KEYS = [
   ...["", "-", "a,b", "a`b", 'a"b', "a\\b", "a\nb", "größe", "名前", "_", "type", "url", "URL"],
   ...["deepCopy", "marshalJSON", "unknownFields", "fooBar", "foo-bar", "FooBar", "__x__"],
+  ...["withType", "asWritten"],
   ...fc.sample(textOf([..."aA1_-,'\"`\\ .é\t$"], 4), { seed: 1, numRuns: 100 }),
 ];
-const ROOT_KEYS = ["name", "getName", "objectMeta", "deepCopyObject", "Kind", "Metadata"];
-const KINDS = ["GroupVersion", "AddToScheme", "ListOptions", "WatchEvent", "Status", "Two-words"];
-const GROUP_VERSIONS = ["aux.io/con", "go.mod/main", "3d.io/internal", "a.go/type", "a.io/v1-test"];
+const ROOT_KEYS = [
+  "name",
+  "getName",
+  "objectMeta",
+  "deepCopyObject",
+  "Kind",
+  "Metadata",
+  "withName",
+  "newList",
+  "getKind",
+];
+const KINDS = [
+  "GroupVersion",
+  "AddToScheme",
+  "ListOptions",
+  "WatchEvent",
+  "Status",
+  "Two-words",
+  "StatusApplyConfiguration",
+];
+const GROUP_VERSIONS = [
+  "aux.io/con",
+  "go.mod/main",
+  "3d.io/internal",
+  "a.go/type",
+  "a.io/v1-test",
+  "b.io/apply",
+  "c.io/typed",
+];
 
 /** Pieces of what gofmt reformats, or what vet reads, in a comment. */
 const MARKUP = [
@@ -58,6 +85,7 @@ const VALUES = object({
   count: whole,
   flag: { type: "boolean" },
   tags: list(text),
+  ports: list({ "x-kubernetes-int-or-string": true }),
   deep: mapOf(list(mapOf(object({ tags: list(text), cpu: quantity })))),
   holes: mapOf({ ...object({ count: whole }), nullable: true }),
   maybe: { ...list(text), nullable: true },
@@ -131,15 +159,22 @@ describe("the cases, and awkward names and values", () => {
     expect(await roundTrip(folder, objects)).toEqual(objects);
   });
 
-  test("an edit replaces what was read, and an error names the key", async () => {
+  test("an edit replaces only what it changes, strict decoding sees all, and an apply sends what was set", async () => {
     const main = readFileSync(join(root, "tests/support/go-edit/main.go"));
     writeFiles(folder, { "edit/main.go": main });
     expect(await gofmtComplaints(join(folder, "edit"))).toBe("");
-    await go(folder, "vet", "./edit");
+    // The serializers need more of apimachinery's dependencies than the module itself does.
+    await go(folder, "vet", "-mod=mod", "./edit");
     expect((await go(folder, "run", "./edit")).trimEnd().split("\n")).toEqual([
       '{"anything":9007199254740993,"at":"2024-01-02T03:04:05.6+02:00","cpu":"1500m","maybe":["set"]}',
       '{"anything":null,"count":1}',
       expect.stringMatching(/^cpu: quantities must match/),
+      "2024-04-27 09:00:00.5 +0000 UTC 5368709120",
+      '{"at":"2024-05-01t12:00:00,5+99:00","limits":{"a":"0.5","b":"2"},"ports":[2,5368709120,1]}',
+      '2 true strict decoding error: unknown field "metadata.nam", duplicate field "spec.cpu", unknown field "spec.deep.a[0].b.cpus", unknown field "spek"',
+      "2 false <nil>",
+      expect.stringMatching(/unknown field "cpus" <nil>$/),
+      '{"kind":"Values","apiVersion":"acme.io/v1","metadata":{"name":"a","namespace":"b","labels":{"c":"d"}},"spec":{"count":0,"holes":{"e":null},"tags":[]}}',
     ]);
   });
 });

@@ -7,7 +7,12 @@ import (
 	"fmt"
 
 	v1 "example.com/m/acme.io/v1"
+	"example.com/m/acme.io/v1/apply"
 	"k8s.io/apimachinery/pkg/api/resource"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/serializer"
+	"k8s.io/apimachinery/pkg/util/intstr"
+	"k8s.io/apimachinery/pkg/util/yaml"
 )
 
 func main() {
@@ -26,5 +31,26 @@ func main() {
 		spec.Maybe = []string{"set"}
 	})
 	show(`{"count":1}`, func() { spec.NullFields = append(spec.NullFields, "anything") })
-	show(`{"cpu":"plenty"}`, func() {})
+	show(`{"cpu":true}`, func() {})
+	show(`{"at":"2024-05-01t12:00:00,5+99:00","ports":[5368709120,1],"limits":{"a":"0.5","b":"0.5"}}`, func() {
+		fmt.Println(spec.At.UTC(), spec.Ports[0].IntValue())
+		spec.Ports = append([]intstr.IntOrString{intstr.FromInt32(2)}, spec.Ports...)
+		spec.Limits["b"] = resource.MustParse("2")
+	})
+
+	scheme := runtime.NewScheme()
+	_ = v1.AddToScheme(scheme)
+	mistyped := `{"apiVersion":"acme.io/v1","kind":"Values","metadata":{"nam":"a"},
+		"spec":{"cpu":1,"cpu":2,"deep":{"a":[{"b":{"cpus":1}}]}},"spek":{}}`
+	for _, strict := range []serializer.CodecFactoryOptionsMutator{serializer.EnableStrict, serializer.DisableStrict} {
+		var values v1.Values
+		_, _, err := serializer.NewCodecFactory(scheme, strict).UniversalDeserializer().Decode([]byte(mistyped), nil, &values)
+		fmt.Println(values.Spec.CPU, runtime.IsStrictDecodingError(err), err)
+	}
+	fmt.Println(yaml.UnmarshalStrict([]byte("cpus: 1"), &spec), yaml.Unmarshal([]byte("cpus: 1"), &spec))
+
+	built := apply.Values("a", "b").WithLabels(map[string]string{"c": "d"}).WithSpec(
+		apply.ValuesSpec().WithCount(0).WithTags().WithHoles(map[string]*apply.ValuesSpecHolesApplyConfiguration{"e": nil}))
+	data, _ := json.Marshal(built)
+	fmt.Println(string(data))
 }

@@ -5,16 +5,14 @@ import { declarationComment, fieldComment, goString } from "./text.js";
 
 /** A struct and the enums of its fields. */
 export function declareStruct(file: GoFile, struct: GoStruct): void {
-  const { name, type, fields, aliasOf } = struct;
-  const comment = declarationComment(type);
-  if (aliasOf) file.add(`${comment}type ${name} = ${aliasOf}`);
-  else if (fields.length === 0) file.add(`${comment}type ${name} struct{}`);
-  else {
-    // gofmt aligns the columns of neighbouring fields, but not across an empty line.
-    const body = fields.map((field) => declareField(file, field)).join("\n\n");
-    file.add(comment + block(`type ${name} struct`, [body]));
-  }
+  file.add(declarationComment(struct.type) + declareFields(file, struct.name, struct.fields));
   for (const each of struct.enums) declareEnum(file, each, struct);
+}
+
+export function declareFields(file: GoFile, name: string, fields: StructField[]): string {
+  // gofmt aligns the columns of neighbouring fields, but not across an empty line.
+  const body = fields.map((field) => declareField(file, field)).join("\n\n");
+  return block(`type ${name} struct`, [body]);
 }
 
 function declareField(file: GoFile, field: StructField): string {
@@ -23,11 +21,7 @@ function declareField(file: GoFile, field: StructField): string {
   return `${fieldComment(field)}${name}${file.type(field.type)} ${tag}`;
 }
 
-function declareEnum(
-  file: GoFile,
-  { name, json, base, constants, aliasOf }: GoEnum,
-  owner: GoStruct,
-) {
+function declareEnum(file: GoFile, { name, json, base, constants }: GoEnum, owner: GoStruct) {
   const field = owner.fields.find((each) => each.json === json)?.name;
   const width = constants.reduce((most, constant) => Math.max(most, constant.name.length), 0);
   const lines = constants.map(({ name: constant, value }) => {
@@ -35,15 +29,13 @@ function declareEnum(
     return `\t${constant.padEnd(width)} ${name} = ${literal}\n`;
   });
   file.add(
-    `// ${name} is a value of ${owner.name}.${field}.\ntype ${name} ${aliasOf ? `= ${aliasOf}` : file.type(base)}`,
+    `// ${name} is a value of ${owner.name}.${field}.\ntype ${name} ${file.type(base)}`,
     `const (\n${lines.join("")})`,
   );
 }
 
-export const needsWire = (struct: GoStruct) => struct.fields.some((field) => field.needsWire);
-
 /** The methods of a struct whose JSON holds more than its tags can say. */
-export function declareJsonMethods(file: GoFile, { name }: GoStruct): void {
+export function declareJsonMethods(file: GoFile, name: string): void {
   file.add(
     block(
       `// MarshalJSON implements json.Marshaler.\nfunc (in ${name}) MarshalJSON() ([]byte, error)`,

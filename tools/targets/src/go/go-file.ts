@@ -30,7 +30,7 @@ export class GoFile {
     return spellType(type, ({ name, library, module = this.module }) => {
       if (library) return this.symbol(library, name);
       if (module === this.module) return name;
-      const alias = module.replace(/\..*\/|[^a-z0-9]/g, "").replace(/^\d/, "x$&");
+      const alias = module.replace(/\.[^/]*|[^a-z0-9]/g, "").replace(/^\d/, "x$&");
       return this.imported(`${this.modulePath}/${packageFolder(module)}`, alias, name);
     });
   }

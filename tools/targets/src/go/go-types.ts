@@ -14,7 +14,7 @@ export interface NamedType {
   module?: string;
   /** Whether an assignment would share memory, so that copying takes `DeepCopyInto`. */
   deep?: true;
-  /** Whether it may write a value differently from how it was read. `wire` has the same list. */
+  /** Whether a server stores values that it cannot read, or would write in another way. */
   normalized?: true;
 }
 
@@ -24,6 +24,8 @@ export const metaType = (name: string): NamedType => ({
   library: META,
   deep: true,
 });
+
+const normalized = (type: NamedType): NamedType => ({ ...type, normalized: true });
 
 export const RAW_JSON: NamedType = { ...builtIn("RawExtension"), library: RUNTIME, deep: true };
 export const QUANTITY: NamedType = {
@@ -56,7 +58,7 @@ export function libraryTypeOf(type: TypeDef): NamedType | undefined {
     return `${name}${mayBeLeftOut ? "?" : ""}:${shape.type}`;
   });
   if (!isMeta && (type.open || fields.join(" ") !== CONDITION_FIELDS)) return undefined;
-  return { ...metaType("Condition"), normalized: true };
+  return normalized(metaType("Condition"));
 }
 
 /** The type of a shape that is no list, map or struct, whatever its enum. */
@@ -64,25 +66,25 @@ export function scalarType(shape: Shape): GoType {
   switch (shape.type) {
     case "string":
       return shape.format === "byte" && !shape.enum
-        ? { form: "slice", of: builtIn("byte") }
+        ? { form: "slice", of: normalized(builtIn("byte")) }
         : builtIn("string");
     case "integer":
-      return builtIn(shape.format === "int32" ? "int32" : "int64");
+      return normalized(builtIn(shape.format === "int32" ? "int32" : "int64"));
     case "number":
-      return builtIn("float64");
+      return normalized(builtIn("float64"));
     case "boolean":
       return builtIn("bool");
     case "time":
-      return { ...metaType("Time"), normalized: true };
+      return normalized(metaType("Time"));
     case "micro-time":
-      return { ...metaType("MicroTime"), normalized: true };
+      return normalized(metaType("MicroTime"));
     case "quantity":
       return QUANTITY;
     case "int-or-string":
       // A CRD has no type for quantities. It gives them a pattern that lists the binary suffixes.
       return shape.checks?.pattern?.includes("[KMGTPE]i")
         ? QUANTITY
-        : { ...builtIn("IntOrString"), library: "k8s.io/apimachinery/pkg/util/intstr" };
+        : normalized({ ...builtIn("IntOrString"), library: "k8s.io/apimachinery/pkg/util/intstr" });
     default:
       return RAW_JSON;
   }

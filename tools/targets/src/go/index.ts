@@ -1,5 +1,6 @@
 import { defineTarget, InputError, type OutputFile } from "../kit/index.js";
-import { declareJsonMethods, declareStruct, needsWire } from "./declarations.js";
+import { applyConfigurations, applyFile } from "./apply.js";
+import { declareJsonMethods, declareStruct } from "./declarations.js";
 import { declareDeepCopy } from "./deep-copy.js";
 import { example } from "./example.js";
 import { GoFile } from "./go-file.js";
@@ -13,12 +14,18 @@ import { surface } from "./surface.js";
 /** A Go module with a package for each group version. It needs only `k8s.io/apimachinery`. */
 export const target = defineTarget({
   name: "go",
-  options: { "go-module": { description: "The module's path, such as github.com/acme/apis." } },
+  options: {
+    "go-module": { description: "The module's path, such as github.com/acme/apis." },
+  },
   emit(plan) {
     const modulePath = goModulePath(plan);
     const packages = layOut(ownApi(plan));
     refuseImportCycles(packages);
-    return [...moduleFiles(modulePath), ...packages.flatMap((each) => filesOf(modulePath, each))];
+    return [
+      ...moduleFiles(plan),
+      ...packages.flatMap((each) => filesOf(modulePath, each)),
+      ...[...applyConfigurations(packages)].flatMap((each) => applyFile(modulePath, ...each)),
+    ];
   },
   packaging: (plan) => [readme(plan)],
   surface,
@@ -30,9 +37,11 @@ function filesOf(modulePath: string, { module, structs }: GoPackage): OutputFile
   const [types, copies, json, scheme] = [newFile(), newFile(), newFile(), newFile()];
   for (const struct of structs) {
     declareStruct(types, struct);
-    if (struct.aliasOf) continue;
     declareDeepCopy(copies, struct);
-    if (needsWire(struct)) declareJsonMethods(json, struct);
+    // A kind reads all of its JSON in one pass, and so knows the whole path of an unknown field.
+    if (struct.kind || struct.fields.some((field) => field.needsWire)) {
+      declareJsonMethods(json, struct.name);
+    }
   }
   declareScheme(scheme, structs);
   return [

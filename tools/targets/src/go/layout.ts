@@ -4,7 +4,6 @@ import {
   compareText,
   type Field,
   InputError,
-  identicalTypes,
   type Kind,
   kindsByType,
   leafOf,
@@ -21,6 +20,7 @@ import {
 } from "../kit/index.js";
 import {
   type GoType,
+  innermost,
   libraryTypeOf,
   type NamedType,
   nilable,
@@ -43,8 +43,6 @@ export interface GoStruct {
   fields: StructField[];
   /** The types of those of its fields that have an enum. */
   enums: GoEnum[];
-  /** The struct that it repeats, and is an alias of. */
-  aliasOf?: string;
 }
 
 export interface GoEnum {
@@ -53,7 +51,6 @@ export interface GoEnum {
   json: string;
   base: GoType;
   constants: { name: string; value: string | number }[];
-  aliasOf?: string;
 }
 
 /** The user's own API. The embedded minors beside it are in `k8s.io/api` already. */
@@ -65,10 +62,12 @@ export function ownApi({ apis }: PackagePlan): Api {
   );
 }
 
-/** Settles every name and type of an API's Go packages. */
+/**
+ * Settles every name and type of an API's Go packages. A schema that a CRD repeats is written out
+ * each time: with aliases, programs could mix up two types that a later release tells apart.
+ */
 export function layOut(api: Api): GoPackage[] {
   const kinds = kindsByType(api);
-  const aliases = identicalTypes(api);
   const modules = [...typesByModule(declaredTypes(api))];
   const names = new Map<TypeId, string>();
   const enums = new Map<TypeId, GoEnum[]>();
@@ -108,25 +107,15 @@ export function layOut(api: Api): GoPackage[] {
 
   const structOf = (type: TypeDef): GoStruct => {
     const { id, module } = type;
-    const original = aliases.get(id);
     const own = enums.get(id) ?? [];
-    const enumNames = new Map(own.map(({ json, name }) => [json, name]));
+    const enumTypes = new Map<string, NamedType>(
+      own.map(({ json, name, base }) => [json, { ...innermost(base), name, module }]),
+    );
     const fields = structFields(type, kinds.get(id), (field) => {
-      const name = enumNames.get(field.name);
-      const present = goType(field.shape, name ? { form: "named", name, module } : undefined);
+      const present = goType(field.shape, enumTypes.get(field.name));
       return holdsItself(api, type, field) ? nilable(present) : present;
     });
-    return {
-      name: names.get(id) as string,
-      type,
-      kind: kinds.get(id),
-      fields,
-      enums: own.map((each, i) => ({
-        ...each,
-        aliasOf: original && enums.get(original)?.[i]?.name,
-      })),
-      aliasOf: original && names.get(original),
-    };
+    return { name: names.get(id) as string, type, kind: kinds.get(id), fields, enums: own };
   };
   return modules.map(([module, types]) => ({ module, structs: types.map(structOf) }));
 }

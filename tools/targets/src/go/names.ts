@@ -4,7 +4,8 @@ import { InputError, type PackagePlan, pascalCase } from "../kit/index.js";
 const DEVICE = /^(?:con|prn|aux|nul|com[1-9]|lpt[1-9])(?=\.|$)/i;
 
 /** Folders that mean something to Go, and the module's own files. */
-const TAKEN_STEPS = /^(?:internal|vendor|testdata|go\.(?:mod|sum|work)|package\.json|\w+\.md)$/;
+const TAKEN_STEPS =
+  /^(?:internal|typed|vendor|testdata|go\.(?:mod|sum|work)|package\.json|\w+\.md)$/;
 
 /** Go's keywords, and the other names that no package can have. */
 export const KEYWORDS = new Set(

@@ -30,4 +30,30 @@ var GroupVersion = ${file.symbol(`${RUNTIME}/schema`, "GroupVersion")}{Group: ${
         "return nil",
       ]),
   );
+  for (const struct of structs) declareResource(file, struct, structs);
+}
+
+/** The list of a kind that the package `typed` can reach. */
+export function listOf({ kind }: GoStruct, structs: GoStruct[]): GoStruct | undefined {
+  return kind?.resource && kind.list
+    ? structs.find(({ type }) => type.id === kind.list)
+    : undefined;
+}
+
+function declareResource(file: GoFile, struct: GoStruct, structs: GoStruct[]): void {
+  const { name, kind } = struct;
+  const list = listOf(struct, structs)?.name;
+  if (!list || !kind?.resource) return;
+  const type = file.symbol(META, "APIResource");
+  const facts = [
+    "Group: GroupVersion.Group, Version: GroupVersion.Version",
+    `Kind: ${goString(kind.kind)}, Name: ${goString(kind.resource.plural)}`,
+    `Namespaced: ${kind.resource.scope === "Namespaced"}`,
+  ];
+  file.add(
+    "// APIResource says where the server keeps this kind.\n" +
+      block(`func (*${name}) APIResource() ${type}`, [`return ${type}{${facts.join(", ")}}`]),
+    "// NewList returns an empty list of this kind.\n" +
+      block(`func (*${name}) NewList() *${list}`, [`return &${list}{}`]),
+  );
 }

@@ -39,7 +39,8 @@ const META_FIELDS = `Annotations Continue CreationTimestamp DeletionGracePeriodS
 const RESERVED_IN_KINDS = [
   ...RESERVED,
   ...`APIVersion Kind TypeMeta ObjectMeta ListMeta DeepCopyObject GetObjectKind GetObjectMeta
-  GetListMeta GroupVersionKind SetGroupVersionKind`.split(/\s+/),
+  GetListMeta GroupVersionKind SetGroupVersionKind APIResource NewList IsApplyConfiguration GetKind
+  GetAPIVersion`.split(/\s+/),
   ...META_FIELDS.flatMap((name) => [name, `Get${name}`, `Set${name}`]),
 ];
 
@@ -56,11 +57,15 @@ const NULL_FIELDS = wireField(
   { form: "slice", of: builtIn("string") },
   "lists the keys that are written as null, and not left out, while their fields are nil.",
 );
-const AS_WRITTEN = wireField(
-  "AsWritten",
-  { form: "map", of: builtIn("string") },
-  "keeps the JSON of times and quantities that were not read in their usual form.\nEach is written back that way until its field changes. There is no need to set it.",
-);
+/** Every struct has this map, so none is comparable, and none stops being so when it gains a list. */
+const AS_WRITTEN: StructField = {
+  ...wireField(
+    "AsWritten",
+    { form: "map", of: builtIn("string") },
+    "keeps the JSON of values that Go would write otherwise, until they change.",
+  ),
+  needsWire: false,
+};
 
 function wireField(name: string, type: GoType, description: string): StructField {
   return { name, type, tag: 'json:"-"', needsWire: true, description: `${name} ${description}` };
@@ -82,7 +87,7 @@ export function structFields(
     ...fields,
     ...(type.open ? [UNKNOWN_FIELDS] : []),
     ...(own.some(hasThreeStates) ? [NULL_FIELDS] : []),
-    ...(fields.some((field) => innermost(field.type).normalized) ? [AS_WRITTEN] : []),
+    AS_WRITTEN,
   ];
 }
 
@@ -125,7 +130,7 @@ function structField(field: Field, name: string, present: GoType): StructField {
     type,
     tag,
     required,
-    needsWire: !fitsTag,
+    needsWire: !fitsTag || innermost(type).normalized,
     description,
     deprecated,
   };

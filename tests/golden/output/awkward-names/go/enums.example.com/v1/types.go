@@ -15,6 +15,9 @@ type Sieve struct {
 	metav1.ObjectMeta `json:"metadata,omitzero"`
 
 	Spec *SieveSpec `json:"spec,omitempty"`
+
+	// AsWritten keeps the JSON of values that Go would write otherwise, until they change.
+	AsWritten map[string]string `json:"-"`
 }
 
 // A list of Sieve objects.
@@ -25,6 +28,9 @@ type SieveList struct {
 
 	// The objects in the list.
 	Items []Sieve `json:"items"`
+
+	// AsWritten keeps the JSON of values that Go would write otherwise, until they change.
+	AsWritten map[string]string `json:"-"`
 }
 
 type SieveSpec struct {
@@ -41,6 +47,9 @@ type SieveSpec struct {
 	Passes *intstr.IntOrString `json:"passes,omitempty"`
 
 	Ratio *SieveSpecRatio `json:"ratio,omitempty"`
+
+	// AsWritten keeps the JSON of values that Go would write otherwise, until they change.
+	AsWritten map[string]string `json:"-"`
 }
 
 // SieveSpecAction is a value of SieveSpec.Action.

@@ -15,6 +15,9 @@ type Sweeper struct {
 
 	// Sweeps paths such as logs/*/old and /* anything */ below them.
 	Spec *SweeperSpec `json:"spec,omitempty"`
+
+	// AsWritten keeps the JSON of values that Go would write otherwise, until they change.
+	AsWritten map[string]string `json:"-"`
 }
 
 // A list of Sweeper objects.
@@ -25,6 +28,9 @@ type SweeperList struct {
 
 	// The objects in the list.
 	Items []Sweeper `json:"items"`
+
+	// AsWritten keeps the JSON of values that Go would write otherwise, until they change.
+	AsWritten map[string]string `json:"-"`
 }
 
 // Sweeps paths such as logs/*/old and /* anything */ below them.
@@ -46,6 +52,9 @@ type SweeperSpec struct {
 
 	// Written <bucket>/{prefix} or {{ .Name }}; a | b; size <5 & >1; </details> <!-- open
 	Target *string `json:"target,omitempty"`
+
+	// AsWritten keeps the JSON of values that Go would write otherwise, until they change.
+	AsWritten map[string]string `json:"-"`
 }
 
 // SweeperSpecMode is a value of SweeperSpec.Mode.

@@ -4,6 +4,7 @@
 package v1
 
 import (
+	"maps"
 	"slices"
 
 	"k8s.io/apimachinery/pkg/runtime"
@@ -14,6 +15,7 @@ func (in *Kiln) DeepCopyInto(out *Kiln) {
 	*out = *in
 	in.ObjectMeta.DeepCopyInto(&out.ObjectMeta)
 	out.Spec = in.Spec.DeepCopy()
+	out.AsWritten = maps.Clone(in.AsWritten)
 }
 
 // DeepCopy returns a copy that shares no memory with the receiver.
@@ -42,6 +44,7 @@ func (in *KilnList) DeepCopyInto(out *KilnList) {
 	for key1 := range in.Items {
 		in.Items[key1].DeepCopyInto(&out.Items[key1])
 	}
+	out.AsWritten = maps.Clone(in.AsWritten)
 }
 
 // DeepCopy returns a copy that shares no memory with the receiver.
@@ -98,6 +101,7 @@ func (in *KilnSpec) DeepCopyInto(out *KilnSpec) {
 		out.PotterS = &copy1
 	}
 	in.WarmUp.DeepCopyInto(&out.WarmUp)
+	out.AsWritten = maps.Clone(in.AsWritten)
 }
 
 // DeepCopy returns a copy that shares no memory with the receiver.
@@ -117,6 +121,7 @@ func (in *KilnSpecWarmUp) DeepCopyInto(out *KilnSpecWarmUp) {
 		copy1 := *in.RampMinutes
 		out.RampMinutes = &copy1
 	}
+	out.AsWritten = maps.Clone(in.AsWritten)
 }
 
 // DeepCopy returns a copy that shares no memory with the receiver.

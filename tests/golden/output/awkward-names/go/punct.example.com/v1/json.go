@@ -8,11 +8,41 @@ import (
 )
 
 // MarshalJSON implements json.Marshaler.
+func (in Kiln) MarshalJSON() ([]byte, error) {
+	return wire.Marshal(in)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (in *Kiln) UnmarshalJSON(data []byte) error {
+	return wire.Unmarshal(data, in)
+}
+
+// MarshalJSON implements json.Marshaler.
+func (in KilnList) MarshalJSON() ([]byte, error) {
+	return wire.Marshal(in)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (in *KilnList) UnmarshalJSON(data []byte) error {
+	return wire.Unmarshal(data, in)
+}
+
+// MarshalJSON implements json.Marshaler.
 func (in KilnSpec) MarshalJSON() ([]byte, error) {
 	return wire.Marshal(in)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (in *KilnSpec) UnmarshalJSON(data []byte) error {
+	return wire.Unmarshal(data, in)
+}
+
+// MarshalJSON implements json.Marshaler.
+func (in KilnSpecWarmUp) MarshalJSON() ([]byte, error) {
+	return wire.Marshal(in)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (in *KilnSpecWarmUp) UnmarshalJSON(data []byte) error {
 	return wire.Unmarshal(data, in)
 }

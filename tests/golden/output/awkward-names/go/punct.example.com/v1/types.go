@@ -14,6 +14,9 @@ type Kiln struct {
 	metav1.ObjectMeta `json:"metadata,omitzero"`
 
 	Spec *KilnSpec `json:"spec,omitempty"`
+
+	// AsWritten keeps the JSON of values that Go would write otherwise, until they change.
+	AsWritten map[string]string `json:"-"`
 }
 
 // A list of Kiln objects.
@@ -24,6 +27,9 @@ type KilnList struct {
 
 	// The objects in the list.
 	Items []Kiln `json:"items"`
+
+	// AsWritten keeps the JSON of values that Go would write otherwise, until they change.
+	AsWritten map[string]string `json:"-"`
 }
 
 type KilnSpec struct {
@@ -44,8 +50,14 @@ type KilnSpec struct {
 	PotterS *string `json:"-" key:"potter's" wire:"optional"`
 
 	WarmUp KilnSpecWarmUp `json:"warm-up"`
+
+	// AsWritten keeps the JSON of values that Go would write otherwise, until they change.
+	AsWritten map[string]string `json:"-"`
 }
 
 type KilnSpecWarmUp struct {
 	RampMinutes *int64 `json:"ramp-minutes,omitempty"`
+
+	// AsWritten keeps the JSON of values that Go would write otherwise, until they change.
+	AsWritten map[string]string `json:"-"`
 }

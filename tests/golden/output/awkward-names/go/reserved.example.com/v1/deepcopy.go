@@ -4,6 +4,7 @@
 package v1
 
 import (
+	"maps"
 	"slices"
 
 	"k8s.io/apimachinery/pkg/runtime"
@@ -14,6 +15,7 @@ func (in *Turnstile) DeepCopyInto(out *Turnstile) {
 	*out = *in
 	in.ObjectMeta.DeepCopyInto(&out.ObjectMeta)
 	out.Spec = in.Spec.DeepCopy()
+	out.AsWritten = maps.Clone(in.AsWritten)
 }
 
 // DeepCopy returns a copy that shares no memory with the receiver.
@@ -42,6 +44,7 @@ func (in *TurnstileList) DeepCopyInto(out *TurnstileList) {
 	for key1 := range in.Items {
 		in.Items[key1].DeepCopyInto(&out.Items[key1])
 	}
+	out.AsWritten = maps.Clone(in.AsWritten)
 }
 
 // DeepCopy returns a copy that shares no memory with the receiver.
@@ -95,6 +98,7 @@ func (in *TurnstileSpec) DeepCopyInto(out *TurnstileSpec) {
 		out.In = &copy1
 	}
 	out.Properties = in.Properties.DeepCopy()
+	out.AsWritten = maps.Clone(in.AsWritten)
 }
 
 // DeepCopy returns a copy that shares no memory with the receiver.
@@ -118,6 +122,7 @@ func (in *TurnstileSpecProperties) DeepCopyInto(out *TurnstileSpecProperties) {
 		copy1 := *in.Type
 		out.Type = &copy1
 	}
+	out.AsWritten = maps.Clone(in.AsWritten)
 }
 
 // DeepCopy returns a copy that shares no memory with the receiver.

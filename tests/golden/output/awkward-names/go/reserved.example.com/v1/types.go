@@ -14,6 +14,9 @@ type Turnstile struct {
 	metav1.ObjectMeta `json:"metadata,omitzero"`
 
 	Spec *TurnstileSpec `json:"spec,omitempty"`
+
+	// AsWritten keeps the JSON of values that Go would write otherwise, until they change.
+	AsWritten map[string]string `json:"-"`
 }
 
 // A list of Turnstile objects.
@@ -24,6 +27,9 @@ type TurnstileList struct {
 
 	// The objects in the list.
 	Items []Turnstile `json:"items"`
+
+	// AsWritten keeps the JSON of values that Go would write otherwise, until they change.
+	AsWritten map[string]string `json:"-"`
 }
 
 type TurnstileSpec struct {
@@ -44,10 +50,16 @@ type TurnstileSpec struct {
 	In *int64 `json:"in,omitempty"`
 
 	Properties *TurnstileSpecProperties `json:"properties,omitempty"`
+
+	// AsWritten keeps the JSON of values that Go would write otherwise, until they change.
+	AsWritten map[string]string `json:"-"`
 }
 
 type TurnstileSpecProperties struct {
 	Required *bool `json:"required,omitempty"`
 
 	Type *string `json:"type,omitempty"`
+
+	// AsWritten keeps the JSON of values that Go would write otherwise, until they change.
+	AsWritten map[string]string `json:"-"`
 }

@@ -8,6 +8,26 @@ import (
 )
 
 // MarshalJSON implements json.Marshaler.
+func (in Lease) MarshalJSON() ([]byte, error) {
+	return wire.Marshal(in)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (in *Lease) UnmarshalJSON(data []byte) error {
+	return wire.Unmarshal(data, in)
+}
+
+// MarshalJSON implements json.Marshaler.
+func (in LeaseList) MarshalJSON() ([]byte, error) {
+	return wire.Marshal(in)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (in *LeaseList) UnmarshalJSON(data []byte) error {
+	return wire.Unmarshal(data, in)
+}
+
+// MarshalJSON implements json.Marshaler.
 func (in LeaseSpec) MarshalJSON() ([]byte, error) {
 	return wire.Marshal(in)
 }

@@ -16,6 +16,9 @@ type Lease struct {
 
 	// spec contains the specification of the Lease. More info: https://git.k8s.io/community/contributors/devel/sig-architecture/api-conventions.md#spec-and-status
 	Spec *LeaseSpec `json:"spec,omitempty"`
+
+	// AsWritten keeps the JSON of values that Go would write otherwise, until they change.
+	AsWritten map[string]string `json:"-"`
 }
 
 // LeaseList is a list of Lease objects.
@@ -26,6 +29,9 @@ type LeaseList struct {
 
 	// items is a list of schema objects.
 	Items []Lease `json:"items"`
+
+	// AsWritten keeps the JSON of values that Go would write otherwise, until they change.
+	AsWritten map[string]string `json:"-"`
 }
 
 // LeaseSpec is a specification of a Lease.
@@ -51,7 +57,6 @@ type LeaseSpec struct {
 	// Strategy indicates the strategy for picking the leader for coordinated leader election. If the field is not specified, there is no active coordination for this lease. (Alpha) Using this field requires the CoordinatedLeaderElection feature gate to be enabled.
 	Strategy *string `json:"strategy,omitempty"`
 
-	// AsWritten keeps the JSON of times and quantities that were not read in their usual form.
-	// Each is written back that way until its field changes. There is no need to set it.
+	// AsWritten keeps the JSON of values that Go would write otherwise, until they change.
 	AsWritten map[string]string `json:"-"`
 }

@@ -4,6 +4,7 @@
 package v120
 
 import (
+	"maps"
 	"slices"
 
 	"k8s.io/apimachinery/pkg/runtime"
@@ -14,6 +15,7 @@ func (in *Clock) DeepCopyInto(out *Clock) {
 	*out = *in
 	in.ObjectMeta.DeepCopyInto(&out.ObjectMeta)
 	out.Spec = in.Spec.DeepCopy()
+	out.AsWritten = maps.Clone(in.AsWritten)
 }
 
 // DeepCopy returns a copy that shares no memory with the receiver.
@@ -42,6 +44,7 @@ func (in *ClockList) DeepCopyInto(out *ClockList) {
 	for key1 := range in.Items {
 		in.Items[key1].DeepCopyInto(&out.Items[key1])
 	}
+	out.AsWritten = maps.Clone(in.AsWritten)
 }
 
 // DeepCopy returns a copy that shares no memory with the receiver.
@@ -69,6 +72,7 @@ func (in *ClockSpec) DeepCopyInto(out *ClockSpec) {
 		copy1 := *in.Chime
 		out.Chime = &copy1
 	}
+	out.AsWritten = maps.Clone(in.AsWritten)
 }
 
 // DeepCopy returns a copy that shares no memory with the receiver.

@@ -4,6 +4,7 @@
 package v1
 
 import (
+	"maps"
 	"slices"
 
 	"k8s.io/apimachinery/pkg/runtime"
@@ -14,6 +15,7 @@ func (in *Clock) DeepCopyInto(out *Clock) {
 	*out = *in
 	in.ObjectMeta.DeepCopyInto(&out.ObjectMeta)
 	out.Spec = in.Spec.DeepCopy()
+	out.AsWritten = maps.Clone(in.AsWritten)
 }
 
 // DeepCopy returns a copy that shares no memory with the receiver.
@@ -42,6 +44,7 @@ func (in *ClockList) DeepCopyInto(out *ClockList) {
 	for key1 := range in.Items {
 		in.Items[key1].DeepCopyInto(&out.Items[key1])
 	}
+	out.AsWritten = maps.Clone(in.AsWritten)
 }
 
 // DeepCopy returns a copy that shares no memory with the receiver.
@@ -66,6 +69,7 @@ func (in *ClockList) DeepCopyObject() runtime.Object {
 func (in *ClockSpec) DeepCopyInto(out *ClockSpec) {
 	*out = *in
 	out.Chime = in.Chime.DeepCopy()
+	out.AsWritten = maps.Clone(in.AsWritten)
 }
 
 // DeepCopy returns a copy that shares no memory with the receiver.
@@ -85,6 +89,7 @@ func (in *ClockSpecChime) DeepCopyInto(out *ClockSpecChime) {
 		copy1 := *in.Times
 		out.Times = &copy1
 	}
+	out.AsWritten = maps.Clone(in.AsWritten)
 }
 
 // DeepCopy returns a copy that shares no memory with the receiver.

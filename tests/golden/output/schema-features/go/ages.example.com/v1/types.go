@@ -14,6 +14,9 @@ type Clock struct {
 	metav1.ObjectMeta `json:"metadata,omitzero"`
 
 	Spec *ClockSpec `json:"spec,omitempty"`
+
+	// AsWritten keeps the JSON of values that Go would write otherwise, until they change.
+	AsWritten map[string]string `json:"-"`
 }
 
 // A list of Clock objects.
@@ -24,12 +27,21 @@ type ClockList struct {
 
 	// The objects in the list.
 	Items []Clock `json:"items"`
+
+	// AsWritten keeps the JSON of values that Go would write otherwise, until they change.
+	AsWritten map[string]string `json:"-"`
 }
 
 type ClockSpec struct {
 	Chime *ClockSpecChime `json:"chime,omitempty"`
+
+	// AsWritten keeps the JSON of values that Go would write otherwise, until they change.
+	AsWritten map[string]string `json:"-"`
 }
 
 type ClockSpecChime struct {
 	Times *int64 `json:"times,omitempty"`
+
+	// AsWritten keeps the JSON of values that Go would write otherwise, until they change.
+	AsWritten map[string]string `json:"-"`
 }

@@ -15,6 +15,9 @@ type Clock struct {
 	metav1.ObjectMeta `json:"metadata,omitzero"`
 
 	Spec *ClockSpec `json:"spec,omitempty"`
+
+	// AsWritten keeps the JSON of values that Go would write otherwise, until they change.
+	AsWritten map[string]string `json:"-"`
 }
 
 // A list of Clock objects.
@@ -27,8 +30,14 @@ type ClockList struct {
 
 	// The objects in the list.
 	Items []Clock `json:"items"`
+
+	// AsWritten keeps the JSON of values that Go would write otherwise, until they change.
+	AsWritten map[string]string `json:"-"`
 }
 
 type ClockSpec struct {
 	Chime *int64 `json:"chime,omitempty"`
+
+	// AsWritten keeps the JSON of values that Go would write otherwise, until they change.
+	AsWritten map[string]string `json:"-"`
 }

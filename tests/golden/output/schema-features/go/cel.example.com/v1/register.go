@@ -19,3 +19,13 @@ func AddToScheme(scheme *runtime.Scheme) error {
 	metav1.AddToGroupVersion(scheme, GroupVersion)
 	return nil
 }
+
+// APIResource says where the server keeps this kind.
+func (*Thermostat) APIResource() metav1.APIResource {
+	return metav1.APIResource{Group: GroupVersion.Group, Version: GroupVersion.Version, Kind: "Thermostat", Name: "thermostats", Namespaced: true}
+}
+
+// NewList returns an empty list of this kind.
+func (*Thermostat) NewList() *ThermostatList {
+	return &ThermostatList{}
+}

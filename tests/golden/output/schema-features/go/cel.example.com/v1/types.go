@@ -14,6 +14,9 @@ type Thermostat struct {
 	metav1.ObjectMeta `json:"metadata,omitzero"`
 
 	Spec *ThermostatSpec `json:"spec,omitempty"`
+
+	// AsWritten keeps the JSON of values that Go would write otherwise, until they change.
+	AsWritten map[string]string `json:"-"`
 }
 
 // A list of Thermostat objects.
@@ -24,6 +27,9 @@ type ThermostatList struct {
 
 	// The objects in the list.
 	Items []Thermostat `json:"items"`
+
+	// AsWritten keeps the JSON of values that Go would write otherwise, until they change.
+	AsWritten map[string]string `json:"-"`
 }
 
 type ThermostatSpec struct {
@@ -36,4 +42,7 @@ type ThermostatSpec struct {
 	Rooms []string `json:"rooms,omitzero"`
 
 	Serial *string `json:"serial,omitempty"`
+
+	// AsWritten keeps the JSON of values that Go would write otherwise, until they change.
+	AsWritten map[string]string `json:"-"`
 }

@@ -15,6 +15,7 @@ func (in *Valve) DeepCopyInto(out *Valve) {
 	*out = *in
 	in.ObjectMeta.DeepCopyInto(&out.ObjectMeta)
 	out.Spec = in.Spec.DeepCopy()
+	out.AsWritten = maps.Clone(in.AsWritten)
 }
 
 // DeepCopy returns a copy that shares no memory with the receiver.
@@ -43,6 +44,7 @@ func (in *ValveList) DeepCopyInto(out *ValveList) {
 	for key1 := range in.Items {
 		in.Items[key1].DeepCopyInto(&out.Items[key1])
 	}
+	out.AsWritten = maps.Clone(in.AsWritten)
 }
 
 // DeepCopy returns a copy that shares no memory with the receiver.
@@ -76,6 +78,7 @@ func (in *ValveSpec) DeepCopyInto(out *ValveSpec) {
 		out.Port = &copy1
 	}
 	out.Steps = slices.Clone(in.Steps)
+	out.AsWritten = maps.Clone(in.AsWritten)
 }
 
 // DeepCopy returns a copy that shares no memory with the receiver.

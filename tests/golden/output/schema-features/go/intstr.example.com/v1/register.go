@@ -19,3 +19,13 @@ func AddToScheme(scheme *runtime.Scheme) error {
 	metav1.AddToGroupVersion(scheme, GroupVersion)
 	return nil
 }
+
+// APIResource says where the server keeps this kind.
+func (*Valve) APIResource() metav1.APIResource {
+	return metav1.APIResource{Group: GroupVersion.Group, Version: GroupVersion.Version, Kind: "Valve", Name: "valves", Namespaced: true}
+}
+
+// NewList returns an empty list of this kind.
+func (*Valve) NewList() *ValveList {
+	return &ValveList{}
+}

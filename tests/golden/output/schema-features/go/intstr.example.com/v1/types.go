@@ -15,6 +15,9 @@ type Valve struct {
 	metav1.ObjectMeta `json:"metadata,omitzero"`
 
 	Spec *ValveSpec `json:"spec,omitempty"`
+
+	// AsWritten keeps the JSON of values that Go would write otherwise, until they change.
+	AsWritten map[string]string `json:"-"`
 }
 
 // A list of Valve objects.
@@ -25,6 +28,9 @@ type ValveList struct {
 
 	// The objects in the list.
 	Items []Valve `json:"items"`
+
+	// AsWritten keeps the JSON of values that Go would write otherwise, until they change.
+	AsWritten map[string]string `json:"-"`
 }
 
 type ValveSpec struct {
@@ -35,4 +41,7 @@ type ValveSpec struct {
 	Port *intstr.IntOrString `json:"port,omitempty"`
 
 	Steps []intstr.IntOrString `json:"steps,omitzero"`
+
+	// AsWritten keeps the JSON of values that Go would write otherwise, until they change.
+	AsWritten map[string]string `json:"-"`
 }

@@ -14,6 +14,9 @@ type Courier struct {
 	metav1.ObjectMeta `json:"metadata,omitzero"`
 
 	Spec *CourierSpec `json:"spec,omitempty"`
+
+	// AsWritten keeps the JSON of values that Go would write otherwise, until they change.
+	AsWritten map[string]string `json:"-"`
 }
 
 // A list of Courier objects.
@@ -24,6 +27,9 @@ type CourierList struct {
 
 	// The objects in the list.
 	Items []Courier `json:"items"`
+
+	// AsWritten keeps the JSON of values that Go would write otherwise, until they change.
+	AsWritten map[string]string `json:"-"`
 }
 
 type CourierSpec struct {
@@ -38,4 +44,7 @@ type CourierSpec struct {
 	Street *string `json:"street,omitempty"`
 
 	Weight *int64 `json:"weight,omitempty"`
+
+	// AsWritten keeps the JSON of values that Go would write otherwise, until they change.
+	AsWritten map[string]string `json:"-"`
 }

@@ -4,6 +4,7 @@
 package v1
 
 import (
+	"maps"
 	"slices"
 
 	"k8s.io/apimachinery/pkg/runtime"
@@ -14,6 +15,7 @@ func (in *Lantern) DeepCopyInto(out *Lantern) {
 	*out = *in
 	in.ObjectMeta.DeepCopyInto(&out.ObjectMeta)
 	out.Spec = in.Spec.DeepCopy()
+	out.AsWritten = maps.Clone(in.AsWritten)
 }
 
 // DeepCopy returns a copy that shares no memory with the receiver.
@@ -42,6 +44,7 @@ func (in *LanternList) DeepCopyInto(out *LanternList) {
 	for key1 := range in.Items {
 		in.Items[key1].DeepCopyInto(&out.Items[key1])
 	}
+	out.AsWritten = maps.Clone(in.AsWritten)
 }
 
 // DeepCopy returns a copy that shares no memory with the receiver.
@@ -91,6 +94,7 @@ func (in *LanternSpec) DeepCopyInto(out *LanternSpec) {
 		out.Wick = &copy1
 	}
 	out.NullFields = slices.Clone(in.NullFields)
+	out.AsWritten = maps.Clone(in.AsWritten)
 }
 
 // DeepCopy returns a copy that shares no memory with the receiver.
@@ -110,6 +114,7 @@ func (in *LanternSpecShade) DeepCopyInto(out *LanternSpecShade) {
 		copy1 := *in.Tint
 		out.Tint = &copy1
 	}
+	out.AsWritten = maps.Clone(in.AsWritten)
 }
 
 // DeepCopy returns a copy that shares no memory with the receiver.

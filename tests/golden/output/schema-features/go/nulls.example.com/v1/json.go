@@ -8,6 +8,26 @@ import (
 )
 
 // MarshalJSON implements json.Marshaler.
+func (in Lantern) MarshalJSON() ([]byte, error) {
+	return wire.Marshal(in)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (in *Lantern) UnmarshalJSON(data []byte) error {
+	return wire.Unmarshal(data, in)
+}
+
+// MarshalJSON implements json.Marshaler.
+func (in LanternList) MarshalJSON() ([]byte, error) {
+	return wire.Marshal(in)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (in *LanternList) UnmarshalJSON(data []byte) error {
+	return wire.Unmarshal(data, in)
+}
+
+// MarshalJSON implements json.Marshaler.
 func (in LanternSpec) MarshalJSON() ([]byte, error) {
 	return wire.Marshal(in)
 }

@@ -14,6 +14,9 @@ type Lantern struct {
 	metav1.ObjectMeta `json:"metadata,omitzero"`
 
 	Spec *LanternSpec `json:"spec,omitempty"`
+
+	// AsWritten keeps the JSON of values that Go would write otherwise, until they change.
+	AsWritten map[string]string `json:"-"`
 }
 
 // A list of Lantern objects.
@@ -24,6 +27,9 @@ type LanternList struct {
 
 	// The objects in the list.
 	Items []Lantern `json:"items"`
+
+	// AsWritten keeps the JSON of values that Go would write otherwise, until they change.
+	AsWritten map[string]string `json:"-"`
 }
 
 type LanternSpec struct {
@@ -43,8 +49,14 @@ type LanternSpec struct {
 
 	// NullFields lists the keys that are written as null, and not left out, while their fields are nil.
 	NullFields []string `json:"-"`
+
+	// AsWritten keeps the JSON of values that Go would write otherwise, until they change.
+	AsWritten map[string]string `json:"-"`
 }
 
 type LanternSpecShade struct {
 	Tint *string `json:"tint,omitempty"`
+
+	// AsWritten keeps the JSON of values that Go would write otherwise, until they change.
+	AsWritten map[string]string `json:"-"`
 }

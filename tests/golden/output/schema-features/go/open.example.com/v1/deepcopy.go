@@ -15,6 +15,7 @@ func (in *Crate) DeepCopyInto(out *Crate) {
 	*out = *in
 	in.ObjectMeta.DeepCopyInto(&out.ObjectMeta)
 	out.Spec = in.Spec.DeepCopy()
+	out.AsWritten = maps.Clone(in.AsWritten)
 }
 
 // DeepCopy returns a copy that shares no memory with the receiver.
@@ -43,6 +44,7 @@ func (in *CrateList) DeepCopyInto(out *CrateList) {
 	for key1 := range in.Items {
 		in.Items[key1].DeepCopyInto(&out.Items[key1])
 	}
+	out.AsWritten = maps.Clone(in.AsWritten)
 }
 
 // DeepCopy returns a copy that shares no memory with the receiver.
@@ -69,6 +71,7 @@ func (in *CrateSpec) DeepCopyInto(out *CrateSpec) {
 	out.AnyObject = in.AnyObject.DeepCopy()
 	out.AnyValue = in.AnyValue.DeepCopy()
 	out.PartlyKnown = in.PartlyKnown.DeepCopy()
+	out.AsWritten = maps.Clone(in.AsWritten)
 }
 
 // DeepCopy returns a copy that shares no memory with the receiver.
@@ -95,6 +98,7 @@ func (in *CrateSpecPartlyKnown) DeepCopyInto(out *CrateSpecPartlyKnown) {
 		value1.DeepCopyInto(&copy1)
 		out.UnknownFields[key1] = copy1
 	}
+	out.AsWritten = maps.Clone(in.AsWritten)
 }
 
 // DeepCopy returns a copy that shares no memory with the receiver.
@@ -114,6 +118,7 @@ func (in *CrateSpecPartlyKnownSeal) DeepCopyInto(out *CrateSpecPartlyKnownSeal) 
 		copy1 := *in.Colour
 		out.Colour = &copy1
 	}
+	out.AsWritten = maps.Clone(in.AsWritten)
 }
 
 // DeepCopy returns a copy that shares no memory with the receiver.

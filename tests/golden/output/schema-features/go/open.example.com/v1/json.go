@@ -8,6 +8,26 @@ import (
 )
 
 // MarshalJSON implements json.Marshaler.
+func (in Crate) MarshalJSON() ([]byte, error) {
+	return wire.Marshal(in)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (in *Crate) UnmarshalJSON(data []byte) error {
+	return wire.Unmarshal(data, in)
+}
+
+// MarshalJSON implements json.Marshaler.
+func (in CrateList) MarshalJSON() ([]byte, error) {
+	return wire.Marshal(in)
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (in *CrateList) UnmarshalJSON(data []byte) error {
+	return wire.Unmarshal(data, in)
+}
+
+// MarshalJSON implements json.Marshaler.
 func (in CrateSpecPartlyKnown) MarshalJSON() ([]byte, error) {
 	return wire.Marshal(in)
 }

@@ -15,6 +15,9 @@ type Crate struct {
 	metav1.ObjectMeta `json:"metadata,omitzero"`
 
 	Spec *CrateSpec `json:"spec,omitempty"`
+
+	// AsWritten keeps the JSON of values that Go would write otherwise, until they change.
+	AsWritten map[string]string `json:"-"`
 }
 
 // A list of Crate objects.
@@ -25,6 +28,9 @@ type CrateList struct {
 
 	// The objects in the list.
 	Items []Crate `json:"items"`
+
+	// AsWritten keeps the JSON of values that Go would write otherwise, until they change.
+	AsWritten map[string]string `json:"-"`
 }
 
 type CrateSpec struct {
@@ -33,6 +39,9 @@ type CrateSpec struct {
 	AnyValue *runtime.RawExtension `json:"anyValue,omitempty"`
 
 	PartlyKnown *CrateSpecPartlyKnown `json:"partlyKnown,omitempty"`
+
+	// AsWritten keeps the JSON of values that Go would write otherwise, until they change.
+	AsWritten map[string]string `json:"-"`
 }
 
 type CrateSpecPartlyKnown struct {
@@ -42,8 +51,14 @@ type CrateSpecPartlyKnown struct {
 
 	// UnknownFields holds the keys that the schema keeps without declaring them.
 	UnknownFields map[string]runtime.RawExtension `json:"-"`
+
+	// AsWritten keeps the JSON of values that Go would write otherwise, until they change.
+	AsWritten map[string]string `json:"-"`
 }
 
 type CrateSpecPartlyKnownSeal struct {
 	Colour *string `json:"colour,omitempty"`
+
+	// AsWritten keeps the JSON of values that Go would write otherwise, until they change.
+	AsWritten map[string]string `json:"-"`
 }
