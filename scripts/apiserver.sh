@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # A throwaway kube-apiserver (with etcd) on loopback, with every API group on.
 #   apiserver.sh start <minor> <state-dir>    writes <state-dir>/kubeconfig and <state-dir>/kubectl
+#   apiserver.sh restart <state-dir>
 #   apiserver.sh stop <state-dir>
 # Needs micromamba, openssl and curl. FEATURE_GATES overrides the gates (empty: the defaults).
 set -euo pipefail
@@ -43,6 +44,32 @@ stop() {
   done
 }
 
+await_ready() {
+  local url token
+  url=$(grep -o 'https://[0-9.:]*' "$state/kubeconfig")
+  token=$(cut -d, -f1 "$state/tokens.csv")
+  local deadline=$((SECONDS + 90))
+  until curl -fs -m 2 -o /dev/null --noproxy '*' --cacert "$state/tls.crt" \
+    -H "Authorization: Bearer $token" "$url/readyz"; do
+    sleep 0.3
+    if ! alive apiserver || ! alive etcd || ((SECONDS > deadline)); then
+      tail -n 15 "$state/apiserver.log" >&2
+      die "not ready; see the logs in $state"
+    fi
+  done
+}
+
+restart() { # etcd keeps running, and so keeps the data
+  local command
+  alive apiserver || die "not running in $state"
+  mapfile -d '' command <"/proc/$(<"$state/apiserver.pid")/cmdline"
+  kill -KILL "$(<"$state/apiserver.pid")"
+  while alive apiserver; do sleep 0.1; done
+  sleep 0.5 # its port is freed a moment after its command line
+  spawn apiserver "${command[@]}"
+  await_ready
+}
+
 start() {
   local minor=$1 bin=$cache/$1/bin port client peer token
   [[ $minor =~ ^1\.[0-9]+$ ]] || die "not a minor version: $minor"
@@ -82,20 +109,12 @@ YAML
     --disable-admission-plugins ServiceAccount --allow-privileged \
     --runtime-config api/all=true --feature-gates "${FEATURE_GATES-AllAlpha=true,AllBeta=true}"
 
-  local deadline=$((SECONDS + 90))
-  until curl -fs -m 2 -o /dev/null --noproxy '*' --cacert "$state/tls.crt" \
-    -H "Authorization: Bearer $token" "https://127.0.0.1:$port/readyz"; do
-    sleep 0.3
-    if ! alive apiserver || ! alive etcd || ((SECONDS > deadline)); then
-      tail -n 15 "$state/apiserver.log" >&2
-      die "not ready; see the logs in $state"
-    fi
-  done
+  await_ready
   trap - EXIT
 }
 
 case ${1-}:$# in
   start:3) mkdir -p "$3"; state=$(cd "$3" && pwd -P); start "$2" ;;
-  stop:2) state=$(cd "$2" && pwd -P); stop ;;
-  *) die "usage: start <minor> <state-dir> | stop <state-dir>" ;;
+  restart:2 | stop:2) state=$(cd "$2" && pwd -P); "$1" ;;
+  *) die "usage: start <minor> <state-dir> | restart <state-dir> | stop <state-dir>" ;;
 esac

@@ -8,6 +8,7 @@ import { inspect } from "node:util";
 import { encode } from "@kindsmith/models";
 import {
   ApiError,
+  addFinalizer,
   createClient,
   findCondition,
   formatSelector,
@@ -16,16 +17,19 @@ import {
   isNotFound,
   isOwnedBy,
   matchesSelector,
+  removeFinalizer,
   setCondition,
+  connect as signIn,
 } from "@kindsmith/models/client";
 import * as k8s from "@kindsmith/models/v1.34";
 import { parseYaml } from "@kindsmith/models/yaml";
 import { model } from "@kindsmith/runtime/v1";
-import { KubeConfig } from "@kubernetes/client-node";
-import { KubeConfig as KubeConfig2 } from "client-node-2";
+import { CoreV1Api, Exec, KubeConfig } from "@kubernetes/client-node";
+import { CoreV1Api as CoreV1Api2, KubeConfig as KubeConfig2 } from "client-node-2";
 import fc from "fast-check";
 import { beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { useApiServer } from "../support/apiserver.js";
+import { sampleCrd } from "../support/crds.js";
 import { root, scratch } from "../support/paths.js";
 import { generateTarget, tool } from "../support/run.js";
 import { kubeconfigOf, listen } from "../support/servers.js";
@@ -395,6 +399,106 @@ test("through cuts, 410s and 429s, an informer's cache ends equal to the server'
   }
 });
 
+test("a file of mixed manifests is applied, with a resource before its CRD", async () => {
+  const client = await signIn({ kubeconfig: server.kubeconfig, fieldManager: "test" });
+  const objects = parseYaml(`
+{ apiVersion: acme.io/v1, kind: Widget, metadata: { name: a }, spec: { size: 1 } }
+---
+{ apiVersion: v1, kind: ConfigMap, metadata: { name: a, namespace: default }, data: { a: b } }
+---
+{ apiVersion: v1, kind: Namespace, metadata: { name: mixed }, spec: {}, status: {} }
+---
+${JSON.stringify(sampleCrd())}`);
+  await expect(client.applyAll([...objects, { kind: "Pod" }])).rejects.toThrow("object 5 needs");
+  expect(isNotFound(await failureOf(client.get(objects[1])))).toBe(true);
+
+  const options = { namespace: "mixed" };
+  const applied = await client.applyAll(
+    [...objects, new k8s.V1Secret({ metadata: { name: "a" } })],
+    options,
+  );
+  expect(applied.map(({ kind, metadata }) => `${kind} ${metadata.namespace}`)).toEqual([
+    "Widget mixed",
+    "ConfigMap default",
+    "Namespace undefined",
+    "CustomResourceDefinition undefined",
+    "Secret mixed",
+  ]);
+  const widgets = client.resource(await client.discover(objects[0]), options);
+  await widgets.update("a", ({ metadata, spec }) => {
+    metadata.labels = labels;
+    spec.size = 9007199254740993n;
+  });
+  await widgets.update("a", (widget) => addFinalizer(widget, "a.test/a"));
+  await widgets.update("a", (widget) => removeFinalizer(widget, "a.test/a"));
+  expect((await widgets.list({ labelSelector: labels })).items).toMatchObject([
+    { spec: { size: 9007199254740993n } },
+  ]);
+  await client.delete(objects[0], options);
+  expect(await widgets.find("a")).toBeUndefined();
+  await expect(client.apply({ ...objects[0], kind: "Wodget" })).rejects.toThrow("no kind Wodget");
+});
+
+test("pods are read, evicted, waited for and deleted together", async () => {
+  const [client, namespace] = [connect(), await newNamespace()];
+  const pods = client.resource(k8s.V1Pod, { namespace });
+  const ready = pods.waitFor("a", "Ready");
+  for (const name of ["a", "b", "c"]) {
+    const { spec } = deployment(name).spec.template;
+    await pods.create({ metadata: { name, labels: { name } }, spec });
+  }
+  // No pod runs here, so its log is empty, but the server checks the request.
+  expect(await pods.logs("a", { container: "web", tailLines: 1, sinceTime: new Date() })).toBe("");
+  await expect(pods.streamLogs("a", { container: "db" }).next()).rejects.toThrow("container db");
+
+  await expect(pods.waitFor("a", "Ready", { timeout: 50 })).rejects.toThrow("a was not Ready");
+  const conditions = [{ type: "Ready", status: "True" }];
+  await pods.patchStatus("a", { status: { phase: "Running", conditions } });
+  expect((await ready).status.phase).toBe("Running");
+
+  const budgets = client.resource(k8s.V1PodDisruptionBudget, { namespace });
+  await budgets.create({ metadata: { name: "a" }, spec: { minAvailable: 1, selector: {} } });
+  expect((await failureOf(pods.evict("a"))).code).toBe(429);
+  await budgets.delete("a");
+  await pods.evict("a", { dryRun: true });
+  await pods.get("a");
+  await Promise.all([pods.waitForDeletion("a"), pods.evict("a")]);
+  await pods.evict("a", { ignoreNotFound: true });
+
+  await pods.deleteCollection({ dryRun: true });
+  await pods.deleteCollection({ labelSelector: { name: "b" } });
+  expect((await pods.list()).items.map(({ metadata }) => metadata.name)).toEqual(["c"]);
+  await expect(client.resource(k8s.V1Pod).deleteCollection()).rejects.toThrow("give a namespace");
+});
+
+test.each([
+  ["1.4", KubeConfig, CoreV1Api],
+  ["2", KubeConfig2, CoreV1Api2],
+])("the errors of client-node %s are recognized", async (_, Config, Api) => {
+  const config = new Config();
+  config.loadFromFile(server.kubeconfig);
+  const api = config.makeApiClient(Api);
+  const name = "default";
+  const stale = { metadata: { name, resourceVersion: "1" } };
+  const errors = [
+    await failureOf(api.readNamespace({ name: "none" })),
+    await failureOf(api.createNamespace({ body: { metadata: { name } } })),
+    await failureOf(api.replaceNamespace({ name, body: stale })),
+    await failureOf(
+      new Exec(config).exec(name, "none", "a", "ls", process.stdout, null, null, false),
+    ),
+    Object.assign(new Error("no such bucket"), { code: 404 }),
+  ];
+  const tests = [isNotFound, isAlreadyExists, isConflict];
+  expect(errors.map((error) => tests.filter((is) => is(error)))).toEqual([
+    [isNotFound],
+    [isAlreadyExists],
+    [isConflict],
+    [isNotFound],
+    [],
+  ]);
+});
+
 describe("the example operator", () => {
   const folder = scratch();
   const example = join(root, "examples/operator");
@@ -435,6 +539,10 @@ describe("the example operator", () => {
     await eventually(ready).toMatchObject({ observedGeneration: 2, lastTransitionTime });
     await deployments.patchStatus("main", { status: { replicas: 2, readyReplicas: 2 } });
     await eventually(ready).toMatchObject({ status: "True", message: "2 of 2 replicas are ready" });
+
+    const events = client.resource(k8s.CoreV1Event, { namespace });
+    const reasons = async () => (await events.list()).items.map(({ reason }) => reason).sort();
+    await eventually(reasons).toEqual(["Running", "Starting"]);
 
     const going = await databases.delete("main");
     expect(going.metadata.finalizers).toEqual(["example.com/stop-database"]);

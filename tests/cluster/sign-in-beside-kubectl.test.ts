@@ -1,9 +1,12 @@
-// kindsmith must get in wherever the real kubectl does, and be refused wherever it is.
+// The command and the client must get in wherever the real kubectl does, and be refused wherever it is.
 import { mkdirSync, readFileSync } from "node:fs";
+import http from "node:http";
 import https from "node:https";
 import net from "node:net";
 import { dirname, join } from "node:path";
-import { beforeAll, expect, test } from "vitest";
+import { connect } from "@kindsmith/models/client";
+import { V1CustomResourceDefinition } from "@kindsmith/models/v1.34/apiextensions.k8s.io/v1";
+import { afterEach, beforeAll, expect, test, vi } from "vitest";
 import { useApiServer } from "../support/apiserver.js";
 import { sampleCrd } from "../support/crds.js";
 import { CRDS } from "../support/fake-cluster.js";
@@ -37,8 +40,20 @@ beforeAll(async () => {
     token: server.token,
     wrong: "wrong",
     empty: "",
+    "plugin.sh": `echo '{"apiVersion":"'$1'","kind":"ExecCredential","status":{"token":"${server.token}"}}'`,
   });
 });
+afterEach(() => vi.unstubAllEnvs());
+
+const clientGetsIn = (options) =>
+  connect({ retries: 0, ...options })
+    .then((client) => client.resource(V1CustomResourceDefinition).list())
+    .then(
+      () => true,
+      (error) => (error instanceof TypeError ? Promise.reject(error) : false),
+    );
+const kubectl = (args, env) =>
+  run(join(dirname(server.kubeconfig), "kubectl"), [...args, "get", "--raw", CRDS], { env });
 
 const tls = () => ({ cert: read("leaf.crt") + read("middle.crt"), key: read("leaf.key") });
 
@@ -59,14 +74,18 @@ async function redirector() {
   return `https://${await listen(https.createServer(tls(), redirect))}`;
 }
 
-async function proxy() {
-  const tunnel = https.createServer(tls()).on("connect", (_, socket) => {
-    socket.write("HTTP/1.1 200 OK\r\n\r\n");
-    const upstream = net.connect(new URL(server.url).port, "127.0.0.1").on("error", () => {});
-    socket.on("error", () => {});
-    socket.pipe(upstream).pipe(socket);
-  });
-  return `https://${await listen(tunnel)}`;
+/** A proxy that leads to the test's server, whichever host it is asked for. */
+async function proxy(secure = true) {
+  const tunnel = (secure ? https.createServer(tls()) : http.createServer()).on(
+    "connect",
+    (_, socket) => {
+      socket.write("HTTP/1.1 200 OK\r\n\r\n");
+      const upstream = net.connect(new URL(server.url).port, "127.0.0.1").on("error", () => {});
+      socket.on("error", () => {});
+      socket.pipe(upstream).pipe(socket);
+    },
+  );
+  return `${secure ? "https" : "http"}://${await listen(tunnel)}`;
 }
 
 test.each([
@@ -108,12 +127,68 @@ test.each([
     SSL_CERT_FILE: join(folder, file),
     SSL_CERT_DIR: join(folder, certificates),
   };
-  const kubectl = join(dirname(server.kubeconfig), "kubectl");
-  const theirs = await run(kubectl, [...config, "get", "--raw", CRDS], { env });
+  const theirs = await kubectl(config, env);
   expect(theirs.status, theirs.stderr).toBe(accepted ? 0 : 1);
   const ours = await kindsmith(["generate", ...config, "--out", scratch()], { env });
   expect(ours.status, ours.stderr).toBe(accepted ? 0 : 2);
   expect(ours.stderr).not.toContain("internal error");
+  for (const name of ["SSL_CERT_FILE", "SSL_CERT_DIR"]) vi.stubEnv(name, env[name]);
+  expect(await clientGetsIn({ kubeconfig: config[1] })).toBe(accepted);
+});
+
+const V1 = "client.authentication.k8s.io/v1";
+const plugin = (apiVersion, more = {}, printed = apiVersion) => ({
+  token: undefined,
+  exec: { apiVersion, command: "sh", args: [join(folder, "plugin.sh"), printed], ...more },
+});
+const never = { interactiveMode: "Never" };
+const twice = (text) => {
+  const config = JSON.parse(text);
+  return JSON.stringify({ ...config, users: [...config.users, ...config.users] });
+};
+
+// The command reads a kubeconfig with the same code, and costs a process for each case.
+test.each([
+  ["as-groups", true, { user: { as: "é", "as-groups": ["a", "system:masters"] } }],
+  ["as, without the group", false, { user: { as: "someone" } }],
+  ["as-groups without as", false, { user: { "as-groups": ["system:masters"] } }],
+  ["a token file alone", true, { user: { token: undefined, tokenFile: "token" } }],
+  ["a missing token file alone", false, { user: { token: undefined, tokenFile: "gone" } }],
+  ["a token and a username", false, { user: { username: "a", password: "b" } }],
+  ["a plugin", true, { user: plugin(V1, never) }],
+  ["a beta plugin without a mode", true, { user: plugin(`${V1}beta1`) }],
+  ["a v1 plugin without a mode", false, { user: plugin(V1) }],
+  ["an alpha plugin", false, { user: plugin(`${V1}alpha1`, never) }],
+  ["a plugin that prints another version", false, { user: plugin(V1, never, `${V1}beta1`) }],
+  ["a wrong token and a plugin", false, { user: { ...plugin(V1, never), token: "x" } }],
+  ["an authority and no check", false, { cluster: { "insecure-skip-tls-verify": true } }],
+  ["two authorities", false, { cluster: { "certificate-authority-data": btoa("-----BEGIN ") } }],
+  ["a user who stands twice", false, { saved: twice }],
+  ["tabs, CRLF and a BOM", true, { saved: (text) => `\ufeff${text.replaceAll(',"', ',\r\n\t"')}` }],
+  ["UTF-16", true, { saved: (text) => Buffer.from(`\ufeff${text}`, "utf16le") }],
+])("with %s, the client's getting in is %s", async (_, accepted, { user, cluster, saved }) => {
+  const entry = { server: server.url, "certificate-authority": "server.crt", ...cluster };
+  const text = kubeconfigOf(entry, { token: server.token, ...user });
+  writeFiles(folder, { config: saved?.(text) ?? text });
+  const kubeconfig = join(folder, "config");
+  const theirs = await kubectl(["--kubeconfig", kubeconfig]);
+  expect(theirs.status, theirs.stderr).toBe(accepted ? 0 : 1);
+  expect(await clientGetsIn({ kubeconfig })).toBe(accepted);
+});
+
+test("HTTPS_PROXY leads both to a server whose name only the proxy knows", async () => {
+  const cluster = {
+    server: "https://cluster.test",
+    "certificate-authority": "server.crt",
+    "tls-server-name": "127.0.0.1",
+  };
+  writeFiles(folder, { config: kubeconfigOf(cluster, { token: server.token }) });
+  vi.stubEnv("KUBECONFIG", join(folder, "config"));
+  vi.stubEnv("HTTPS_PROXY", await proxy(false));
+  vi.stubEnv("NO_PROXY", "other.test,.cluster.test");
+  const theirs = await kubectl([], process.env);
+  expect(theirs.status, theirs.stderr).toBe(0);
+  expect(await clientGetsIn({})).toBe(true);
 });
 
 test("validate and diff read the whole API of a real server", async () => {

@@ -1,3 +1,4 @@
+import { once } from "node:events";
 import { chmodSync, readFileSync } from "node:fs";
 import http from "node:http";
 import https from "node:https";
@@ -144,22 +145,26 @@ test("goes through an HTTP or a SOCKS proxy-url", async () => {
       .pipe(socket);
   };
   const connect = http.createServer().on("connect", (request, socket) => {
-    asked.push(request.url);
+    asked.push(request.url, request.headers["proxy-authorization"]);
     socket.write("HTTP/1.1 200 OK\r\n\r\n");
     tunnel(socket);
   });
-  const socks = net.createServer((socket) =>
-    socket.once("data", () => {
-      socket.write(Buffer.from([5, 0]));
-      socket.once("data", (request) => {
-        asked.push(`${request.subarray(4, 8).join(".")}:${request.readUInt16BE(8)}`);
-        socket.write(Buffer.from([5, 0, 0, 1, 0, 0, 0, 0, 0, 0]));
-        tunnel(socket);
-      });
-    }),
-  );
-  for (const proxy of [`http://${await listen(connect)}`, `socks5://${await listen(socks)}`]) {
+  const socks = net.createServer(async (socket) => {
+    const answer = (...bytes) => socket.write(Buffer.from(bytes));
+    const next = async () => (await once(socket, "data"))[0];
+    if ((await next()).subarray(2).includes(2)) {
+      answer(5, 2);
+      asked.push(String(await next()));
+      answer(1, 0);
+    } else answer(5, 0);
+    const request = await next();
+    asked.push(`${request.subarray(4, 8).join(".")}:${request.readUInt16BE(8)}`);
+    answer(5, 0, 0, 1, 0, 0, 0, 0, 0, 0);
+    tunnel(socket);
+  });
+  const [plain, sock] = [await listen(connect), await listen(socks)];
+  for (const proxy of [`http://a:b@${plain}`, `socks5://${sock}`, `socks5://a:b@${sock}`]) {
     expect(await generate({ token: server.token }, { "proxy-url": proxy })).toEqual(SUCCESS);
   }
-  expect(asked).toEqual([host, host]);
+  expect(asked).toEqual([host, `Basic ${btoa("a:b")}`, host, "\x01\x01a\x01b", host]);
 });

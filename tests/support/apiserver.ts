@@ -25,6 +25,9 @@ export function useApiServer(minor, env = {}) {
         options,
       ),
 
+    /** Kills the API server, and starts it again with the same port and data. */
+    restart: () => mustRun("bash", [script, "restart", state]),
+
     /** Raw HTTP. A string body is sent as it is. */
     request: (method, path, body, contentType = "application/json") =>
       new Promise((resolve, reject) => {

@@ -5,6 +5,7 @@ import * as helpers from "@kindsmith/models/client";
 import * as k8s from "@kindsmith/models/v1.34/core/v1";
 import ts from "typescript";
 import { expect, test } from "vitest";
+import { bundle } from "../../../tests/support/bundle.js";
 import { root } from "../../../tests/support/paths.js";
 
 test("a condition's time moves only when its status does", () => {
@@ -88,6 +89,28 @@ test("convert makes a copy that is what its class promises, or says what is not"
     "containers[0].name: this field is required",
   );
   expect(() => convert(k8s.V1Toleration, { key: 1 })).toThrow("key: expected a string");
+});
+
+test("a stand-in answers with stored objects, and throws for a call that it was not given", async () => {
+  const get = async (name) => helpers.stored(k8s.V1Pod, { metadata: { name } });
+  const client = await helpers.stubClient().with(k8s.V1Pod, { get });
+  const pod = await client.resource(k8s.V1Pod).get("a");
+  expect(pod.metadata).toMatchObject({ namespace: "test", creationTimestamp: expect.any(Date) });
+  expect(helpers.ownerReference(pod)).toMatchObject({ kind: "Pod", name: "a" });
+  expect(helpers.stored(k8s.V1Node, {}).metadata.namespace).toBeUndefined();
+  expect(() => client.resource(k8s.V1Node).get("a")).toThrow("gave Node no stand-in for get");
+  expect(() => client.apply({})).toThrow("no stand-in for apply");
+});
+
+test("a program's bundle holds only the parts of the client that it imports", async () => {
+  const marks = ["leaseTransitions", "KUBERNETES_SERVICE_HOST", "no stand-in"];
+  const marksWith = async (name) => {
+    const program = `import { ${name} } from "@kindsmith/models/client"; console.log(${name});`;
+    const text = await bundle(program, { platform: "node", format: "esm" });
+    return marks.filter((mark) => text.includes(mark));
+  };
+  const names = ["controller", "connect", "stubClient", "createClient"];
+  expect(await Promise.all(names.map(marksWith))).toEqual([...marks.map((mark) => [mark]), []]);
 });
 
 test("the example operator has no cast, any or non-null assertion", () => {

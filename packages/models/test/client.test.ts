@@ -1,7 +1,7 @@
 import { getEventListeners } from "node:events";
 import { gzipSync } from "node:zlib";
 import { createClient, isNotFound } from "@kindsmith/models/client";
-import { V1ConfigMap, V1Node, V1PodList } from "@kindsmith/models/v1.34/core/v1";
+import { V1ConfigMap, V1Node, V1Pod, V1PodList } from "@kindsmith/models/v1.34/core/v1";
 import { KubeConfig } from "@kubernetes/client-node";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
@@ -128,6 +128,17 @@ describe("requests", () => {
     // What an arrow function assigned may have metadata of its own, as a pod template does.
     await maps.update("a", (old) => (old.template = { metadata: { name: "a" } }));
     expect(requests.map(({ request }) => request.method).join()).toBe("GET,PUT,GET,GET,PUT");
+  });
+
+  test("a log comes whole, or line by line with its empty and unfinished ones", async () => {
+    const text = "é\n\nlast";
+    const { client, requests } = await scripted(Array(2).fill((response) => response.end(text)));
+    const pods = client.resource(V1Pod, { namespace: "shop" });
+    expect(await pods.logs("a", { tailLines: 3 })).toBe(text);
+    const lines = [];
+    for await (const line of pods.streamLogs("a")) lines.push(line);
+    expect(lines).toEqual(["é", "", "last"]);
+    expect(requests.map(({ query }) => query)).toEqual([{ tailLines: "3" }, { follow: "true" }]);
   });
 
   test("a list whose pages expire starts again, without repeating an item", async () => {

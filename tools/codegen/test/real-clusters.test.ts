@@ -2,10 +2,10 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { gunzipSync } from "node:zlib";
-import { settingsFor } from "@kindsmith/core/sources/cluster/connect";
 import { loadCluster } from "@kindsmith/core/sources/cluster/load-cluster";
 import { takeSnapshot } from "@kindsmith/core/sources/cluster/take-snapshot";
 import { loadApi } from "@kindsmith/core/sources/load";
+import { accessFor } from "@kindsmith/runtime/internal-http";
 import { describe, expect, test, vi } from "vitest";
 import { kindsOf } from "../../../tests/support/apis.js";
 import { sampleCrd } from "../../../tests/support/crds.js";
@@ -191,7 +191,7 @@ describe("a snapshot", () => {
 test("credentials follow a redirect only to a host that the kubeconfig vouches for", () => {
   const settings = { headers: { authorization: "Bearer t" }, key: "k", rejectUnauthorized: true };
   const sent = (url, more) =>
-    JSON.stringify(settingsFor(new URL(url), new URL("https://a.test"), { ...settings, ...more }));
+    JSON.stringify(accessFor(new URL(url), new URL("https://a.test"), { ...settings, ...more }));
   expect(sent("https://a.test:6443")).toContain("Bearer");
   expect(sent("https://b.test", { ca: "pem" })).toContain("Bearer");
   expect(sent("https://b.test")).not.toMatch(/Bearer|key/);

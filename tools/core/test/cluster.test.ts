@@ -2,12 +2,12 @@
 import { createServer } from "node:http";
 import { delimiter, join } from "node:path";
 import { gunzipSync } from "node:zlib";
+import { readContext } from "@kindsmith/runtime/internal-http";
 import { afterEach, expect, test, vi } from "vitest";
 import { kindsOf } from "../../../tests/support/apis.js";
 import { sampleCrd } from "../../../tests/support/crds.js";
 import { scratch } from "../../../tests/support/paths.js";
 import { kubeconfigOf, listen, serve } from "../../../tests/support/servers.js";
-import { readContext } from "../src/sources/cluster/kubeconfig.js";
 import { takeSnapshot } from "../src/sources/cluster/take-snapshot.js";
 import { loadApi } from "../src/sources/load.js";
 

@@ -1,4 +1,3 @@
-import { createServer } from "node:http";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { afterEach, expect, test, vi } from "vitest";
@@ -6,8 +5,7 @@ import { stringify } from "yaml";
 import { kindsOf } from "../../../tests/support/apis.js";
 import { sampleCrd } from "../../../tests/support/crds.js";
 import { scratch } from "../../../tests/support/paths.js";
-import { listen, serve } from "../../../tests/support/servers.js";
-import { agentFor } from "../src/sources/io/http.js";
+import { serve } from "../../../tests/support/servers.js";
 import { loadApi } from "../src/sources/load.js";
 
 afterEach(() => vi.unstubAllEnvs());
@@ -155,12 +153,14 @@ test.each([
   expect(error.message).toBe(`${url}/x: ${cause}`);
 });
 
-test("the environment's proxy serves all hosts but this machine and NO_PROXY's", async () => {
-  const proxy = await listen(createServer());
-  for (const name of ["npm_config_https_proxy", "npm_config_no_proxy"]) vi.stubEnv(name, "");
-  vi.stubEnv("https_proxy", `http://${proxy}`);
-  vi.stubEnv("no_proxy", "near.test");
-  const proxyFor = async (host) => (await agentFor(new URL(`https://${host}`))).proxy?.host;
-  const hosts = ["far.test", "near.test", "127.0.0.1"];
-  expect(await Promise.all(hosts.map(proxyFor))).toEqual([proxy, undefined, undefined]);
+test("a URL is asked of the environment's proxy, which gets its own password", async () => {
+  const asked = [];
+  const proxy = await serve(({ url, headers }, response) => {
+    asked.push(url, headers["proxy-authorization"]);
+    response.end(yaml(widget, gadget));
+  });
+  vi.stubEnv("HTTP_PROXY", proxy.replace("//", "//me:p%40ss@"));
+  vi.stubEnv("NO_PROXY", "near.test");
+  expect(await loadApi(["http://far.test/crds.yaml?a=1"])).toEqual(both);
+  expect(asked).toEqual(["http://far.test/crds.yaml?a=1", `Basic ${btoa("me:p@ss")}`]);
 });

@@ -18,8 +18,6 @@ export interface StoredObject {
 }
 
 const DEFAULT_PAGE_SIZE = 500;
-/** Reading such an integer harms nothing, and encoding refuses it. */
-const DECODING = { allowLargeIntegers: true };
 
 /** Where a kind's objects are on the server, and how they are read from there. */
 export class Collection {
@@ -49,7 +47,7 @@ export class Collection {
 
   /** The collection's path in a namespace, or across all of them. */
   path(namespace = this.namespace): string {
-    const root = `/${this.apiVersion.includes("/") ? "apis" : "api"}/${this.apiVersion}`;
+    const root = rootOf(this.apiVersion);
     if (namespace === undefined) return `${root}/${this.#plural}`;
     if (!this.namespaced)
       throw new TypeError(`${this.kind} is cluster-scoped, so has no namespace`);
@@ -77,7 +75,7 @@ export class Collection {
 
   decode(json: unknown): StoredObject {
     try {
-      const object = decode(this.model, json, DECODING) as StoredObject;
+      const object = decode(this.model, json) as StoredObject;
       // The items of a built-in list come without these.
       object.apiVersion ??= this.apiVersion;
       object.kind ??= this.kind;
@@ -136,6 +134,14 @@ export class Collection {
     }
     return { items, metadata: { resourceVersion: resourceVersion ?? "" } };
   }
+}
+
+/** The path of a group version. */
+export function rootOf(apiVersion: string): string {
+  const steps = apiVersion.split("/");
+  if (steps.length > 2) throw new TypeError(`${JSON.stringify(apiVersion)} is no apiVersion`);
+  const escaped = steps.map((step) => pathSegment(step, "part of an apiVersion"));
+  return `/${steps.length > 1 ? "apis" : "api"}/${escaped.join("/")}`;
 }
 
 export function selectorQuery({ labelSelector = "", fieldSelector = "" }: ListOptions) {

@@ -1,3 +1,4 @@
+import { codeOf, isConnectionLost } from "../internal-http.js";
 import { withoutValues } from "./redact.js";
 
 /** The server's account of a failure. */
@@ -43,24 +44,42 @@ export function isApiError(error: unknown): error is ApiError {
   return error instanceof Error && error.name === "ApiError" && "status" in error;
 }
 
-/** Whether the server has no such object, or no such kind. */
-export function isNotFound(error: unknown): error is ApiError & { code: 404 } {
-  return isApiError(error) && error.code === 404;
+/** What our errors and client-node's have in common. `instanceof ApiError` tells of the rest. */
+export type Refused<Code extends number> = Error & { code: Code };
+
+/** The code and the reason of a refusal, from this client or from client-node. */
+function refusalOf(error: unknown): Pick<Status, "code" | "reason"> | undefined {
+  if (isApiError(error)) return error;
+  const { code: statusCode, body, message } = (error ?? {}) as Record<string, unknown>;
+  // Exec and port forwarding fail as their WebSocket does, with the code in the text alone.
+  const [, ofSocket] = /^Unexpected server response: (\d+)$/.exec(String(message)) ?? [];
+  if (ofSocket) return { code: Number(ofSocket) };
+  // An error with only a code may be from anywhere, such as a cloud's SDK.
+  const isOfApi = typeof statusCode === "number" && String(message).startsWith("HTTP-Code: ");
+  if (!isOfApi) return undefined;
+  return typeof body === "string"
+    ? parseStatus(statusCode, body)
+    : { ...(body as object), code: statusCode };
+}
+
+/** Whether the server has no such object, or no such kind. It knows client-node's errors too. */
+export function isNotFound(error: unknown): error is Refused<404> {
+  return refusalOf(error)?.code === 404;
 }
 
 /** Whether the server has no such object. A 404 for a kind that is not served names no object. */
 export function isAbsent(error: unknown): boolean {
-  return isNotFound(error) && !!error.status.details?.name;
+  return isApiError(error) && error.code === 404 && !!error.status.details?.name;
 }
 
 /** Whether the object changed since it was read, or an apply met another manager's field. */
-export function isConflict(error: unknown): error is ApiError & { code: 409 } {
-  return isApiError(error) && error.code === 409 && error.reason !== "AlreadyExists";
+export function isConflict(error: unknown): error is Refused<409> {
+  return refusalOf(error)?.code === 409 && !isAlreadyExists(error);
 }
 
 /** Whether a create found the name taken. */
-export function isAlreadyExists(error: unknown): error is ApiError & { reason: "AlreadyExists" } {
-  return isApiError(error) && error.reason === "AlreadyExists";
+export function isAlreadyExists(error: unknown): error is Refused<409> {
+  return refusalOf(error)?.reason === "AlreadyExists";
 }
 
 /** Whether the server cannot go on from a resource version, because it is too old or too new. */
@@ -70,18 +89,19 @@ export function isExpired(error: unknown): boolean {
   return error.code === 410 || causes.some(({ reason }) => reason === "ResourceVersionTooLarge");
 }
 
-export function isConnectionLost(error: unknown): boolean {
-  return ["ECONNRESET", "EPIPE"].includes(codeOf(error));
-}
-
 /** Whether trying again later may succeed with nothing changed on this side. */
 export function isTemporary(error: unknown): boolean {
   if (isApiError(error)) return error.code >= 500 || [408, 410, 429].includes(error.code);
-  const unreachable = ["ECONNREFUSED", "ETIMEDOUT", "EAI_AGAIN", "EHOSTUNREACH", "ENETUNREACH"];
+  const unreachable = [
+    "ECONNREFUSED",
+    "ETIMEDOUT",
+    "EAI_AGAIN",
+    "EHOSTUNREACH",
+    "ENETUNREACH",
+    "EPROXYDOWN",
+  ];
   return isConnectionLost(error) || unreachable.includes(codeOf(error));
 }
-
-const codeOf = (error: unknown) => String((error as { code?: unknown } | undefined)?.code);
 
 const LONGEST_QUOTE = 300;
 
@@ -100,9 +120,11 @@ function parseStatus(code: number, body: string): Status {
   return { code, message: body.trim().slice(0, LONGEST_QUOTE) };
 }
 
+/** A refused connection to a name with two addresses has a code and no message. */
+export const messageOf = (error: unknown) =>
+  error instanceof Error ? error.message || codeOf(error) : String(error);
+
 /** Where an error goes that is survived, unless the program takes it itself. */
 export function warn(error: unknown): void {
-  // A refused connection to a name with two addresses has a code and no message.
-  const silent = error instanceof Error && !error.message;
-  process.emitWarning(silent ? codeOf(error) : error instanceof Error ? error : String(error));
+  process.emitWarning(error instanceof Error && error.message ? error : messageOf(error));
 }

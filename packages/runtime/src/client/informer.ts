@@ -1,6 +1,8 @@
+import { joinSignals } from "../internal-http.js";
 import { Backlog } from "./backlog.js";
 import { type Collection, keyOf, type StoredObject } from "./collection.js";
 import { warn } from "./errors.js";
+import { withFence } from "./fence.js";
 import type { InformerOptions, InNamespace, WatchEvent } from "./options.js";
 import { matchesSelector, type Selector } from "./selectors.js";
 import { watchChanges } from "./watch.js";
@@ -32,16 +34,13 @@ export interface Informer<T, Scope = "Namespaced"> extends AsyncIterable<WatchEv
 
 type Event = WatchEvent<StoredObject>;
 
-export function startInformer(
-  collection: Collection,
-  options: InformerOptions,
-): Informer<StoredObject> {
+/** An informer may outlive the reconcile that starts it, so no fence holds for it. */
+export const startInformer = (collection: Collection, options: InformerOptions) =>
+  withFence(undefined, () => runInformer(collection, options));
+
+function runInformer(collection: Collection, options: InformerOptions): Informer<StoredObject> {
   const listeners = new Set<(events: Event[]) => void>();
-  const stopper = new AbortController();
-  const stop = () => stopper.abort(options.signal?.reason);
-  if (options.signal?.aborted) stop();
-  options.signal?.addEventListener("abort", stop);
-  const { signal } = stopper;
+  const { signal, abort, release } = joinSignals([options.signal]);
   const changes = watchChanges(collection, new Map(), {
     ...options,
     signal,
@@ -67,7 +66,7 @@ export function startInformer(
     .then(async () => {
       for await (const events of changes) publish(events);
     })
-    .finally(() => options.signal?.removeEventListener("abort", stop));
+    .finally(release);
   const stopped = finished.catch((error) => {
     if (!signal.aborted) report(error);
   });
@@ -100,7 +99,7 @@ export function startInformer(
           matchesSelector(labelSelector, metadata.labels),
       ),
     stop() {
-      stop();
+      abort();
       return stopped;
     },
     async *[Symbol.asyncIterator]() {

@@ -1,10 +1,13 @@
 const NEWLINE = 10;
 
 /**
- * The whole lines that each chunk completes, without empty ones. What follows the last newline is
- * dropped: it is part of an event whose connection was cut, and `readline` would pass it on.
+ * The whole lines that each chunk completes. Unless `withLast` is set, what follows the last newline
+ * is dropped: it is part of an event whose connection was cut, and `readline` would pass it on.
  */
-export async function* linesOf(chunks: AsyncIterable<Buffer>): AsyncGenerator<string[], void> {
+export async function* linesOf(
+  chunks: AsyncIterable<Buffer>,
+  { withLast = false } = {},
+): AsyncGenerator<string[], void> {
   let unfinished: Buffer[] = [];
   for await (const chunk of chunks) {
     const lines: string[] = [];
@@ -14,11 +17,12 @@ export async function* linesOf(chunks: AsyncIterable<Buffer>): AsyncGenerator<st
         unfinished.length === 0
           ? chunk.toString("utf8", start, end)
           : Buffer.concat([...unfinished, chunk.subarray(start, end)]).toString();
-      if (line.trim() !== "") lines.push(line);
+      lines.push(line);
       unfinished = [];
       start = end + 1;
     }
     if (start < chunk.length) unfinished.push(chunk.subarray(start));
     if (lines.length > 0) yield lines;
   }
+  if (withLast && unfinished.length > 0) yield [Buffer.concat(unfinished).toString()];
 }

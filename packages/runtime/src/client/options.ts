@@ -1,5 +1,25 @@
 import type { Selector } from "./selectors.js";
 
+export interface ClientOptions {
+  /** The name under which the server records the fields that this program sets. `apply` needs one. */
+  fieldManager?: string;
+  /** What the server does with a field that it does not know. The default, `Strict`, refuses it. */
+  fieldValidation?: "Strict" | "Warn" | "Ignore";
+  /** How often a request is repeated after a 429, a lost connection or a conflict. The default is 10. */
+  retries?: number;
+  /** The milliseconds of silence, from a server or a plugin, after which a request fails. The default is 70,000. */
+  timeout?: number;
+  /** Takes each warning that the server sends, such as that of a deprecated API. */
+  onWarning?: (message: string) => void;
+}
+
+export interface ConnectOptions extends ClientOptions {
+  /** A path. By default, the files in `KUBECONFIG`, or else `~/.kube/config`. */
+  kubeconfig?: string | undefined;
+  /** The current context by default. */
+  context?: string | undefined;
+}
+
 /** A namespace, which only a namespaced kind takes. */
 export interface InNamespace<Scope = "Namespaced"> {
   namespace?: (Scope extends "Cluster" ? never : string) | undefined;
@@ -39,6 +59,38 @@ export interface ListOptions<Scope = "Namespaced"> extends CallOptions<Scope> {
   fieldSelector?: string | Record<string, string> | undefined;
   /** How many objects each request asks for. The default is 500, and 0 asks for all at once. */
   pageSize?: number;
+}
+
+export type DeleteCollectionOptions<Scope = "Namespaced"> = Omit<
+  DeleteOptions<Scope> & ListOptions<Scope>,
+  "preconditions" | "ignoreNotFound" | "pageSize"
+>;
+
+export interface WaitOptions<Scope = "Namespaced"> extends CallOptions<Scope> {
+  /** The milliseconds after which to throw a `TimeoutError`. The default is the client's `timeout`. */
+  timeout?: number;
+}
+
+export interface LogOptions extends CallOptions {
+  /** Needed if the pod has several. */
+  container?: string;
+  /** The log of the container's last run, as after a crash. */
+  previous?: boolean;
+  tailLines?: number;
+  limitBytes?: number;
+  sinceSeconds?: number;
+  sinceTime?: Date | string;
+  /** Start each line with its time. */
+  timestamps?: boolean;
+}
+
+export interface TokenOptions extends CallOptions {
+  /** The default is the API server's own. */
+  audiences?: readonly string[];
+  /** At least 600. The server may choose otherwise. */
+  expirationSeconds?: number;
+  /** A Pod, Secret or Node with whose deletion the token ends. */
+  boundObjectRef?: { apiVersion: string; kind: string; name: string; uid?: string };
 }
 
 export interface InformerOptions<Scope = "Namespaced"> extends ListOptions<Scope> {

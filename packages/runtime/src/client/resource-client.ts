@@ -1,26 +1,30 @@
 import { encodeJsonPatch } from "../client-node/json-patch.js";
+import { backoff, pause } from "../internal-http.js";
 import { encode, type JsonObject, type ModelClass } from "../v1.js";
-import { backoff, pause } from "./backoff.js";
 import { changedBy, changedFields, patchedFields } from "./change.js";
-import { Collection, type StoredObject } from "./collection.js";
+import { Collection, type StoredObject, selectorQuery } from "./collection.js";
 import { ApiError, isAbsent, isConflict } from "./errors.js";
 import { startInformer } from "./informer.js";
+import { logLines, logRequest } from "./logs.js";
 import type {
   ApplyOptions,
   CallOptions,
+  DeleteCollectionOptions,
   DeleteOptions,
   InformerOptions,
   ListOptions,
+  LogOptions,
+  TokenOptions,
+  WaitOptions,
   WatchOptions,
   WriteOptions,
 } from "./options.js";
 import type { Change } from "./resource-types.js";
 import { decodeScale } from "./scale.js";
+import { type Part, requirePart, requireStored } from "./subresources.js";
 import { describe, type Request, type Transport } from "./transport.js";
+import { isConditionTrue, waitUntil } from "./wait.js";
 import { watchChanges } from "./watch.js";
-
-/** The object itself, or one of its subresources. */
-type Part = "" | "status" | "scale";
 
 const MERGE_PATCH = "application/merge-patch+json";
 const LONGEST_CONFLICT_DELAY = 500;
@@ -119,16 +123,64 @@ export class ResourceClient {
   }
 
   async delete(name: string, options: DeleteOptions = {}) {
-    const { propagationPolicy, gracePeriodSeconds, preconditions, signal } = options;
-    // The server ignores the query of a delete that has a body.
-    const dryRun = options.dryRun ? ["All"] : undefined;
-    const body = { propagationPolicy, gracePeriodSeconds, preconditions, dryRun };
+    const [body, { signal }] = [deleteOptions(options), options];
     const path = this.#path("", name, options);
     const sent = this.#transport.json({ method: "DELETE", path, body, signal });
     const json = await (options.ignoreNotFound ? sent.catch(ignoreAbsent) : sent);
     const { kind, apiVersion } = (json ?? {}) as Partial<StoredObject>;
     const isObject = kind === this.#collection.kind && apiVersion === this.#collection.apiVersion;
     return isObject ? this.#collection.decode(json) : undefined;
+  }
+
+  async deleteCollection(options: DeleteCollectionOptions = {}) {
+    const path = this.#collection.homePath(options.namespace);
+    const [query, body] = [selectorQuery(options), deleteOptions(options)];
+    await this.#transport.text({ method: "DELETE", path, query, body, signal: options.signal });
+  }
+
+  async waitFor(name: string, condition: string | Change<StoredObject>, options: WaitOptions = {}) {
+    const isType = typeof condition === "string";
+    const test = (object: StoredObject | undefined) =>
+      object && (isType ? isConditionTrue(object, condition) : condition(object));
+    return waitUntil(this.#collection, name, test, isType ? condition : "as wanted", options);
+  }
+
+  async waitForDeletion(name: string, options: WaitOptions = {}) {
+    await waitUntil(this.#collection, name, (object) => !object, "deleted", options);
+  }
+
+  async logs(name: string, options: LogOptions = {}) {
+    return this.#transport.text(logRequest(this.#path("log", name, options), options));
+  }
+
+  async *streamLogs(name: string, options: LogOptions & { follow?: boolean } = {}) {
+    const request = logRequest(this.#path("log", name, options), options);
+    yield* logLines(this.#transport, request, options.follow ?? true);
+  }
+
+  async evict(name: string, options: DeleteOptions = {}) {
+    const path = this.#path("eviction", name, options);
+    const type = { apiVersion: "policy/v1", kind: "Eviction" };
+    const body = { ...type, metadata: { name }, deleteOptions: deleteOptions(options) };
+    const isFinal = (text: string) => text.includes("DisruptionBudget");
+    const sent = this.#transport.text({
+      method: "POST",
+      path,
+      body,
+      isFinal,
+      signal: options.signal,
+    });
+    await (options.ignoreNotFound ? sent.catch(ignoreAbsent) : sent);
+  }
+
+  async createToken(name: string, options: TokenOptions = {}) {
+    const { audiences, expirationSeconds, boundObjectRef, signal } = options;
+    const path = this.#path("token", name, options);
+    const type = { apiVersion: "authentication.k8s.io/v1", kind: "TokenRequest" };
+    const body = { ...type, spec: { audiences, expirationSeconds, boundObjectRef } };
+    const json = await this.#transport.json({ method: "POST", path, body, signal });
+    const { status } = json as { status: { token: string; expirationTimestamp: string } };
+    return { token: status.token, expirationTimestamp: new Date(status.expirationTimestamp) };
   }
 
   async *watch(options: WatchOptions = {}) {
@@ -156,7 +208,7 @@ export class ResourceClient {
     change: Change<StoredObject>,
     options: WriteOptions,
   ) {
-    this.#requirePart(part);
+    requirePart(this.#collection, part);
     const known = typeof target === "object" ? target : undefined;
     const path = this.#path("", known?.metadata.name ?? target, options, known?.metadata.namespace);
     const request = { method: "GET", path, signal: options.signal } as const;
@@ -170,7 +222,7 @@ export class ResourceClient {
       const changed = await changedBy(change, current, known);
       const fields = changedFields(before, this.#encodeWhole(changed));
       if (fields.length === 0) return current;
-      this.#requireStored(part, fields, "update");
+      requireStored(this.#collection, part, fields, "update");
       try {
         return await this.#replace(part, changed, options);
       } catch (error) {
@@ -182,13 +234,13 @@ export class ResourceClient {
 
   async #apply(part: Part, object: object, options: ApplyOptions) {
     if (!(options.fieldManager ?? this.#transport.options.fieldManager)) {
-      throw new TypeError("an apply needs a fieldManager; give one to createClient or to the call");
+      throw new TypeError("an apply needs a fieldManager; give one to the client or to the call");
     }
     const body = this.#encodeWhole(object);
     const path = this.#path(part, body.metadata?.name, options, body.metadata?.namespace);
     // Manifests often carry a status by the way, so only an apply with nothing else is a mistake.
     const fields = patchedFields(body);
-    if (fields.length === 1) this.#requireStored(part, fields, "apply");
+    if (fields.length === 1) requireStored(this.#collection, part, fields, "apply");
     const query = { force: options.force || undefined };
     const contentType = "application/apply-patch+yaml";
     const json = await this.#write({ method: "PATCH", path, query, body, contentType }, options);
@@ -201,7 +253,7 @@ export class ResourceClient {
       ? { body: encodeJsonPatch(model, patch), contentType: "application/json-patch+json" }
       : { body: encode(model, patch), contentType: mergeType };
     const path = this.#path(part, name, options);
-    this.#requireStored(part, patchedFields(content.body as object), "patch");
+    requireStored(this.#collection, part, patchedFields(content.body as object), "patch");
     const json = await this.#write({ method: "PATCH", path, ...content }, options);
     return this.#collection.decode(json);
   }
@@ -228,43 +280,25 @@ export class ResourceClient {
   }
 
   #path(part: Part, name: unknown, options: CallOptions, ownNamespace?: string): string {
-    this.#requirePart(part);
+    requirePart(this.#collection, part);
     const path = this.#collection.objectPath(name, options.namespace, ownNamespace);
     return part ? `${path}/${part}` : path;
   }
+}
 
-  /** The server would answer 404, which reads as if the object were missing. */
-  #requirePart(part: Part): void {
-    if (part && !this.#has(part)) {
-      throw new TypeError(`${this.#collection.kind} has no ${part} subresource`);
-    }
-  }
-
-  #has(part: Part): boolean {
-    const { info } = this.#collection;
-    // The classes of kindsmith 1.0 list no subresources, though those of custom kinds tell of these.
-    const told = part === "status" ? !info.keepsStatus : !info.custom || !!info.replicasPath;
-    return info.kind?.subresources?.includes(part) ?? told;
-  }
-
-  /** The server answers with success to a change of these fields, and drops it. */
-  #requireStored(part: Part, fields: string[], call: "update" | "patch" | "apply"): void {
-    const { kind, info } = this.#collection;
-    const refuse = (field: string, advice: string) => {
-      throw new TypeError(`the server would ignore this change to a ${kind}'s ${field}; ${advice}`);
-    };
-    for (const field of fields) {
-      if (part === "status") {
-        // Built-in kinds take some metadata with their status, so a patch may hold it.
-        const mayBeTaken = field === "metadata" && !info.custom && call !== "update";
-        if (field !== "status" && !mayBeTaken) refuse(field, `make it with ${call}`);
-      } else if (field === "status" && this.#has("status")) {
-        refuse(field, `make it with ${call}Status`);
-      } else if (field === "spec" && kind === "Namespace" && !info.custom && call !== "apply") {
-        refuse(field, "only its finalize subresource takes one");
-      }
-    }
-  }
+function deleteOptions({
+  propagationPolicy,
+  gracePeriodSeconds,
+  preconditions,
+  dryRun,
+}: DeleteOptions) {
+  // The server ignores the query of a delete that has a body.
+  return {
+    propagationPolicy,
+    gracePeriodSeconds,
+    preconditions,
+    dryRun: dryRun ? ["All"] : undefined,
+  };
 }
 
 function ignoreAbsent(error: unknown): undefined {

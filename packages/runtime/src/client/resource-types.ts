@@ -11,15 +11,20 @@ import type { Informer } from "./informer.js";
 import type {
   ApplyOptions,
   CallOptions,
+  DeleteCollectionOptions,
   DeleteOptions,
   InformerOptions,
   InNamespace,
   List,
   ListOptions,
+  LogOptions,
+  TokenOptions,
+  WaitOptions,
   WatchEvent,
   WatchOptions,
   WriteOptions,
 } from "./options.js";
+import type { OwnerReference } from "./owners.js";
 
 /** The class of a kind that has a collection on the server, as `V1Pod` has and `V1PodList` has not. */
 export interface ResourceClass extends ModelClass {
@@ -35,18 +40,69 @@ export interface Client {
    * calls take the namespace from their object or their options.
    */
   resource<M extends ResourceClass>(model: M, options?: InNamespace<M["scope"]>): Resource<M>;
+  /**
+   * A server-side apply of an object of any kind, such as one from `parseYaml`. It waits for a kind
+   * whose CRD is new.
+   *
+   * @param options its `namespace` is for a namespaced object that names none
+   */
+  apply(object: unknown, options?: ApplyOptions): Promise<Result<AnyKind>>;
+  /**
+   * Applies Namespaces and CRDs first, and then the rest in order. It stops at the first refusal.
+   *
+   * @returns the stored objects, in the order that they were given in
+   */
+  applyAll(objects: Iterable<unknown>, options?: ApplyOptions): Promise<Result<AnyKind>[]>;
+  /** Reads the object that has this one's kind, name and namespace. */
+  get(object: unknown, options?: CallOptions): Promise<Result<AnyKind>>;
+  /** Deletes the object that has this one's kind, name and namespace. */
+  delete(object: unknown, options?: DeleteOptions): Promise<Result<AnyKind> | undefined>;
+  /** A class for any kind that the server has, which `resource` and `controller` take. */
+  discover(type: TypeMeta, options?: Pick<CallOptions, "signal">): Promise<AnyKind>;
 }
 
-/** The calls for a class, with those for `status` and `scale` only where its kind has them. */
+export interface TypeMeta {
+  apiVersion: string;
+  kind: string;
+}
+
+/** An object of a kind that has no generated class. Its fields are as JSON has them. */
+export interface AnyObject {
+  apiVersion?: string;
+  kind?: string;
+  metadata?: {
+    name?: string;
+    namespace?: string;
+    generation?: number;
+    labels?: Record<string, string>;
+    annotations?: Record<string, string>;
+    finalizers?: string[];
+    ownerReferences?: OwnerReference[];
+    [field: string]: unknown;
+  };
+  [field: string]: unknown;
+}
+
+/** A class from `discover`. The calls for a subresource that its kind lacks throw. */
+export interface AnyKind extends Pick<ResourceClass, keyof ResourceClass> {
+  new (init?: AnyObject): AnyObject;
+  readonly subresources: readonly string[];
+  readonly hasStatus: boolean;
+  readonly hasScale: boolean;
+}
+
+/** The calls for a class, with those for subresources only where its kind has them. */
 export type Resource<M extends ResourceClass> = ObjectCalls<M> &
   ("status" extends SubresourcesOf<M> ? StatusCalls<M> : unknown) &
-  ("scale" extends SubresourcesOf<M> ? ScaleCalls<M> : unknown);
+  ("scale" extends SubresourcesOf<M> ? ScaleCalls<M> : unknown) &
+  (M extends { apiVersion: "v1"; kind: "Pod" } ? PodCalls : unknown) &
+  (M extends { apiVersion: "v1"; kind: "ServiceAccount" } ? ServiceAccountCalls : unknown);
 
 /** The classes of kindsmith 1.0 do not list their subresources, so their fields must tell. */
 type SubresourcesOf<M extends ResourceClass> = M extends { subresources: readonly string[] }
   ?
-      | (M extends { hasStatus: true } ? "status" : never)
-      | (M extends { hasScale: true } ? "scale" : never)
+      | (M extends { hasStatus: infer Has } ? (true extends Has ? "status" : never) : never)
+      | (M extends { hasScale: infer Has } ? (true extends Has ? "scale" : never) : never)
   :
       | (keyof InstanceType<M> & "status")
       | (InstanceType<M> extends { spec?: infer Spec }
@@ -106,6 +162,20 @@ export interface ObjectCalls<M extends ResourceClass> {
   ): Promise<Result<M>>;
   /** Gives the object if the server returns it, as it does while finalizers hold the object back. */
   delete(name: string, options?: DeleteOptions<M["scope"]>): Promise<Result<M> | undefined>;
+  /** Deletes the matching objects of one namespace, which without a selector are all of them. */
+  deleteCollection(options?: DeleteCollectionOptions<M["scope"]>): Promise<void>;
+  /**
+   * Waits until the object exists and passes a test.
+   *
+   * @param condition a function, or the type of a condition that must be true of the latest spec
+   */
+  waitFor(
+    name: string,
+    condition: string | ((object: Result<M>) => unknown),
+    options?: WaitOptions<M["scope"]>,
+  ): Promise<Result<M>>;
+  /** Waits until the object is gone, even if another then takes its name. */
+  waitForDeletion(name: string, options?: WaitOptions<M["scope"]>): Promise<void>;
   /**
    * Tells of each object that exists as `ADDED`, and then of every change. It reconnects and lists
    * again as needed, and ends when its signal is aborted or the loop is left.
@@ -127,6 +197,26 @@ export interface ScaleCalls<M extends ResourceClass> {
   getScale(name: string, options?: CallOptions<M["scope"]>): Promise<Scale<M>>;
   /** Sets the wanted number of replicas. */
   scale(name: string, replicas: number, options?: WriteOptions<M["scope"]>): Promise<Scale<M>>;
+}
+
+export interface PodCalls {
+  /** A container's log so far. */
+  logs(name: string, options?: LogOptions): Promise<string>;
+  /** A log's lines as they come, until the container ends. With `follow: false`, only those so far. */
+  streamLogs(
+    name: string,
+    options?: LogOptions & { follow?: boolean },
+  ): AsyncGenerator<string, void>;
+  /** Deletes a pod, or throws an `ApiError` with code 429 if a disruption budget forbids that now. */
+  evict(name: string, options?: DeleteOptions): Promise<void>;
+}
+
+export interface ServiceAccountCalls {
+  /** Asks for a short-lived token that signs in as the service account. */
+  createToken(
+    name: string,
+    options?: TokenOptions,
+  ): Promise<{ token: string; expirationTimestamp: Date }>;
 }
 
 /** An `autoscaling/v1` Scale. */

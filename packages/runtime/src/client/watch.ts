@@ -1,21 +1,22 @@
-import { backoff, LONGEST_RETRY_DELAY, pause } from "./backoff.js";
+import { backoff, LONGEST_RETRY_DELAY, pause } from "../internal-http.js";
+import { CodecError } from "../v1.js";
 import { type Collection, keyOf, type StoredObject, selectorQuery } from "./collection.js";
 import { ApiError, isApiError, isExpired, isTemporary, type Status, warn } from "./errors.js";
+import { currentFence } from "./fence.js";
 import { linesOf } from "./lines.js";
 import type { WatchEvent, WatchOptions } from "./options.js";
-import { describe } from "./transport.js";
+import { describe, parseAnswer } from "./transport.js";
 
 type Event = WatchEvent<StoredObject>;
 
 type WireEvent =
   { type: Event["type"] | "BOOKMARK"; object: StoredObject } | { type: "ERROR"; object: Status };
 
-/** The server is asked to end each watch after five to ten minutes. */
-const SHORTEST_WATCH_SECONDS = 300;
-/** A connection that stays silent for this much longer is taken for dead. */
-const GRACE_SECONDS = 30;
-/** A connection that lasted this many milliseconds was sound, even if it brought nothing. */
-const SOUND_CONNECTION = 10_000;
+/**
+ * HTTP/1.1 has no ping, so the server is asked to end each watch after about this many milliseconds.
+ * A connection that stays silent for half as long again is dead, whatever stands in between.
+ */
+const LONGEST_WATCH = 30_000;
 
 /**
  * Follows a collection until the signal is aborted, and yields its changes in batches. Each list
@@ -26,14 +27,16 @@ const SOUND_CONNECTION = 10_000;
  * watches is: a server that restarts may answer 401, 403 or 404 for a moment.
  *
  * @param known the objects by key, which is brought up to date before each batch is yielded
+ * @param options with `strict`, an object that does not fit its class is thrown, and not left out
  */
 export async function* watchChanges(
   collection: Collection,
   known: Map<string, StoredObject>,
-  options: WatchOptions,
+  options: WatchOptions & { strict?: boolean },
 ): AsyncGenerator<Event[], void> {
   const { signal, onError = warn } = options;
   const { retries, timeout } = collection.transport;
+  const lifetime = Math.max(Math.min(LONGEST_WATCH, timeout), 2_000);
   const startedAt = performance.now();
   const path = collection.path(options.namespace);
   const selectors = selectorQuery(options);
@@ -47,6 +50,7 @@ export async function* watchChanges(
     try {
       return collection.decode(json);
     } catch (error) {
+      if (options.strict) throw error;
       onError(error);
       return known.get(keyOf(json.metadata));
     }
@@ -61,24 +65,27 @@ export async function* watchChanges(
         answered = true;
         yield recordList(known, items);
       }
-      const timeoutSeconds = Math.floor(SHORTEST_WATCH_SECONDS * (1 + Math.random()));
+      const timeoutSeconds = Math.ceil((lifetime / 1000) * (1 - Math.random() / 5));
       const query = { ...selectors, watch: true, allowWatchBookmarks: true, timeoutSeconds };
       const request = {
         method: "GET",
         path,
         query: { ...query, resourceVersion },
         signal,
+        timeout: lifetime / 2,
+        bodyTimeout: timeoutSeconds * 1000 + lifetime / 2,
       } as const;
-      const silence = (timeoutSeconds + GRACE_SECONDS) * 1000;
-      const body = await collection.transport.stream(request, silence);
-      answered = true;
-      openedAt = performance.now();
-      errorsInRow = 0;
+      const body = collection.transport.stream(request, () => {
+        answered = true;
+        openedAt = performance.now();
+        errorsInRow = 0;
+      });
       for await (const lines of linesOf(body)) {
         const events: Event[] = [];
         try {
           for (const line of lines) {
-            const { type, object: json } = JSON.parse(line) as WireEvent;
+            if (line.trim() === "") continue;
+            const { type, object: json } = parseAnswer(line, request) as WireEvent;
             if (type === "ERROR") throw new ApiError(json, describe(request));
             const { resourceVersion: reached } = json.metadata;
             if (reached !== resourceVersion) failures = 0;
@@ -94,6 +101,8 @@ export async function* watchChanges(
       }
     } catch (error) {
       if (signal?.aborted) return;
+      currentFence()?.throwIfAborted();
+      if (options.strict && error instanceof CodecError) throw error;
       const unwatchable = isApiError(error) && error.code === 405;
       const tooLong = failures >= retries || performance.now() - startedAt >= timeout;
       if (unwatchable || (!answered && (tooLong || !isTemporary(error)))) throw error;
@@ -101,7 +110,8 @@ export async function* watchChanges(
       // One lost connection is routine, and an outage needs only one warning.
       else if (options.onError || !isTemporary(error) || ++errorsInRow === 2) onError(error);
     }
-    if (openedAt !== undefined && performance.now() - openedAt > SOUND_CONNECTION) failures = 0;
+    // A connection that lasted was sound, even if it brought nothing.
+    if (openedAt !== undefined && performance.now() - openedAt > lifetime / 3) failures = 0;
     await pause(backoff(failures++, answered ? undefined : LONGEST_RETRY_DELAY), signal).catch(
       () => {},
     );

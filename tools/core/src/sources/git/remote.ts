@@ -1,4 +1,4 @@
-import { requestTimeout } from "../io/http.js";
+import { requestTimeout } from "../io/limits.js";
 import { inTemporaryFolder, ToolFailure } from "../run-tool.js";
 import { Repository } from "./repository.js";
 

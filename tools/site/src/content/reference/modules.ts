@@ -54,7 +54,7 @@ export function exportedModules(owner: PackageDocs): ModuleEntry[] {
   const subpaths = isBySubpath ? exports : { ".": types ? { types } : exports };
   return Object.entries<Conditions | string>(subpaths).flatMap(([subpath, target]) => {
     const types = typesOf(target);
-    return types && !subpath.includes("*") && subpath !== "./internal"
+    return types && !subpath.includes("*") && !subpath.startsWith("./internal")
       ? [{ owner, path: subpath.slice(2), file: join(owner.root, types) }]
       : [];
   });
