@@ -1,10 +1,11 @@
 import { convert, type Stored } from "@kindsmith/models";
 import {
   addFinalizer,
-  type Client,
+  findCondition,
   hasFinalizer,
   nextCondition,
   ownerReference,
+  type ReconcileContext,
   removeFinalizer,
 } from "@kindsmith/models/client";
 import { V1Deployment } from "@kindsmith/models/v1.34/apps/v1";
@@ -12,10 +13,13 @@ import { V1ResourceRequirements, V1Toleration } from "@kindsmith/models/v1.34/co
 import { V1Database } from "#database";
 
 const FINALIZER = "example.com/stop-database";
-export const DATABASE_LABEL = "example.com/database";
+const DATABASE_LABEL = "example.com/database";
 
 /** Makes the cluster match one Database. Running it again changes nothing. */
-export async function reconcile(client: Client, database: Stored<V1Database>): Promise<void> {
+export async function reconcile(
+  database: Stored<V1Database>,
+  { client, event }: ReconcileContext,
+): Promise<void> {
   const { name, namespace, deletionTimestamp } = database.metadata;
   const databases = client.resource(V1Database, { namespace });
   const deployments = client.resource(V1Deployment, { namespace });
@@ -24,11 +28,11 @@ export async function reconcile(client: Client, database: Stored<V1Database>): P
     if (!hasFinalizer(database, FINALIZER)) return;
     // The garbage collector would remove it later. This is where a last backup would be taken.
     await deployments.delete(name, { ignoreNotFound: true });
-    await databases.update(name, (latest) => removeFinalizer(latest, FINALIZER));
+    await databases.update(database, (latest) => removeFinalizer(latest, FINALIZER));
     return;
   }
   if (!hasFinalizer(database, FINALIZER)) {
-    await databases.update(name, (latest) => addFinalizer(latest, FINALIZER));
+    await databases.update(database, (latest) => addFinalizer(latest, FINALIZER));
   }
 
   const { image, replicas = 1, resources, tolerations } = database.spec;
@@ -68,4 +72,7 @@ export async function reconcile(client: Client, database: Stored<V1Database>): P
     },
     { force: true },
   );
+  if (findCondition(database, "Ready")?.status !== condition.status) {
+    await event({ reason: condition.reason, message: condition.message });
+  }
 }
