@@ -1,8 +1,10 @@
 // Serves 5,000 pods on loopback and prints its URL. Its answers are made once, so that the time
 // measured is the client's. The namespace `listed` has the pods. The namespace `watched` is
 // empty, and a watch of it brings them as events, each in an HTTP chunk as a real server sends it.
+// Given a folder with tls.crt and tls.key, it speaks TLS.
 import { readFileSync } from "node:fs";
-import { createServer } from "node:http";
+import http from "node:http";
+import https from "node:https";
 import { join } from "node:path";
 import { root } from "./measure.mjs";
 
@@ -19,6 +21,7 @@ const events = Buffer.concat(
 );
 
 function page({ pathname, searchParams }) {
+  if (pathname.endsWith("/pod-0")) return Buffer.from(JSON.stringify(pods[0]));
   const all = pathname.includes("/listed/") ? pods : [];
   const start = Number(searchParams.get("continue"));
   const end = start + (Number(searchParams.get("limit")) || all.length);
@@ -28,7 +31,12 @@ function page({ pathname, searchParams }) {
 }
 
 const pages = new Map();
-const server = createServer((request, response) => {
+const [folder] = process.argv.slice(2);
+const read = (name) => readFileSync(join(folder, name));
+const server = folder
+  ? https.createServer({ cert: read("tls.crt"), key: read("tls.key") })
+  : http.createServer();
+server.on("request", (request, response) => {
   const url = new URL(request.url, "http://localhost");
   response.writeHead(200, { "content-type": "application/json" });
   if (url.searchParams.has("watch")) {
@@ -39,4 +47,6 @@ const server = createServer((request, response) => {
   if (!pages.has(request.url)) pages.set(request.url, page(url));
   response.end(pages.get(request.url));
 });
-server.listen(0, "127.0.0.1", () => console.log(`http://127.0.0.1:${server.address().port}`));
+server.listen(0, "127.0.0.1", () =>
+  console.log(`${folder ? "https" : "http"}://127.0.0.1:${server.address().port}`),
+);

@@ -13,6 +13,7 @@ const GROUPS = [
   "compiler",
   "codec",
   "client",
+  "start-up",
   "generate",
   "validate",
   "scale",
