@@ -4,7 +4,7 @@ import { isSecret, pulumi, record, resolved } from "../../../tests/support/pulum
 
 const require = createRequire(import.meta.url);
 const k8s = require("@pulumi/kubernetes");
-const { apps, core, storage } = require("@kindsmith/pulumi-types/v1.34");
+const { apps, core, networking, storage } = require("@kindsmith/pulumi-types/v1.34");
 
 const { ConfigMap, Secret, SecretPatch, Service } = core.v1;
 
@@ -23,6 +23,23 @@ test("the class sets apiVersion and kind, and sends no status", async () => {
   const args = { apiVersion: "v2", kind: "Other", spec: {}, status: {} };
   const [{ inputs }] = await record(pulumi, () => new Service("a", args));
   expect(inputs).toEqual({ apiVersion: "v1", kind: "Service", spec: {} });
+});
+
+test("a model is sent in its wire form, even from an output or a copy", async () => {
+  const { V1NetworkPolicy } = require("@kindsmith/models/v1.34/networking.k8s.io/v1");
+  const json = {
+    metadata: { creationTimestamp: "2024-05-01T12:00:00Z" },
+    spec: { ingress: [{ from: [{ podSelector: {} }] }] },
+  };
+  const { metadata, spec } = new V1NetworkPolicy(json);
+  const forms = [spec, structuredClone(spec), Promise.resolve(spec), pulumi.output(spec)];
+  const requests = await record(pulumi, () => {
+    for (const [index, each] of forms.entries()) {
+      new networking.v1.NetworkPolicy(`p${index}`, { metadata, spec: each });
+    }
+  });
+  const expected = { apiVersion: "networking.k8s.io/v1", kind: "NetworkPolicy", ...json };
+  expect(requests.map(({ inputs }) => inputs)).toStrictEqual(forms.map(() => expected));
 });
 
 test("get reads an object, and its status is an output", async () => {

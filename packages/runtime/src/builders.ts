@@ -1,6 +1,8 @@
 // The vocabulary in which generated code describes fields. Short, because bundles repeat it.
-import type { Json, ModelClass, Schema } from "./schema.js";
+
+import type { ModelClass, Schema } from "./schema.js";
 import { toSchema } from "./type-info.js";
+import type { Json } from "./vocabulary.js";
 
 type Type = Schema | ModelClass;
 

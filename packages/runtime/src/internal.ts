@@ -7,3 +7,4 @@
 
 export { isObject } from "./is-object.js";
 export { extendPath, formatPath, type PathStep } from "./path.js";
+export * from "./vocabulary.js";

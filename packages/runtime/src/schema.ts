@@ -3,73 +3,17 @@
  * ever gain optional members.
  */
 
-export type Json = null | boolean | number | string | Json[] | { [key: string]: Json };
+import type { Checks, ListIdentity, Refinements, ScalarType } from "./vocabulary.js";
 
-/** One `x-kubernetes-validations` entry. */
-export interface Rule {
-  rule: string;
-  message?: string;
-  messageExpression?: string;
-  reason?: string;
-  fieldPath?: string;
-  optionalOldSelf?: boolean;
-}
-
-type Bound = `${"min" | "max"}${"imum" | "Length" | "Items" | "Properties"}` | "multipleOf";
-type Flag = "exclusiveMinimum" | "exclusiveMaximum" | "uniqueItems";
-
-/** Conditions on a value, under their OpenAPI names. */
-export interface Checks extends Partial<Record<Bound, number> & Record<Flag, boolean>> {
-  /** In RE2 syntax. */
-  pattern?: string;
-  rules?: Rule[];
-  allOf?: Branch[];
-  anyOf?: Branch[];
-  oneOf?: Branch[];
-  not?: Branch;
-}
-
-/** One alternative of `oneOf` and its kin. */
-export interface Branch extends Checks {
-  type?: string;
-  format?: string;
-  enum?: Json[];
-  required?: string[];
-  properties?: Record<string, Branch>;
-  items?: Branch;
-}
-
-export type SchemaType =
-  | "string"
-  | "integer"
-  | "number"
-  | "boolean"
-  | "time"
-  | "micro-time"
-  | "quantity"
-  | "int-or-string"
-  | "any"
-  | "array"
-  | "map"
-  | "object";
-
-/** The type of a field, a list's items or a map's values. */
-export interface Schema {
-  type: SchemaType;
+/** The type of a field, a list's items or a map's values. Only a CRD's lists have an identity. */
+export interface Schema extends Refinements, ListIdentity {
+  type: ScalarType | "array" | "map" | "object";
   /** An array's items, or a map's values. */
   items?: Schema;
   /** An object's class. */
   model?: ModelClass;
-  format?: string;
   /** As the spec lists it. For built-in kinds the server does not always agree. */
   required?: boolean;
-  enum?: Json[];
-  nullable?: boolean;
-  default?: Json;
-  checks?: Checks;
-  /** Given for custom resources only. */
-  listType?: "atomic" | "set" | "map";
-  mapKeys?: string[];
   /** Only the server reads this object, so the codec passes it on without copying it. */
   opaque?: boolean;
   /** The name that `@kubernetes/client-node` has for this field, where it differs. */

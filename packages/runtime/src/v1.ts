@@ -27,6 +27,7 @@ export {
   type Serializer,
 } from "./serializer.js";
 export { typeInfo } from "./type-info.js";
+export type { Branch, Checks, Json, Rule } from "./vocabulary.js";
 
 /**
  * The value of a field that `@kubernetes/client-node` renames. Only a constructor, `decode` or an

@@ -3,11 +3,10 @@
  *
  * @module
  */
-import { DUMP_SCHEMA, defineScalarTag, dump, NOT_RESOLVED } from "js-yaml";
 import { createSerializer } from "./v1.js";
 import type { YamlDocument } from "./yaml/document.js";
 import { readDocuments } from "./yaml/read-documents.js";
-import { resolvePlain } from "./yaml/scalars.js";
+import { writeDocuments } from "./yaml/write.js";
 
 export * from "./yaml/document.js";
 export { positionsIn } from "./yaml/positions.js";
@@ -38,18 +37,12 @@ function unlisted(value: unknown): unknown[] {
 }
 
 /**
- * Writes model instances or plain objects, one document each, in kubectl's layout. A string that
- * kubectl would take for anything else, such as `no` or `0644`, is quoted.
+ * Writes model instances or plain objects, one document each, with keys such as `kind` and `name`
+ * first and the rest in their own order. A string that kubectl would take for anything else, such
+ * as `no` or `0644`, is quoted.
  */
 export function stringifyYaml(objects: object | Iterable<object>): string {
-  const needsQuotes = defineScalarTag("!kubectl", {
-    implicit: true,
-    resolve: (text) => (resolvePlain(text) === text ? NOT_RESOLVED : null),
-    identify: () => false,
-  });
-  const schema = DUMP_SCHEMA.withTags(needsQuotes);
-  const options = { schema, sortKeys: true, seqNoIndent: true, lineWidth: -1, noRefs: true };
   const { encode } = createSerializer();
   const all = Symbol.iterator in objects ? [...objects] : [objects];
-  return all.map((object) => dump(encode(object), options)).join("---\n");
+  return writeDocuments(all.map(encode));
 }

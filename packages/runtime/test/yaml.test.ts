@@ -14,6 +14,11 @@ test.each([
   ["-0x1F", -31],
   ["1_000", 1000],
   ["1e3", 1000],
+  ["9007199254740993", 9007199254740993n],
+  ["-0x8000000000000000", -(2n ** 63n)],
+  ["!!float 9007199254740993", 9007199254740992n],
+  ["1e18", 10n ** 18n],
+  ["1e20", 1e20],
   ["2024-01-01", "2024-01-01"],
   ["12:30:45", "12:30:45"],
   ["=", "="],
@@ -106,7 +111,28 @@ test("objects are written in kubectl's layout", () => {
     { kind: "B" },
   ];
   expect(stringifyYaml(objects)).toBe(
-    "data:\n  mode: '0644'\n  'on': 'no'\nkind: A\nlist:\n- at: '1970-01-01T00:00:00.000Z'\n---\nkind: B\n",
+    "kind: A\ndata:\n  'on': 'no'\n  mode: '0644'\nlist:\n- at: '1970-01-01T00:00:00.000Z'\n---\nkind: B\n",
+  );
+});
+
+test("what says which thing an object is comes first, and large integers keep their digits", () => {
+  const container = {
+    args: ["0o17", "0o7777777777777777777777777"],
+    image: "a",
+    name: "b",
+    id: 2n ** 63n - 1n,
+  };
+  expect(stringifyYaml({ spec: [container], metadata: {}, apiVersion: "v1" })).toBe(
+    `apiVersion: v1
+metadata: {}
+spec:
+- name: b
+  image: a
+  args:
+  - '0o17'
+  - '0o7777777777777777777777777'
+  id: 9223372036854775807
+`,
   );
 });
 

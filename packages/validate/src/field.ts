@@ -1,8 +1,12 @@
-import { isObject } from "@kindsmith/runtime/v1";
+import { isObject } from "@kindsmith/runtime/internal";
 import type { ProblemCode, Step } from "./problem.js";
 import { type Sink, strictSince } from "./report.js";
 
 export { isObject };
+
+/** An integer past 2^53 is a `bigint`. */
+export const isNumeric = (value: unknown): value is number | bigint =>
+  typeof value === "number" || typeof value === "bigint";
 
 /** What an object has under a key. Anything else has nothing. */
 export const memberOf = (owner: unknown, key: string): unknown =>
@@ -42,9 +46,9 @@ export class Field {
     return typeof this.value === "string" ? this.value : "";
   }
 
-  /** The number, or NaN, with which every comparison is false. */
+  /** The nearest number, or NaN, with which every comparison is false. */
   get number(): number {
-    return typeof this.value === "number" ? this.value : Number.NaN;
+    return isNumeric(this.value) ? Number(this.value) : Number.NaN;
   }
 
   get keys(): string[] {

@@ -1,5 +1,5 @@
 // Questions about what lies below a field. Most rules only look, and looking makes no `Field`.
-import { type Field, isNotZero, memberOf } from "./field.js";
+import { type Field, isNotZero, isNumeric, memberOf } from "./field.js";
 
 /** The value of a member, or of a member of that member. */
 export function valueAt(field: Field, key: string, inner?: string): unknown {
@@ -24,7 +24,7 @@ export function textAt(field: Field, key: string, inner?: string): string {
 /** The member's number, or NaN, with which every comparison is false. */
 export function numberAt(field: Field, key: string, inner?: string): number {
   const value = valueAt(field, key, inner);
-  return typeof value === "number" ? value : Number.NaN;
+  return isNumeric(value) ? Number(value) : Number.NaN;
 }
 
 /** The keys of a member that is an object. */

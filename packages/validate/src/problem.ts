@@ -1,5 +1,7 @@
-/** A key, or an index into a list. */
-export type Step = string | number;
+import type { PathStep as Step } from "@kindsmith/runtime/internal";
+
+export { formatPath } from "@kindsmith/runtime/internal";
+export type { Step };
 
 /** Something that the API server would refuse, or that is worth knowing though it would not. */
 export interface Problem {
@@ -41,13 +43,3 @@ export type ProblemCode =
   | "duplicate-entry"
   | "no-effect"
   | "suspicious-value";
-
-/** Writes keys and indexes as a problem's `path`, as in `metadata.labels["a.io/b"]`. */
-export function formatPath(steps: readonly Step[]): string {
-  return steps
-    .map((step, index) => {
-      if (typeof step === "number" || !/^[\w$-]+$/.test(step)) return `[${JSON.stringify(step)}]`;
-      return index === 0 ? step : `.${step}`;
-    })
-    .join("");
-}

@@ -1,5 +1,6 @@
 // Quantities as the server decodes them from JSON, which is stricter than the runtime's `Quantity`:
 // it trims the JSON text, in which a tab or a line break is still an escape.
+import { isNumeric } from "./field.js";
 
 /** Units are counted from the suffix's place in these. */
 const [BINARY, DECIMAL] = [" KMGTPE", "num kMGTPE"];
@@ -14,7 +15,7 @@ const MAX_KNOWN = 500;
 
 /** An amount in thousandths, to which the server rounds resources. Undefined if it is not one. */
 export function millisOf(value: unknown): bigint | undefined {
-  if (typeof value !== "number" && typeof value !== "string") return undefined;
+  if (!isNumeric(value) && typeof value !== "string") return undefined;
   if (known.size > MAX_KNOWN) known.clear();
   if (!known.has(value)) known.set(value, parseMillis(`${value}`));
   return known.get(value);

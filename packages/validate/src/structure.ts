@@ -1,5 +1,5 @@
 // What reading a built-in object and reading a custom one have in common.
-import type { Json, Schema, TypeInfo } from "@kindsmith/runtime/v1";
+import { type Json, type Schema, stringifyJson, type TypeInfo } from "@kindsmith/runtime/v1";
 import { type Field, isObject } from "./field.js";
 import { didYouMean } from "./suggest.js";
 
@@ -24,6 +24,7 @@ const EXPECTED: Record<Schema["type"], string> = {
 
 /** Whether a value has the JSON type that a schema asks for. */
 export function hasType(value: unknown, type: string): boolean {
+  if (typeof value === "bigint") return hasType(0, type);
   switch (type) {
     case "integer":
       return Number.isInteger(value);
@@ -47,6 +48,12 @@ export function hasType(value: unknown, type: string): boolean {
   }
 }
 
+/** A number of -2^63 does not fit: it is sent with the digits of the nearest short decimal. */
+export function fitsInt64(value: unknown): boolean {
+  if (typeof value === "bigint") return BigInt.asIntN(64, value) === value;
+  return typeof value !== "number" || Math.abs(value) < 2 ** 63;
+}
+
 /** Reports a value of the wrong type, without quoting it: it may be a secret. */
 export function checkType(field: Field, type: Schema["type"]): boolean {
   const { value } = field;
@@ -54,7 +61,7 @@ export function checkType(field: Field, type: Schema["type"]): boolean {
     field.fail(`is nested more than ${MAX_DEPTH} levels deep`, "wrong-type");
   } else if (hasType(value, type)) return true;
   else {
-    const unquoted = type === "string" && ["number", "boolean"].includes(typeof value);
+    const unquoted = type === "string" && ["number", "bigint", "boolean"].includes(typeof value);
     const hint = unquoted ? "; put it in quotes" : "";
     field.fail(`must be ${EXPECTED[type]}, not ${describe(value)}${hint}`, "wrong-type");
   }
@@ -62,7 +69,8 @@ export function checkType(field: Field, type: Schema["type"]): boolean {
 }
 
 /** A Map, a Promise or a Date has no keys, and would pass for an empty object. */
-const isExotic = (value: object) => Object.prototype.toString.call(value) !== "[object Object]";
+const isExotic = (value: object) => tagOf(value) !== "[object Object]";
+const tagOf = (value: object) => Object.prototype.toString.call(value);
 
 function describe(value: unknown): string {
   if (value === null || value === undefined) return "null";
@@ -70,7 +78,7 @@ function describe(value: unknown): string {
   if (typeof value === "number" && !Number.isInteger(value)) {
     return Number.isFinite(value) ? "a fraction" : String(value);
   }
-  if (typeof value !== "object") return `a ${typeof value}`;
+  if (typeof value !== "object") return `a ${typeof value === "bigint" ? "number" : typeof value}`;
   return isExotic(value) ? `a ${value.constructor?.name}` : "an object";
 }
 
@@ -87,7 +95,9 @@ export function toWire(field: Field, type: Schema["type"]): void {
     field.value = undefined;
     return;
   }
-  if (!(value instanceof Date)) field.value = sent;
+  // A model puts each integer past 2^53 in a box, for the sake of JSON.stringify.
+  if (value instanceof BigInt) field.value = value.valueOf();
+  else if (tagOf(value) !== "[object Date]") field.value = sent;
   else if (typeof sent !== "string") field.fail("is an invalid Date", "wrong-type");
   else if (type !== "micro-time") field.value = sent;
   else field.value = sent.replace(/(?:\.(\d+))?(?=Z$|[-+]\d\d:\d\d$)/, withSixDigits);
@@ -129,7 +139,7 @@ export function reportUnknown(member: Field, info: TypeInfo): void {
 }
 
 export function reportNotAmong(field: Field, values: readonly Json[]): void {
-  const shown = values.slice(0, 12).map((value) => JSON.stringify(value));
+  const shown = values.slice(0, 12).map((value) => stringifyJson(value));
   if (values.length > shown.length) shown.push(`and ${values.length - shown.length} more`);
   const hinted = field.text && values.length > 1 && deservesHint(field);
   const words = hinted ? values.filter((value) => typeof value === "string") : [];

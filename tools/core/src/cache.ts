@@ -3,6 +3,7 @@ import { homedir } from "node:os";
 import { dirname, join } from "node:path";
 import { deserialize, serialize } from "node:v8";
 import { crc32 } from "node:zlib";
+import { stringifyJson } from "@kindsmith/runtime/v1";
 import { ownBuild } from "./install-paths.js";
 import { sha256 } from "./sha256.js";
 
@@ -64,7 +65,7 @@ export class Cache {
 
   private fileOf(key: unknown[]): string | undefined {
     const place = this.place();
-    return place && join(place.folder, sha256(JSON.stringify([place.build, process.version, key])));
+    return place && join(place.folder, sha256(stringifyJson([place.build, process.version, key])));
   }
 }
 

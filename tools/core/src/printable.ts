@@ -1,3 +1,5 @@
+import { stringifyJson } from "@kindsmith/runtime/v1";
+
 // The one rule for unsafe characters. Text from the input must not steer a terminal with control
 // characters, change the order in which a line or a program is shown with bidirectional marks, end a
 // line where a reader sees none, or hold half a character.
@@ -25,7 +27,7 @@ export function printableProse(text: string): string {
  * string, it is also the literal in JavaScript, Python and Go.
  */
 export function printableJson(value: unknown, indent?: number): string {
-  return JSON.stringify(value, null, indent).replace(UNSAFE, (character) =>
+  return stringifyJson(value, indent).replace(UNSAFE, (character) =>
     isLayout(character) ? character : `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`,
   );
 }

@@ -2,6 +2,7 @@ import { spawnSync } from "node:child_process";
 import { chmodSync, mkdirSync, symlinkSync, truncateSync } from "node:fs";
 import { join, relative } from "node:path";
 import { gzipSync } from "node:zlib";
+import { stringifyJson } from "@kindsmith/runtime/v1";
 import { buildSync } from "esbuild";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
@@ -116,7 +117,7 @@ test("any JSON reads as JSON.parse reads it, and any damage to it is an InputErr
     fc.property(object, fc.nat(), damage, (value, at, character) => {
       const text = JSON.stringify(value, null, 1);
       const [{ node, duplicates }] = parse(text, "in.json");
-      expect(JSON.stringify(node.value, null, 1)).toBe(text);
+      expect(stringifyJson(node.value, 1)).toBe(text);
       expect(duplicates).toEqual([]);
       for (const key of Object.keys(value)) {
         const { line } = node.origin.locate([key]);

@@ -1,5 +1,5 @@
 import { groupOf } from "@kindsmith/core/model/query";
-import { isObject } from "@kindsmith/runtime/v1";
+import { isObject, stringifyJson } from "@kindsmith/runtime/v1";
 import type { OldObjects } from "./against/old-objects.js";
 import type { Checker, Verdict } from "./checker.js";
 import type { ManifestFile } from "./files.js";
@@ -88,7 +88,7 @@ export class Judge {
     if (this.options.variables || errorsIn(judgement) === 0) return judgement;
 
     // Flux may or may not substitute in this object, so that can excuse a fault but not cause one.
-    const hasVariable = JSON.stringify([object.node.value, old?.node.value]).includes("${");
+    const hasVariable = stringifyJson([object.node.value, old?.node.value]).includes("${");
     return hasVariable && this.options.usesFlux?.()
       ? milder(judgement, this.judgeWith(NO_VARIABLES, object, old))
       : judgement;

@@ -1,4 +1,5 @@
-import type { Json, ModelClass } from "../schema.js";
+import type { ModelClass } from "../schema.js";
+import type { Json } from "../vocabulary.js";
 import { resolvedType, typeOfInstance } from "./resolved-type.js";
 import { convert, ENCODE } from "./walk.js";
 

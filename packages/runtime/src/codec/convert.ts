@@ -1,3 +1,4 @@
+import { stringifyJson } from "../json.js";
 import type { Unguarded } from "../object-types/apply.js";
 import type { ModelClass, Schema } from "../schema.js";
 import { typeInfo } from "../type-info.js";
@@ -59,7 +60,7 @@ function check(value: unknown, schema: Schema): void {
   if (typeof value !== "object") {
     // To the server, an empty string in a built-in enum is the field left out.
     if (!schema.enum || value === "" || schema.enum.includes(value as string)) return;
-    throw new CodecError(`expected one of ${schema.enum.map((v) => JSON.stringify(v)).join(", ")}`);
+    throw new CodecError(`expected one of ${schema.enum.map((v) => stringifyJson(v)).join(", ")}`);
   }
   const { items, model } = schema;
   if (items) {

@@ -1,4 +1,4 @@
-import type { KindInfo, ModelClass, Schema, SchemaType, TypeInfo } from "../schema.js";
+import type { KindInfo, ModelClass, Schema, TypeInfo } from "../schema.js";
 import { infoOfInstance, typeInfo } from "../type-info.js";
 
 /** A type as the codec reads it. */
@@ -17,7 +17,7 @@ export interface ResolvedType {
 
 /** The part of a schema that the codec reads. All steps have one layout, which keeps its loop quick. */
 export interface Step {
-  type: SchemaType | "opaque";
+  type: Schema["type"] | "opaque";
   /** Any string is a value of this type, just as it is. */
   takesStrings: boolean;
   items: Step | undefined;
@@ -30,7 +30,7 @@ export interface Step {
   next: Step | undefined;
 }
 
-const TYPES_OF_STRINGS: SchemaType[] = ["string", "quantity", "int-or-string", "any"];
+const TYPES_OF_STRINGS: Schema["type"][] = ["string", "quantity", "int-or-string", "any"];
 
 export function stepFor({ type, items, model, opaque }: Schema, key?: string): Step {
   return {

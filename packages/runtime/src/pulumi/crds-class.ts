@@ -1,3 +1,5 @@
+import { NUMBER_BOUNDS } from "../vocabulary.js";
+import { wireInputs } from "./inputs.js";
 import { type LoadManifest, providerVersion } from "./provider-version.js";
 import type { Properties, Pulumi } from "./sdk.js";
 
@@ -36,7 +38,7 @@ export function crdsClass(
     readonly definitions: object[];
 
     constructor(...[name, args, opts]: ConstructorParameters<CrdsClass>) {
-      const chosen = choose(crds, args?.include, name);
+      const chosen = choose(crds, args?.include, name).map(sendable);
       super(COMPONENT, name, {}, opts ?? {});
       const annotations = {
         "pulumi.com/waitFor": "condition=Established",
@@ -58,6 +60,12 @@ export function crdsClass(
       this.registerOutputs({});
     }
   };
+}
+
+function sendable(crd: CrdManifest): CrdManifest {
+  const advice = "Install it with kubectl, and leave it out of 'include'.";
+  const fail = (problem: string) => new Error(`${problem} in ${crd.metadata.name}. ${advice}`);
+  return wireInputs(crd, fail, [...NUMBER_BOUNDS, "example"]);
 }
 
 function choose(crds: CrdManifest[], include: readonly string[] | undefined, owner: string) {

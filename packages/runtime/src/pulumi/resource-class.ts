@@ -1,4 +1,5 @@
 import { type HyphenatedField, providerKey, restoreHyphens } from "./hyphenated-outputs.js";
+import { wireInputs } from "./inputs.js";
 import type { Options, Properties, Pulumi } from "./sdk.js";
 
 /** What a kind's resource and patch classes need to know about it. */
@@ -59,7 +60,7 @@ export function resourceClass(
     // Pulumi makes an output of each key, even one whose value is undefined.
     const props: Properties = {};
     for (const key of inputs) {
-      const value = opts.id ? undefined : argument(args, key);
+      const value = opts.id ? undefined : wireInputs({ [key]: argument(args, key) }, fail)[key];
       if (value === undefined && required.includes(key) && !opts.id && !opts.urn) {
         throw fail(`Missing required property '${key}'`);
       }

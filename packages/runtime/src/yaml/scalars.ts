@@ -1,4 +1,5 @@
 // kubectl reads plain scalars by the YAML 1.1 rules of go-yaml v2, which no stock schema matches.
+import { numberFrom } from "../json.js";
 
 const words = (value: unknown, spellings: string) =>
   spellings.split(" ").map((word) => [word, value] as const);
@@ -27,11 +28,20 @@ export function resolvePlain(text: string): unknown {
   if (SMALL_INTEGER.test(text)) return Number(text);
   if (NO_NUMBER.test(text)) return text;
   const integer = integerIn(text);
-  if (integer !== undefined) return Number(integer);
+  if (integer !== undefined) return numberFrom(`${integer}`);
   // After a leading point, an underscore must stand between two digits.
   const digits = text.replace(text.startsWith(".") ? /(?<=\d)_(?=\d)/g : /_/g, "");
   const value = DECIMAL.test(digits) ? Number(digits) : Number.NaN;
-  return Number.isFinite(value) ? value : text;
+  return Number.isFinite(value) ? asFloat(value) : text;
+}
+
+export const isNumeric = (value: unknown): value is number | bigint =>
+  typeof value === "number" || typeof value === "bigint";
+
+/** kubectl writes a whole float such as 1e18 without an exponent, and so sends an integer. */
+export function asFloat(value: number | bigint): number | bigint {
+  const float = Number(value);
+  return Math.abs(float) < 2 ** 53 ? float : numberFrom(`${float}`);
 }
 
 /** The integer that a scalar spells, if it fits in 64 bits. */

@@ -1,5 +1,5 @@
 import type { Cursor } from "./cursor.js";
-import { integerIn, resolvePlain } from "./scalars.js";
+import { asFloat, integerIn, isNumeric, resolvePlain } from "./scalars.js";
 
 const TAG =
   /(?:!<([\w;/?:@&=+$,.!~*'()[\]%-]+)>|(![\w-]*!|!)([\w;/?:@&=+$,.!~*'()[\]%-]*))(?=[ \t\n\u2028\u2029])/y;
@@ -25,7 +25,7 @@ export function resolveTagged(tag: string, text: string): unknown {
   if (tag === "!!timestamp") return TIMESTAMP.test(text) ? text : undefined;
   const value = resolvePlain(text);
   if (tag === "!!int") return integerIn(text) === undefined ? undefined : value;
-  if (tag === "!!float") return typeof value === "number" ? value : undefined;
+  if (tag === "!!float") return isNumeric(value) ? asFloat(value) : undefined;
   if (tag === "!!bool") return typeof value === "boolean" ? value : undefined;
   if (tag === "!!null") return value === null ? value : undefined;
   return text;

@@ -2,7 +2,7 @@ import { setOwn } from "../own.js";
 import type { PathStep } from "../path.js";
 import type { Cursor } from "./cursor.js";
 import type { DuplicateKey } from "./document.js";
-import { integerIn, numberAsKey, resolvePlain } from "./scalars.js";
+import { integerIn, isNumeric, numberAsKey, resolvePlain } from "./scalars.js";
 import { resolveTagged } from "./tags.js";
 
 /** How deep values may nest. */
@@ -81,11 +81,11 @@ export class Values {
   key(value: unknown, start: number): Key {
     if (typeof value === "string") return this.lastWasMergeKey ? MERGE : value;
     if (typeof value === "boolean") return String(value);
-    if (typeof value !== "number") {
+    if (!isNumeric(value)) {
       this.cursor.fail("a key must be a string, a number or a boolean", start);
     }
     return (
-      numberAsKey(value, this.integer()) ??
+      numberAsKey(Number(value), this.integer()) ??
       this.cursor.fail("this number is too large for a key; put it in quotes", start)
     );
   }
@@ -117,7 +117,7 @@ export class Values {
 
   closeAnchor(anchor: Anchor, value: unknown): void {
     anchor.value = value;
-    if (typeof value === "number") anchor.integer = this.integer();
+    if (isNumeric(value)) anchor.integer = this.integer();
   }
 
   /** A copy of an anchor's value, so that no two places in the result share an object. */

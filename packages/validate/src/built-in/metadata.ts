@@ -1,4 +1,4 @@
-import type { TypeInfo } from "@kindsmith/runtime/v1";
+import { stringifyJson, type TypeInfo } from "@kindsmith/runtime/v1";
 import type { Field } from "../field.js";
 import { isFilled, membersAt, textAt, valueAt } from "../members.js";
 import { isDnsLabel } from "../syntax.js";
@@ -76,7 +76,7 @@ const oneController: Check = (list) => {
   const owners = list.members();
   const [first, ...others] = owners.filter((item) => isFilled(item, "controller"));
   // The server drops an entry that repeats another.
-  repeats(owners, (item) => JSON.stringify(item.value));
+  repeats(owners, (item) => stringifyJson(item.value));
   const second = others.find((item) => valueAt(item, "uid") !== valueAt(first as Field, "uid"));
   second?.get("controller").fail("may be true for one owner only");
 };

@@ -1,7 +1,14 @@
 import type { Schema } from "@kindsmith/runtime/v1";
 import type { Field } from "../field.js";
 import { millisOf } from "../quantity.js";
-import { checkType, reportNotAmong, reportUnknown, toWire, wireName } from "../structure.js";
+import {
+  checkType,
+  fitsInt64,
+  reportNotAmong,
+  reportUnknown,
+  toWire,
+  wireName,
+} from "../structure.js";
 import { isBase64, isTime } from "../syntax.js";
 import { demand } from "./checks.js";
 import { checkMetadata } from "./metadata.js";
@@ -119,7 +126,7 @@ function readScalar(field: Field, schema: Schema, judged: boolean): void {
 function unmetDemand({ value, text, number }: Field, { type, format }: Schema): string | false {
   if (type === "integer" || type === "int-or-string") {
     const small = type !== "integer" || format === "int32";
-    const fits = small ? !(number < -(2 ** 31) || number >= 2 ** 31) : Math.abs(number) <= 2 ** 63;
+    const fits = small ? !(number < -(2 ** 31) || number >= 2 ** 31) : fitsInt64(value);
     return !fits && `fit in a ${small ? 32 : 64}-bit integer`;
   }
   if (type === "quantity") {

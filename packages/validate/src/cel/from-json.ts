@@ -1,5 +1,5 @@
 import { type Schema, type TypeInfo, typeInfo } from "@kindsmith/runtime/v1";
-import { hasType } from "../structure.js";
+import { fitsInt64, hasType } from "../structure.js";
 import { fingerprint, identities } from "./compare.js";
 import { celNamesOf } from "./field-names.js";
 import { durationOfField, timestampOfField } from "./time.js";
@@ -15,6 +15,9 @@ export function celValue(value: unknown, schema: Schema | undefined): unknown {
   if (schema && value !== null && !hasType(value, schema.type))
     refuse("a value has the wrong type");
   if (typeof value === "string") return celString(value, schema);
+  if (typeof value === "bigint") {
+    return schema?.type !== "number" && fitsInt64(value) ? value : Number(value);
+  }
   if (typeof value === "number") {
     return schema?.type !== "number" && Number.isInteger(value) ? BigInt(value) : value;
   }

@@ -1,5 +1,5 @@
 // A default must be a value that its own schema takes, CEL rules and all.
-import { type Branch, model, type Schema } from "@kindsmith/runtime/v1";
+import { type Branch, model, type Schema, stringifyJson } from "@kindsmith/runtime/v1";
 import { cel } from "../cel.js";
 import { type Field, isObject } from "../field.js";
 import { createValidator } from "../index.js";
@@ -25,7 +25,7 @@ export function checkDefaults(root: Field, withDefaults: Marks): void {
   const check = (schema: Field) => {
     const fallback = schema.get("default");
     const isScalar = typeof fallback.value !== "object";
-    const text = isScalar ? JSON.stringify({ ...(schema.value as object), description: "" }) : "";
+    const text = isScalar ? stringifyJson({ ...(schema.value as object), description: "" }) : "";
     if (!fallback.present || faultless.has(text)) return;
     const known = problems.length;
     checkDefault(fallback, schemaOf(schema, false, schema === root));

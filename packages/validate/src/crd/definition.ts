@@ -1,4 +1,5 @@
 // A CRD as a whole: its names, versions, columns, subresources and conversion.
+import { stringifyJson } from "@kindsmith/runtime/v1";
 import {
   atMostItems,
   distinct,
@@ -46,7 +47,7 @@ export function checkCrd(crd: Field): void {
     const schema = schemaOf(entry);
     if (!isObject(schema.value)) continue;
     // Versions often share one schema, which is then checked once.
-    const text = versions.length > 1 ? JSON.stringify(schema.value) : "";
+    const text = versions.length > 1 ? stringifyJson(schema.value) : "";
     const start = problems.length;
     if (!faultless.has(text) && !checkSchema(schema, stored)) continue;
     if (problems.length === start) faultless.add(text);

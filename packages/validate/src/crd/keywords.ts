@@ -1,5 +1,6 @@
 // The keys of a schema. The server's own description of a CRD says nothing of what is under `items`
 // and `additionalProperties`, so their types are checked here.
+import { COMBINATIONS, FLAGS, NUMBER_BOUNDS, SIZE_BOUNDS } from "@kindsmith/runtime/internal";
 import type { Schema } from "@kindsmith/runtime/v1";
 import { type Field, isObject } from "../field.js";
 import { checkType, deservesHint } from "../structure.js";
@@ -12,7 +13,7 @@ export const LIST_TYPE = "x-kubernetes-list-type";
 export const MAP_KEYS = "x-kubernetes-list-map-keys";
 export const MAP_TYPE = "x-kubernetes-map-type";
 export const RULES = "x-kubernetes-validations";
-export const COMBINATIONS = ["allOf", "anyOf", "oneOf"];
+export { COMBINATIONS };
 
 type Table = ReadonlyMap<string, Schema["type"]>;
 
@@ -25,9 +26,9 @@ const table = (names: Partial<Record<Schema["type"], string>>): Table =>
 
 export const SCHEMA_KEYS = table({
   string: `$ref $schema id description format pattern title type ${LIST_TYPE} ${MAP_TYPE}`,
-  boolean: `exclusiveMaximum exclusiveMinimum nullable uniqueItems ${PRESERVE} ${EMBEDDED} ${INT_OR_STRING}`,
-  integer: "maxItems maxLength maxProperties minItems minLength minProperties",
-  number: "maximum minimum multipleOf",
+  boolean: `${FLAGS.join(" ")} nullable ${PRESERVE} ${EMBEDDED} ${INT_OR_STRING}`,
+  integer: SIZE_BOUNDS.join(" "),
+  number: NUMBER_BOUNDS.join(" "),
   array: `allOf anyOf oneOf enum required ${MAP_KEYS} ${RULES}`,
   object: "definitions dependencies externalDocs not patternProperties properties",
   any: "additionalItems additionalProperties default example items",

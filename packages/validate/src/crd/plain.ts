@@ -1,5 +1,6 @@
 // Most of a large CRD only names fields, their types and their bounds. These tests know such parts
 // without the full checks, and say no whenever they are in doubt.
+import { stringifyJson } from "@kindsmith/runtime/v1";
 import { patternFault } from "../cel/check/constants.js";
 import { isObject } from "../field.js";
 import { hasType } from "../structure.js";
@@ -71,7 +72,7 @@ function isPlainKey(schema: RawSchema, key: string): boolean {
     case INT_OR_STRING:
       return value === true;
     case "anyOf":
-      return JSON.stringify(value) === '[{"type":"integer"},{"type":"string"}]';
+      return stringifyJson(value) === '[{"type":"integer"},{"type":"string"}]';
     default:
       return false;
   }

@@ -1,4 +1,5 @@
 // Whether a schema is structural: it gives each field one type, and only adds conditions to that.
+import { stringifyJson } from "@kindsmith/runtime/v1";
 import { oneOf } from "../built-in/checks.js";
 import { patternFault } from "../cel/check/constants.js";
 import { canonical } from "../custom/lists.js";
@@ -227,9 +228,6 @@ function warnOfSlips(schema: Field): void {
   if (isOpen || !schema.get("properties").present) return;
   for (const name of itemsOf(schema, "required")) {
     if (schema.get("properties", name.text).present || RESOURCE_FIELDS.has(name.text)) continue;
-    name.warn(
-      `names ${JSON.stringify(name.value)}, which is not in properties`,
-      "suspicious-value",
-    );
+    name.warn(`names ${stringifyJson(name.value)}, which is not in properties`, "suspicious-value");
   }
 }

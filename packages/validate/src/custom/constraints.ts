@@ -1,9 +1,9 @@
 import type { Branch, Checks, Json } from "@kindsmith/runtime/v1";
 import type { PatternEngine } from "../engines.js";
-import { Field, isObject } from "../field.js";
+import { Field, isNumeric, isObject } from "../field.js";
 import { formatPath, type Problem } from "../problem.js";
 import { Report } from "../report.js";
-import { hasType, reportNotAmong } from "../structure.js";
+import { fitsInt64, hasType, reportNotAmong } from "../structure.js";
 import { fitsFormat } from "./formats.js";
 import { canonical, checkListType } from "./lists.js";
 
@@ -16,7 +16,7 @@ export class Constraints {
 
   check(field: Field, checks: Checks): void {
     const { value } = field;
-    if (typeof value === "number") checkNumber(field, checks);
+    if (isNumeric(value)) checkNumber(field, value, checks);
     else if (typeof value === "string") {
       const bounded = checks.minLength !== undefined || checks.maxLength !== undefined;
       if (bounded)
@@ -124,22 +124,29 @@ export class Constraints {
   }
 }
 
-function checkNumber(field: Field, checks: Checks): void {
-  const { number } = field;
-  const { minimum = Number.NaN, maximum = Number.NaN, multipleOf } = checks;
-  if (checks.exclusiveMinimum ? number <= minimum : number < minimum) {
-    field.fail(`must be ${checks.exclusiveMinimum ? "more than" : "at least"} ${minimum}`);
+/** The server keeps each bound as a float, and compares an integer with that exactly. */
+function checkNumber(field: Field, value: number | bigint, checks: Checks): void {
+  const [minimum, maximum] = [Number(checks.minimum), Number(checks.maximum)];
+  const shown = (bound: number) => (Number.isInteger(bound) ? BigInt(bound) : bound);
+  const isWhole = Number.isInteger(Number(value));
+  if (checks.exclusiveMinimum ? value <= minimum : value < minimum) {
+    field.fail(`must be ${checks.exclusiveMinimum ? "more than" : "at least"} ${shown(minimum)}`);
   }
-  if (checks.exclusiveMaximum ? number >= maximum : number > maximum) {
-    field.fail(`must be ${checks.exclusiveMaximum ? "less than" : "at most"} ${maximum}`);
+  if (checks.exclusiveMaximum ? value >= maximum : value > maximum) {
+    field.fail(`must be ${checks.exclusiveMaximum ? "less than" : "at most"} ${shown(maximum)}`);
+  } else if (maximum >= 2 ** 63 && isWhole && fitsInt64(value) && value > -(2 ** 63)) {
+    field.fail(
+      `is refused by a server on amd64, where the maximum ${checks.maximum} overflows; remove that maximum from the CRD`,
+    );
   }
-  if (multipleOf) {
-    const times = number / multipleOf;
-    const exact = Number.isInteger(number) && Number.isInteger(multipleOf);
-    const fits = exact
-      ? number % multipleOf === 0
-      : Math.abs(times - Math.round(times)) <= Math.abs(times) * 1e-9;
-    if (!fits) field.fail(`must be a multiple of ${multipleOf}`);
+  const step = Number(checks.multipleOf);
+  if (step) {
+    const times = Number(value) / step;
+    const fits =
+      isWhole && Number.isInteger(step)
+        ? BigInt(value) % BigInt(step) === 0n
+        : Math.abs(times - Math.round(times)) <= Math.abs(times) * 1e-9;
+    if (!fits) field.fail(`must be a multiple of ${shown(step)}`);
   }
 }
 

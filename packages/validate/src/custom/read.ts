@@ -5,7 +5,14 @@ import { readBuiltIn } from "../built-in/read.js";
 import type { Engines } from "../engines.js";
 import { Field } from "../field.js";
 import { Report, type Sink } from "../report.js";
-import { checkType, emptyRecord, membersOf, reportUnknown, toWire } from "../structure.js";
+import {
+  checkType,
+  emptyRecord,
+  fitsInt64,
+  membersOf,
+  reportUnknown,
+  toWire,
+} from "../structure.js";
 import { Change, ratcheted } from "./change.js";
 import { Constraints } from "./constraints.js";
 import { checkListType } from "./lists.js";
@@ -99,7 +106,7 @@ class CustomReader {
       return;
     }
     const isInteger = schema.type === "integer" || schema.type === "int-or-string";
-    if (isInteger && Math.abs(field.number) > 2 ** 63) {
+    if (isInteger && !fitsInt64(field.value)) {
       field.fail("must fit in a 64-bit integer", "wrong-type");
     }
 

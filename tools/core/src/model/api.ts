@@ -1,102 +1,42 @@
 /**
- * The API model: plain, JSON-serializable data that every reader produces and that every
- * emitter, the diff and the site consume.
+ * The API model: plain data that every reader produces and that every emitter, the diff and the
+ * site consume. It may hold a `bigint`, so write it with `stringifyJson`.
  *
  * Baselines store it. A new property needs a new baseline version that the diff reads without that
  * property, or every package that has it would seem to have changed.
  */
 
-export type Json = null | boolean | number | string | Json[] | { [key: string]: Json };
+import type {
+  Checks,
+  Json,
+  ListIdentity,
+  Refinements,
+  ScalarType,
+} from "@kindsmith/runtime/internal";
+
+export type { Branch, Checks, Json, Rule, ScalarType } from "@kindsmith/runtime/internal";
 
 /** A module path and a type's name in it, such as `apps/v1/Deployment`. */
 export type TypeId = string;
 
-// The runtime has these three as well. Its form is frozen in published packages, and this is not.
-
-/** One `x-kubernetes-validations` entry. */
-export interface Rule {
-  rule: string;
-  message?: string;
-  messageExpression?: string;
-  reason?: string;
-  fieldPath?: string;
-  optionalOldSelf?: boolean;
-}
-
-/** Conditions on a value. They never change its type. */
-export interface Checks {
-  /** In RE2 syntax. Applies to strings only. */
-  pattern?: string;
-  minimum?: number;
-  maximum?: number;
-  exclusiveMinimum?: boolean;
-  exclusiveMaximum?: boolean;
-  multipleOf?: number;
-  minLength?: number;
-  maxLength?: number;
-  minItems?: number;
-  maxItems?: number;
-  uniqueItems?: boolean;
-  minProperties?: number;
-  maxProperties?: number;
-  rules?: Rule[];
-  allOf?: Branch[];
-  anyOf?: Branch[];
-  oneOf?: Branch[];
-  not?: Branch;
-}
-
-/** One alternative of `oneOf` and its kin. */
-export interface Branch extends Checks {
-  type?: string;
-  format?: string;
-  enum?: Json[];
-  required?: string[];
-  properties?: Record<string, Branch>;
-  items?: Branch;
-}
-
-interface ShapeBase {
-  format?: string;
-  enum?: Json[];
-  nullable?: true;
-  /** Set for custom resources only: the defaults in built-in specs are Go zero values. */
-  default?: Json;
-  checks?: Checks;
-}
-
-export type ScalarType =
-  | "string"
-  | "integer"
-  | "number"
-  | "boolean"
-  | "time"
-  | "micro-time"
-  | "quantity"
-  | "int-or-string"
-  | "any";
-
-export interface ScalarShape extends ShapeBase {
+export interface ScalarShape extends Refinements {
   type: ScalarType;
 }
 
-export interface ArrayShape extends ShapeBase {
+export interface ArrayShape extends Refinements, ListIdentity {
   type: "array";
   items: Shape;
-  listType?: "atomic" | "set" | "map";
-  /** The fields that identify an item when `listType` is `map`. */
-  mapKeys?: string[];
 }
 
 /** An object with arbitrary keys. A free-form object is a map of `any`. */
-export interface MapShape extends ShapeBase {
+export interface MapShape extends Refinements {
   type: "map";
   values: Shape;
   mapType?: "atomic" | "granular";
 }
 
 /** An object with declared fields. Checks on the object as a whole are on its type. */
-export interface RefShape extends ShapeBase {
+export interface RefShape extends Refinements {
   type: "ref";
   id: TypeId;
 }

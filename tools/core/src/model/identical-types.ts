@@ -1,3 +1,4 @@
+import { stringifyJson } from "@kindsmith/runtime/v1";
 import type { Api, Shape, TypeId } from "./api.js";
 import { compareText } from "./collections.js";
 import { kindsByType, typeOf } from "./query.js";
@@ -26,7 +27,7 @@ export function identicalTypes(api: Api): Map<TypeId, TypeId> {
     const type = typeOf(api, id);
     if (!type.custom || kinds.has(id)) return id;
     // The type's own description repeats that of the field that holds it, so it does not count.
-    const text = JSON.stringify([
+    const text = stringifyJson([
       [type.module, type.open, type.embedded, type.mapType, type.checks, type.deprecated],
       type.fields.map((field) => ({
         ...field,

@@ -3,6 +3,7 @@ import { compareText } from "@kindsmith/core/model/collections";
 /** JSON in which the order of keys leaves no trace. */
 export function canonical(value: unknown): string {
   if (Array.isArray(value)) return `[${value.map(canonical).join()}]`;
+  if (typeof value === "bigint") return String(value);
   if (typeof value !== "object" || value === null) return JSON.stringify(value) ?? "";
   const members = Object.entries(value)
     .filter(([, member]) => member !== undefined)

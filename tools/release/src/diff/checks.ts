@@ -1,5 +1,5 @@
 import type { Branch, Checks, Json } from "@kindsmith/core/model/api";
-import { canonical, without } from "./canonical.js";
+import { canonical, same, without } from "./canonical.js";
 import { compareRules, meaningOf } from "./cel-rules.js";
 import { type Finding, NO_ONE, WRITERS } from "./change.js";
 import { unclassified } from "./unclassified.js";
@@ -36,7 +36,7 @@ export interface Known {
 }
 
 export function compareChecks(old: Checks = {}, next: Checks = {}, known: Known = {}): Finding[] {
-  if (JSON.stringify(old) === JSON.stringify(next)) return [];
+  if (same(old, next)) return [];
   return [
     ...BOUNDS.flatMap((bound) => compareBound(bound, old, next, known)),
     ...compareMultiples(old.multipleOf, next.multipleOf),
@@ -60,7 +60,8 @@ function compareBound(
     const value = checks[bound.key];
     const exclusive = value !== undefined && "exclusive" in bound && !!checks[bound.exclusive];
     return {
-      limit: value ?? bound.none,
+      // The server keeps a bound as a float, and so does a snapshot.
+      limit: Number(value ?? bound.none),
       exclusive,
       text: exclusive ? `${value} (exclusive)` : value,
     };
@@ -79,9 +80,9 @@ function compareBound(
   return [tighter && known.values?.every(within) ? { ...finding, ...harmless } : finding];
 }
 
-function compareMultiples(old?: number, next?: number): Finding[] {
-  if (old === next) return [];
-  const looser = next === undefined || (old !== undefined && isMultiple(old, next));
+function compareMultiples(old: Checks["multipleOf"], next: Checks["multipleOf"]): Finding[] {
+  if (Object.is(Number(old), Number(next))) return [];
+  const looser = next === undefined || isMultiple(Number(old), Number(next));
   return [boundFinding("multipleOf", !looser, old, next)];
 }
 
@@ -90,7 +91,7 @@ function isMultiple(value: number, factor: number): boolean {
   return Number.isInteger(Number((value / factor).toPrecision(15)));
 }
 
-type Limit = number | string | boolean | undefined;
+type Limit = number | bigint | string | boolean | undefined;
 
 function boundFinding(key: string, tighter: boolean, before: Limit, after: Limit): Finding {
   let message = `${code(key)} changed from ${before} to ${after}.`;

@@ -2,11 +2,12 @@ import type { Api, Field, TypeDef } from "@kindsmith/core/model/api";
 import { append } from "@kindsmith/core/model/collections";
 import { requiredOnInput } from "@kindsmith/core/model/query";
 import { isWaived } from "@kindsmith/core/model/server/required-fields";
+import { extendPath } from "@kindsmith/runtime/internal";
 import { without } from "./canonical.js";
 import { EVERYONE, type Finding, NO_ONE, READERS, WRITERS } from "./change.js";
 import { innerNames, likelyRenames } from "./renames.js";
 import { featureGateSentence } from "./server-behaviour.js";
-import { code, firstSentence, joinPath, prose, sentences, series, shapeName } from "./wording.js";
+import { code, firstSentence, prose, sentences, series, shapeName } from "./wording.js";
 
 /** A type in its API. */
 export interface Owner {
@@ -77,7 +78,7 @@ function removal(field: Field, old: Owner, arrivals: Arrivals): Finding {
   }
   const [home, rival] = arrivals.holders.get(field.name) ?? [];
   if (home && !rival) {
-    const replacement = joinPath(joinPath("", home.name), field.name);
+    const replacement = extendPath(extendPath("", home.name), field.name);
     return { ...common, message: `Removed; likely moved to ${code(replacement)}.`, replacement };
   }
   const advice = field.deprecated && `It was deprecated: ${prose(field.deprecated)}`;

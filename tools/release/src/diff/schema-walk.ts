@@ -1,5 +1,6 @@
 import type { Api, ArrayShape, Field, Shape, TypeDef, TypeId } from "@kindsmith/core/model/api";
 import { leafOf, typeOf } from "@kindsmith/core/model/query";
+import { extendPath } from "@kindsmith/runtime/internal";
 import { same, without } from "./canonical.js";
 import { type ChangePlace, EVERYONE, type Finding, NO_ONE } from "./change.js";
 import { compareChecks, STILL_VALID } from "./checks.js";
@@ -17,7 +18,7 @@ import {
   compareNullable,
   typeChange,
 } from "./values.js";
-import { code, joinPath } from "./wording.js";
+import { code } from "./wording.js";
 
 /** A finding, and the kind or named type from which its path starts. */
 export interface Found {
@@ -80,7 +81,7 @@ export class SchemaWalk {
     const at = (field: string) => ({
       root: site.root,
       typeId: site.typeId,
-      path: joinPath(site.path, field),
+      path: extendPath(site.path, field),
       field,
     });
     if (same(old, next)) {

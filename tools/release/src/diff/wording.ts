@@ -1,5 +1,6 @@
 import type { Shape } from "@kindsmith/core/model/api";
 import { printable } from "@kindsmith/core/printable";
+import { stringifyJson } from "@kindsmith/runtime/v1";
 
 function oneLine(text: string, limit: number): string {
   const line = printable(text.replace(/\s+/g, " ")).trim();
@@ -14,7 +15,7 @@ export function code(text: string, limit = 200): string {
 
 /** A JSON value as code in a message. */
 export function literal(value: unknown): string {
-  return code(JSON.stringify(value), 120);
+  return code(stringifyJson(value), 120);
 }
 
 /** Two lines that show a changed text. Of long ones, they show the part that differs. */
@@ -56,9 +57,4 @@ export function shapeName(shape: Shape): string {
   }
   if (shape.type === "ref") return "object";
   return shape.type === "any" ? "any value" : shape.type;
-}
-
-export function joinPath(path: string, field: string): string {
-  if (!/^[\w$-]+$/.test(field)) return `${path}[${JSON.stringify(field)}]`;
-  return path ? `${path}.${field}` : field;
 }

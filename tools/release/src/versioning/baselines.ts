@@ -6,6 +6,7 @@ import type { Api, Field, TypeDef } from "@kindsmith/core/model/api";
 import { checkFormatVersion } from "@kindsmith/core/sources/io/format-version";
 import { Node } from "@kindsmith/core/sources/io/node";
 import { replaceFile } from "@kindsmith/core/sources/io/replace-file";
+import { parseJson, stringifyJson } from "@kindsmith/runtime/v1";
 import type { Edition } from "@kindsmith/targets/kit/target";
 import { digest, type Surface } from "../surface/graph.js";
 import { readStoredSurface, storeSurface } from "../surface/stored-surface.js";
@@ -56,7 +57,7 @@ export function writeBaseline(
 ): void {
   const apis = editions.map(({ prefix, api }) => {
     const outline = outlineOf(api);
-    const hash = digest(JSON.stringify(outline));
+    const hash = digest(stringifyJson(outline));
     write(apiFile(root, hash), { api: outline });
     return [prefix, hash];
   });
@@ -85,7 +86,7 @@ export function pruneApis(root: string): void {
 export function readStoredApi(root: string, hash: string, current: Api): Api {
   const file = apiFile(root, hash);
   const api = read(file).get("api").object() as unknown as Api;
-  if (digest(JSON.stringify(api)) !== hash) throw damaged(file, "it does not match its name");
+  if (digest(stringifyJson(api)) !== hash) throw damaged(file, "it does not match its name");
   const texts = new Map<string, string>();
   withDescriptions(current, (text) => {
     texts.set(digest(text, 8), text);
@@ -116,7 +117,7 @@ function apiFile(root: string, hash: string): string {
 function read(file: string): Node {
   let value: unknown;
   try {
-    value = JSON.parse(gunzipSync(readFileSync(file), { maxOutputLength: MAX_BYTES }).toString());
+    value = parseJson(gunzipSync(readFileSync(file), { maxOutputLength: MAX_BYTES }).toString());
   } catch (error) {
     throw damaged(file, (error as Error).message);
   }
@@ -131,7 +132,7 @@ function damaged(file: string, cause: string): InputError {
 
 /** Leaves an equal file alone, as two versions of zlib may compress it differently. */
 function write(file: string, value: object): void {
-  const text = JSON.stringify({ version: 1, ...value });
-  if (existsSync(file) && JSON.stringify(read(file).value) === text) return;
+  const text = stringifyJson({ version: 1, ...value });
+  if (existsSync(file) && stringifyJson(read(file).value) === text) return;
   replaceFile(file, gzipSync(text, { level: 9 }));
 }

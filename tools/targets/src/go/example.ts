@@ -3,6 +3,7 @@ import {
   type ExampleObject,
   type ExampleWriter,
   type Json,
+  stringifyJson,
   variableNames,
 } from "../kit/index.js";
 import { type GoType, META, type NamedType, spellType } from "./go-types.js";
@@ -53,7 +54,7 @@ function declaration(object: ExampleObject, variable: string, imports: Map<strin
     return `var ${variable} = &${writer().literal(root, object.manifest, "")}`;
   } catch (error) {
     if (!(error instanceof NoLiteral)) throw error;
-    const json = rawString(JSON.stringify(object.manifest, null, 2));
+    const json = rawString(stringifyJson(object.manifest, 2));
     const decode = `${writer().imported("encoding/json")}.Unmarshal([]byte(${json}), ${variable})`;
     return `var ${variable} = &${writer().spell(root)}{}\nvar ${variable}Err = ${decode}`;
   }
@@ -126,7 +127,7 @@ class LiteralWriter {
     const from = this.imported(library);
     if (name === "Quantity") return `${from}.MustParse(${goString(String(value))})`;
     if (name !== "IntOrString") {
-      return `${from}.RawExtension{Raw: []byte(${rawString(JSON.stringify(value))})}`;
+      return `${from}.RawExtension{Raw: []byte(${rawString(stringifyJson(value))})}`;
     }
     return typeof value === "string"
       ? `${from}.FromString(${goString(value)})`

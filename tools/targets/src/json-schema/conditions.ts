@@ -127,8 +127,8 @@ function jsonTypeOf(shape: Shape | undefined): string | undefined {
   return types[shape.type];
 }
 
-function isWholeStep(step: number | undefined): boolean {
-  return Number.isInteger(step) && (step as number) > 0;
+function isWholeStep(step: Checks["multipleOf"]): boolean {
+  return Number.isInteger(Number(step)) && Number(step) > 0;
 }
 
 function isExact(translation: Translation): boolean {

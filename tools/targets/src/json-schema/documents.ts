@@ -4,6 +4,7 @@ import {
   groupBy,
   type Kind,
   type OutputFile,
+  stringifyJson,
 } from "../kit/index.js";
 import type { Definitions } from "./definitions.js";
 import { implies, type JsonSchema } from "./json-schema.js";
@@ -64,7 +65,7 @@ export function choiceSchema(
 /** A file that needs no other. It is not indented, which would add half to its size. */
 export function schemaFile(path: string, schema: JsonSchema): OutputFile {
   const head = { $schema: "http://json-schema.org/draft-07/schema#", $comment: GENERATED_NOTICE };
-  return { path, content: `${JSON.stringify({ ...head, ...schema })}\n` };
+  return { path, content: `${stringifyJson({ ...head, ...schema })}\n` };
 }
 
 /** Matches the `apiVersion` of any group that is not among these kinds'. */

@@ -10,8 +10,8 @@ const OFFSET = "[+-][0-9]{2}:[0-9]{2}";
 
 const TIME = `^${DATE}T${CLOCK}([.,][0-9]+)?(Z|${OFFSET})$`;
 const MICRO_TIME = `^${DATE}T${CLOCK}[.,][0-9]{6}(Z|${OFFSET})$`;
-/** Custom resources go through another parser, which ignores case. */
-const CUSTOM_TIME = `^${DATE}[Tt]${CLOCK}([.,][0-9]+)?([Zz]|${OFFSET})$`;
+/** Custom resources go through another parser, which takes much that RFC 3339 does not. */
+const CUSTOM_TIME = `^${DATE}[Tt]${CLOCK}([^Tt\\n][0-9]+)?([Zz]|${OFFSET})([Tt]|$)`;
 const QUANTITY = "^ *[+-]?([0-9]+\\.?[0-9]*|\\.[0-9]*)?([KMGTPE]i|[numkMGTPE]|[eE][+-]?[0-9]+)? *$";
 /** Go skips line breaks in base64. Padding is not counted: that overflows backtracking engines. */
 const BASE64 = "^[A-Za-z0-9+/\\r\\n]*(=[\\r\\n]*){0,2}$";

@@ -32,6 +32,7 @@ export {
 export { type KindVersion, versionsOfKind } from "@kindsmith/core/model/server/history/index";
 export { requiredFields } from "@kindsmith/core/model/server/required-fields";
 export { GENERATED_NOTICE, jsonFile, type OutputFile } from "@kindsmith/core/output/output-file";
+export { stringifyJson } from "@kindsmith/runtime/v1";
 export {
   dataLiteral,
   type Example,

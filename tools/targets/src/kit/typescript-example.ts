@@ -10,7 +10,7 @@ const RESERVED = `arguments await break case catch class const continue debugger
   interface let new null package private protected public require return static super switch this
   throw true try typeof undefined var void while with yield`.split(/\s+/);
 
-const SYNTAX = { indent: "  ", padding: " ", hugs: true, key: propertyKey, scalar: valueLiteral };
+const SYNTAX = { indent: "  ", padding: " ", hugs: true, key: propertyKey };
 
 /** A TypeScript program that calls a constructor from the module of each object's kind. */
 export function constructorCalls(
@@ -24,7 +24,11 @@ export function constructorCalls(
     const { name, edition, kind } = object;
     const from = [name, edition.prefix, typeOf(edition.api, kind.type).module].filter(Boolean);
     const { className, args } = callOf(object);
-    const list = args.map((each) => dataLiteral(each, SYNTAX, width)).join(", ");
+    const scalar = (value: Json) =>
+      typeof value === "bigint"
+        ? `${imports.use(name, "exactInteger")}(${valueLiteral(value)})`
+        : valueLiteral(value);
+    const list = args.map((each) => dataLiteral(each, { ...SYNTAX, scalar }, width)).join(", ");
     return `const ${variables[index]} = new ${imports.use(from.join("/"), className)}(${list});`;
   });
   const lines = imports.list().map(({ from, names }) => {

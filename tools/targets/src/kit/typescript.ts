@@ -1,5 +1,6 @@
 import type { Field, Json } from "@kindsmith/core/model/api";
 import { printableJson } from "@kindsmith/core/printable";
+import { stringifyJson } from "@kindsmith/runtime/v1";
 import { plainText } from "./text.js";
 
 const IDENTIFIER = /^[A-Za-z_$][\w$]*$/;
@@ -21,7 +22,14 @@ export function stringLiteral(text: string): string {
  * one wider character would double the memory that its whole file takes.
  */
 export function parsedJson(value: unknown): string {
-  const ascii = JSON.stringify(value).replace(/[\u0080-\uffff]/g, escaped);
+  const toAscii = (text: string) => text.replace(/[\u0080-\uffff]/g, escaped);
+  let ascii: string;
+  try {
+    ascii = toAscii(JSON.stringify(value));
+  } catch {
+    // It holds a bigint, which `JSON.parse` would round.
+    return toAscii(valueLiteral(value));
+  }
   // V8 keeps two bytes for each character of a text that was made from a wide one, until it is copied.
   return `JSON.parse(${stringLiteral(Buffer.from(ascii).toString())})`;
 }
@@ -50,6 +58,7 @@ export function propertyKey(name: string): string {
 /** An expression with the given JSON value. Undefined members are left out. */
 export function valueLiteral(value: unknown): string {
   if (typeof value === "string") return stringLiteral(value);
+  if (typeof value === "bigint") return `${value}n`;
   if (Array.isArray(value)) return `[${value.map(valueLiteral).join(", ")}]`;
   if (typeof value !== "object" || value === null) return String(value);
   let members = "";
@@ -63,6 +72,8 @@ export function valueLiteral(value: unknown): string {
 
 /** The type that holds only the given JSON value. */
 export function literalType(value: Json): string {
+  // A field's type is `number` even where it holds a bigint.
+  if (typeof value === "bigint") return "number";
   if (Array.isArray(value)) return `[${value.map(literalType).join(", ")}]`;
   if (typeof value !== "object" || value === null) return valueLiteral(value);
   const members = Object.entries(value).map(([k, v]) => `${memberName(k)}: ${literalType(v)}`);
@@ -83,7 +94,7 @@ export function docComment(doc: Doc): string {
   const addTag = (tag: string, value: string) => {
     text += `${text && "\n\n"}@${tag} ${commentText(value)}`;
   };
-  if (doc.default !== undefined) addTag("defaultValue", JSON.stringify(doc.default));
+  if (doc.default !== undefined) addTag("defaultValue", stringifyJson(doc.default));
   if (doc.deprecated) addTag("deprecated", doc.deprecated);
   if (!text) return "";
   if (!text.includes("\n")) return `/** ${text} */\n`;

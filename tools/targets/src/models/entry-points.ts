@@ -1,4 +1,4 @@
-import type { ModuleFile, PackagePlan, Shape } from "../kit/index.js";
+import { type ModuleFile, type PackagePlan, type Shape, stringifyJson } from "../kit/index.js";
 import { library } from "./layout.js";
 
 /** The runtime's helpers, each on a subpath of its own so that it costs nothing unless imported. */
@@ -59,7 +59,7 @@ export function enginesFor(plan: PackagePlan): string[] {
   ];
   let patterns = false;
   for (const type of plan.apis.flatMap(({ api }) => Object.values(api.types))) {
-    const text = JSON.stringify([type.checks, type.fields.map((field) => checksIn(field.shape))]);
+    const text = stringifyJson([type.checks, type.fields.map((field) => checksIn(field.shape))]);
     // Rules can match patterns too.
     if (text.includes('"rules":[')) return ["cel", "re2"];
     patterns ||= text.includes('"pattern":"');

@@ -7,6 +7,7 @@ import {
   referencesOf,
   requiredOnInput,
   type Shape,
+  stringifyJson,
   type TypeDef,
   type TypeId,
   typeOf,
@@ -176,7 +177,7 @@ function documentation(subject: TypeDef | Field): string[] {
   const fallback = "shape" in subject ? subject.shape.default : undefined;
   return [
     description,
-    fallback !== undefined && `Default: ${JSON.stringify(fallback)}`,
+    fallback !== undefined && `Default: ${stringifyJson(fallback)}`,
     deprecated && !/deprecated/i.test(description ?? "") && `Deprecated: ${deprecated}`,
   ].filter((paragraph): paragraph is string => !!paragraph);
 }

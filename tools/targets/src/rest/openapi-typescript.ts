@@ -1,5 +1,5 @@
 import type { GlobalContext, OpenAPI3, SchemaObject } from "openapi-typescript";
-import { type Doc, plainText } from "../kit/index.js";
+import { type Doc, plainText, stringifyJson } from "../kit/index.js";
 
 const EXPRESSION = "x-typescript";
 
@@ -21,7 +21,7 @@ export function annotations(doc: Doc): {
   const inert = (text?: string) => text && plainText(text).replace(/\B@(?=\w)/g, "\\@");
   return {
     description: inert(doc.description),
-    default: inert(JSON.stringify(doc.default)),
+    default: inert(stringifyJson(doc.default)),
     deprecated: !!doc.deprecated,
   };
 }

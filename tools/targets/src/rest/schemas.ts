@@ -75,7 +75,9 @@ export class Schemas {
       shape.type === "array"
         ? { type: "array", items: this.ofShape(shape.items) }
         : SCALARS[shape.type];
-    return { ...structure, enum: shape.enum, nullable } as SchemaObject;
+    // An integer past 2^53 has no literal type among the numbers.
+    const values = shape.enum?.some((value) => typeof value === "bigint") ? undefined : shape.enum;
+    return { ...structure, enum: values, nullable } as SchemaObject;
   }
 
   /** The TypeScript expression for a type. */

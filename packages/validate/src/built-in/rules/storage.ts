@@ -1,3 +1,4 @@
+import { stringifyJson } from "@kindsmith/runtime/v1";
 import type { Field } from "../../field.js";
 import { has, ownerOf, textAt, textsIn } from "../../members.js";
 import {
@@ -128,7 +129,7 @@ export const storage: Rules = {
       volumeBindingMode: notEmpty,
       allowedTopologies: [
         each({ matchLabelExpressions: needs(unique("key")) }),
-        (terms) => distinct(terms.members(), (term) => JSON.stringify(term.value), "this term"),
+        (terms) => distinct(terms.members(), (term) => stringifyJson(term.value), "this term"),
       ],
     },
     when("reclaimPolicy", "Recycle", { reclaimPolicy: oneOf("Delete", "Retain") }),

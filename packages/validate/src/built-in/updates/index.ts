@@ -1,4 +1,4 @@
-import type { TypeInfo } from "@kindsmith/runtime/v1";
+import { stringifyJson, type TypeInfo } from "@kindsmith/runtime/v1";
 import { Field } from "../../field.js";
 import { has, isFilled, membersAt, textAt, textsIn } from "../../members.js";
 import { checkKept, refuse, unlessBothSet } from "./compare.js";
@@ -32,7 +32,7 @@ export function judgeUpdate(root: Field, old: Field, type: TypeInfo, undecoded: 
   const applied = [
     textAt(metadata, "annotations", "kubectl.kubernetes.io/last-applied-configuration"),
     ...membersAt(metadata, "managedFields").map(
-      (entry) => textAt(entry, "operation") === "Apply" && JSON.stringify(entry.value),
+      (entry) => textAt(entry, "operation") === "Apply" && stringifyJson(entry.value),
     ),
   ].join();
   UPDATES[kind.kind]?.({

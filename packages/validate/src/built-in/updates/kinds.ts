@@ -1,3 +1,4 @@
+import { stringifyJson } from "@kindsmith/runtime/v1";
 import type { Field } from "../../field.js";
 import { has, isFilled, keysAt, membersAt, textAt, textsIn } from "../../members.js";
 import { secretEntry } from "../rules/configuration.js";
@@ -135,7 +136,7 @@ const volume: UpdateRule = ({ spec, before, assigned }) =>
       return (
         !was.present ||
         spec.report.minor >= 35 ||
-        JSON.stringify(was.value).includes("beta.kubernetes.io/")
+        stringifyJson(was.value).includes("beta.kubernetes.io/")
       );
     },
     " in a PersistentVolume",

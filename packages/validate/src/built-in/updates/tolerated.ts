@@ -1,4 +1,4 @@
-import type { Schema } from "@kindsmith/runtime/v1";
+import { type Schema, stringifyJson } from "@kindsmith/runtime/v1";
 import { Field } from "../../field.js";
 import { textAt } from "../../members.js";
 import type { Problem } from "../../problem.js";
@@ -27,7 +27,7 @@ function identityOf(problem: Problem, root: Field): string {
     (owner, step) => (owner as Record<string, unknown> | undefined)?.[step],
     root.value,
   );
-  return JSON.stringify([placeOf(problem), problem.message, value]);
+  return stringifyJson([placeOf(problem), problem.message, value]);
 }
 
 /**

@@ -1,3 +1,4 @@
+import { parseJson, stringifyJson } from "@kindsmith/runtime/v1";
 import type { Api, CrdManifest, Json } from "../../model/api.js";
 import { compareText, groupBy } from "../../model/collections.js";
 import { compact } from "../../model/compact.js";
@@ -42,8 +43,9 @@ export function installableCrds(inputs: Inputs, api: Api): InstallableCrds {
 /** Copies of a CRD have the same schemas, but one may lack a label or a printer column. */
 function fullest(copies: CrdManifest[]): CrdManifest {
   if (copies.length === 1) return copies[0] as CrdManifest;
-  const texts = copies.map((copy) => JSON.stringify(copy));
-  return JSON.parse(texts.sort((a, b) => b.length - a.length || compareText(a, b))[0] as string);
+  const texts = copies.map((copy) => stringifyJson(copy));
+  const [longest] = texts.sort((a, b) => b.length - a.length || compareText(a, b));
+  return parseJson(longest as string) as CrdManifest;
 }
 
 /** A CRD as its authors wrote it, without what a server or an installer has added. */

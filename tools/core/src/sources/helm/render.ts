@@ -1,5 +1,6 @@
 import { statSync } from "node:fs";
 import { resolve } from "node:path";
+import { stringifyJson } from "@kindsmith/runtime/v1";
 import { parseDocuments } from "../io/documents.js";
 import { onFile } from "../io/files.js";
 import { Node } from "../io/node.js";
@@ -22,7 +23,7 @@ export function renderChart(chart: string, options: RenderOptions = {}): Promise
   const { label = chart, values, valuesFiles = [], kubernetes } = options;
   return inTemporaryFolder(async (folder) => {
     const files = valuesFiles.map(existing);
-    if (values) files.push(writeInto(folder, "values.json", JSON.stringify(values)));
+    if (values) files.push(writeInto(folder, "values.json", stringifyJson(values)));
     const args = [
       "template",
       "--include-crds",

@@ -1,3 +1,4 @@
+import { parseJson } from "@kindsmith/runtime/v1";
 import { positionsIn, type YamlDocument } from "@kindsmith/runtime/yaml";
 import { InputError } from "../../input-error.js";
 import { explainSyntax, offsetIn, outlineJson } from "./json-outline.js";
@@ -49,7 +50,7 @@ export function parseJsonDocuments(text: string, file: string): YamlDocument[] {
 
 function parse(text: string, start: number, end: number, fail: Fail): unknown {
   try {
-    return JSON.parse(text.slice(start, end));
+    return parseJson(text.slice(start, end));
   } catch {
     return explainSyntax(text.slice(start), (cause, offset) => fail(cause, start + offset));
   }

@@ -1,9 +1,8 @@
-import { isObject } from "@kindsmith/runtime/v1";
-import { formatPath } from "@kindsmith/validate";
+import { formatPath, isObject, type PathStep } from "@kindsmith/runtime/internal";
 import { InputError, type Place } from "../../input-error.js";
 import type { Json } from "../../model/api.js";
 
-export type Key = string | number;
+export type Key = PathStep;
 
 /** What to tell someone whose input still holds `{{ … }}`. */
 export const TEMPLATE_HINT =
@@ -99,6 +98,12 @@ export class Node {
   }
 
   number(): number {
+    return Number(this.exactNumber());
+  }
+
+  /** The number, or a `bigint` for an integer past 2^53. */
+  exactNumber(): number | bigint {
+    if (typeof this.value === "bigint") return this.value;
     if (typeof this.value !== "number" || !Number.isFinite(this.value)) this.expected("a number");
     return this.value;
   }

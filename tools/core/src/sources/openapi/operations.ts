@@ -1,3 +1,4 @@
+import { stringifyJson } from "@kindsmith/runtime/v1";
 import type { Operation, Parameter, Shape } from "../../model/api.js";
 import { compareText } from "../../model/collections.js";
 import { compact } from "../../model/compact.js";
@@ -24,7 +25,7 @@ export function readOperations(
       required: node.get("required").flag(),
       description: node.get("description").text(),
     });
-    const key = JSON.stringify(parameter);
+    const key = stringifyJson(parameter);
     if (!indexes.has(key)) indexes.set(key, parameters.push(parameter) - 1);
     return indexes.get(key) as number;
   };

@@ -1,3 +1,4 @@
+import { stringifyJson } from "@kindsmith/runtime/v1";
 import { formatPlace } from "../../input-error.js";
 import type { Api, Kind, Operation, Resource, TypeDef } from "../../model/api.js";
 import { assembleApi } from "../../model/assemble.js";
@@ -139,7 +140,7 @@ function isType(schema: Node, name: DefinitionName): boolean {
 }
 
 function isList(schema: Node): boolean {
-  const metadata = JSON.stringify(schema.get("properties").get("metadata").value ?? "");
+  const metadata = stringifyJson(schema.get("properties").get("metadata").value ?? "");
   return metadata.includes(".ListMeta");
 }
 

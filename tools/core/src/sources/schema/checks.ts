@@ -1,22 +1,19 @@
+import { COMBINATIONS, FLAGS, NUMBER_BOUNDS, SIZE_BOUNDS } from "@kindsmith/runtime/internal";
+import { stringifyJson } from "@kindsmith/runtime/v1";
 import type { Branch, Checks, Json, Rule } from "../../model/api.js";
 import { compact } from "../../model/compact.js";
 import type { Node } from "../io/node.js";
 
-const BOUNDS = [
-  "minimum",
-  "maximum",
-  "multipleOf",
-  "minLength",
-  "maxLength",
-  "minItems",
-  "maxItems",
-  "minProperties",
-  "maxProperties",
-] as const;
-const FLAGS = ["exclusiveMinimum", "exclusiveMaximum", "uniqueItems"] as const;
-const COMBINATIONS = ["allOf", "anyOf", "oneOf"] as const;
 const RULES = "x-kubernetes-validations";
-const KEYWORDS = new Set<string>([...BOUNDS, ...FLAGS, ...COMBINATIONS, "pattern", "not", RULES]);
+const KEYWORDS = new Set<string>([
+  ...NUMBER_BOUNDS,
+  ...SIZE_BOUNDS,
+  ...FLAGS,
+  ...COMBINATIONS,
+  "pattern",
+  "not",
+  RULES,
+]);
 
 /** Reads the keywords of a schema that only constrain a value. */
 export function readChecks(schema: Node): Checks | undefined {
@@ -24,7 +21,9 @@ export function readChecks(schema: Node): Checks | undefined {
   if (!hasKeyword(raw)) return undefined;
   const checks: Checks = {};
   if (raw.pattern) checks.pattern = schema.get("pattern").string();
-  for (const key of BOUNDS) if (raw[key] != null) checks[key] = schema.get(key).number();
+  for (const key of NUMBER_BOUNDS)
+    if (raw[key] != null) checks[key] = schema.get(key).exactNumber();
+  for (const key of SIZE_BOUNDS) if (raw[key] != null) checks[key] = schema.get(key).number();
   for (const key of FLAGS) if (raw[key] && schema.get(key).flag()) checks[key] = true;
   const rules = schema.get(RULES).items();
   if (rules.length > 0) checks.rules = rules.map(readRule);
@@ -47,7 +46,7 @@ export function readEnum(schema: Node): Json[] | undefined {
   const distinct = new Map<string, Json>();
   for (const value of values) {
     const json = value.json();
-    distinct.set(JSON.stringify(json), json);
+    distinct.set(stringifyJson(json), json);
   }
   return [...distinct.values()];
 }
@@ -84,5 +83,5 @@ function readRule(rule: Node): Rule {
 
 /** The `anyOf` that goes with `x-kubernetes-int-or-string` adds nothing to it. */
 function onlySaysIntOrString(branches: Branch[]): boolean {
-  return JSON.stringify(branches) === '[{"type":"integer"},{"type":"string"}]';
+  return stringifyJson(branches) === '[{"type":"integer"},{"type":"string"}]';
 }

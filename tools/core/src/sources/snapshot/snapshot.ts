@@ -1,4 +1,5 @@
 import { gzipSync } from "node:zlib";
+import { stringifyJson } from "@kindsmith/runtime/v1";
 import type { Api, Json } from "../../model/api.js";
 import { apiVersionOf, typeOf } from "../../model/query.js";
 import { addCrds, resourceNames } from "../crd/read.js";
@@ -25,7 +26,7 @@ export interface Snapshot {
 /** The bytes of a snapshot file: gzipped JSON with sorted keys and no time or host in it. */
 export function writeSnapshot(snapshot: Snapshot): Uint8Array {
   const content = new Node(snapshot, { file: "snapshot" }).json() as object;
-  const text = JSON.stringify({ format: FORMAT, formatVersion: 1, ...content });
+  const text = stringifyJson({ format: FORMAT, formatVersion: 1, ...content });
   const bytes = gzipSync(text, { level: 9 });
   // The header names the operating system that compressed it; 255 is "unknown".
   bytes[9] = 255;

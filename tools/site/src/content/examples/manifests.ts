@@ -4,6 +4,7 @@ import { apiVersionOf, typeOf } from "@kindsmith/core/model/query";
 import { listFiles } from "@kindsmith/core/sources/io/files";
 import type { Observer } from "@kindsmith/core/sources/observer";
 import { readObjects } from "@kindsmith/manifests/library";
+import { stringifyJson } from "@kindsmith/runtime/v1";
 import type { Edition } from "../site";
 import { readText } from "../text/read-text";
 import { type FieldPath, skeleton } from "./skeleton";
@@ -62,7 +63,7 @@ export function warnOfUnknownKinds(editions: Edition[], written: Manifest[], obs
   for (const manifest of written) {
     const kinds = manifest.apiVersion && byGroup.get(groupOf(manifest));
     if (!kinds || kinds.some(({ kind }) => kind === manifest.kind)) continue;
-    const subject = `an example of ${manifest.apiVersion} has the kind ${JSON.stringify(manifest.kind)}`;
+    const subject = `an example of ${manifest.apiVersion} has the kind ${stringifyJson(manifest.kind)}`;
     observer.onWarning?.(`${subject}, which no version on the site has`);
   }
 }
@@ -101,7 +102,7 @@ function fromSchema(api: Api, kind: Kind, check: Check) {
   let best = attempt(["spec"]);
   // Rules often ask for one of several optional fields, and an empty spec shows nothing.
   for (let round = 0; round < MAX_ADDED_FIELDS; round++) {
-    const empty = JSON.stringify(best.manifest.spec) === "{}";
+    const empty = stringifyJson(best.manifest.spec) === "{}";
     if (best.problems.length === 0 && !empty) break;
     const { extra, problems } = best;
     const better = best.next

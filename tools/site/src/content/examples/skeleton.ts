@@ -91,10 +91,14 @@ export function skeleton(api: Api, root: TypeDef, extra: ReadonlySet<FieldPath>)
   return { value: object(root, "", [root]), optional };
 }
 
-function numberWithin({ minimum = -Infinity, maximum = Infinity, ...checks }: Checks = {}): number {
+function numberWithin(checks: Checks = {}): number {
+  const [minimum, maximum] = [
+    Number(checks.minimum ?? -Infinity),
+    Number(checks.maximum ?? Infinity),
+  ];
   const lowest = checks.exclusiveMinimum ? minimum + 1 : minimum;
   const highest = checks.exclusiveMaximum ? maximum - 1 : maximum;
-  const step = checks.multipleOf ?? 1;
+  const step = Number(checks.multipleOf ?? 1);
   return Math.min(Math.ceil(Math.max(lowest, 1) / step) * step, highest);
 }
 

@@ -1,5 +1,6 @@
 import type { Api, Branch, Checks, Field, Json, Shape } from "@kindsmith/core/model/api";
 import { typeOf } from "@kindsmith/core/model/query";
+import { stringifyJson } from "@kindsmith/runtime/v1";
 import type { TreeField, TreeRule } from "../../shared/pages";
 
 type Fact = [label: string, value: string];
@@ -44,7 +45,7 @@ export function typeLabel(shape: Shape, api?: Api): string {
 export function valueLabel(value: Json): string {
   return typeof value === "string" && value.trim() === value && value
     ? value
-    : JSON.stringify(value);
+    : stringifyJson(value);
 }
 
 /** A field's default and constraints, its items' included. */
@@ -62,7 +63,7 @@ function innerOf(shape: Shape): Shape | undefined {
 
 function shapeFacts(shape: Shape): Fact[] {
   const facts: Fact[] = [];
-  if (shape.default !== undefined) facts.push(["Default", JSON.stringify(shape.default)]);
+  if (shape.default !== undefined) facts.push(["Default", stringifyJson(shape.default)]);
   if (shape.format) facts.push(["Format", shape.format]);
   if (shape.nullable) facts.push(["Nullable", "true"]);
   facts.push(...checkFacts(shape.checks));
@@ -101,7 +102,7 @@ export function checkFacts(checks: Checks = {}): Fact[] {
 
 function branchText(branch: Branch): string {
   const onlyRequired = Object.keys(branch).length === 1 && branch.required;
-  return onlyRequired ? onlyRequired.join(" + ") : JSON.stringify(branch);
+  return onlyRequired ? onlyRequired.join(" + ") : stringifyJson(branch);
 }
 
 export function checkRules(checks: Checks = {}): TreeRule[] {

@@ -2,6 +2,7 @@ import type { Kind } from "@kindsmith/core/model/api";
 import { groupBy } from "@kindsmith/core/model/collections";
 import { enumOnServer } from "@kindsmith/core/model/server/unlisted-enums";
 import type { Change } from "@kindsmith/release/diff/change";
+import { stringifyJson } from "@kindsmith/runtime/v1";
 import type { AbsentField, FieldEvent } from "../../shared/pages";
 import { changesBetween } from "../notes-between";
 import { type Edition, kindHref } from "../site";
@@ -10,7 +11,7 @@ import type { FieldLineage, Lineage } from "./lineage";
 /** Changes that the tree shows as a field's coming or going, or that are about no field. */
 const SHOWN_OTHERWISE = /^(field|type)-(added|removed|renamed)$/;
 
-const placeKey = (typeId: string | undefined, field?: string) => JSON.stringify([typeId, field]);
+const placeKey = (typeId: string | undefined, field?: string) => stringifyJson([typeId, field]);
 
 const changesByEdition = new WeakMap<Edition, Map<string, { change: Change }[]>>();
 
@@ -47,7 +48,7 @@ function eventsOf({ editions, types }: Lineage, name: string, { selves, inner }:
     if (!after) return [{ version, change: "removed", text: "removed" }];
     // Some specs fail to list values that the server enforces all along.
     const isValueListSame = () =>
-      JSON.stringify(enumOnServer(holder, before)) === JSON.stringify(enumOnServer(holder, after));
+      stringifyJson(enumOnServer(holder, before)) === stringifyJson(enumOnServer(holder, after));
     const messages = [placeKey(holder.id, name), ...(type ? [placeKey(type.id)] : [])]
       .flatMap((key) => changesAt(previous, edition, key))
       .filter(({ change }) => !(/^enum-(added|removed)$/.test(change) && isValueListSame()))

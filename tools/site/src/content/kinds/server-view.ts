@@ -2,6 +2,7 @@ import type { Field, Kind, TypeDef } from "@kindsmith/core/model/api";
 import { featureGatesOf } from "@kindsmith/core/model/server/feature-gates";
 import { requiredOnServer } from "@kindsmith/core/model/server/required-fields";
 import { enumOnServer } from "@kindsmith/core/model/server/unlisted-enums";
+import { stringifyJson } from "@kindsmith/runtime/v1";
 import { type ServerFacts, serverFactsAt } from "@kindsmith/validate";
 import type { TreeField } from "../../shared/pages";
 import { type Edition, perEdition } from "../site";
@@ -63,7 +64,7 @@ export function serverView(place: FieldPlace, render: Render) {
   const values = here.forbidden ? undefined : (here.allowed ?? enumOnServer(type, field));
   const { prose, meanings } = splitOffValues(values ? place.description : undefined);
   const facts = factsOf(field);
-  if (here.default !== undefined) facts.unshift(["Default", JSON.stringify(here.default)]);
+  if (here.default !== undefined) facts.unshift(["Default", stringifyJson(here.default)]);
   for (const gate of gatesOf(edition, type, field)) facts.push(["Feature gate", gate]);
   const remarks = [
     here.forbidden && "The server refuses this field here, though it takes it in other places.",

@@ -1,0 +1,47 @@
+import {
+  DUMP_SCHEMA,
+  defineScalarTag,
+  dump,
+  intCoreTag,
+  intYaml11Tag,
+  NOT_RESOLVED,
+} from "js-yaml";
+import { isObject } from "../is-object.js";
+import { resolvePlain } from "./scalars.js";
+
+/** What says which thing an object is. People write these first, and JSON from a server may not. */
+const LEADING_KEYS = [
+  "apiVersion",
+  "kind",
+  "metadata",
+  "name",
+  "generateName",
+  "namespace",
+  "image",
+];
+
+/** Writes JSON values as documents that kubectl reads back as they were. */
+export function writeDocuments(values: unknown[]): string {
+  const needsQuotes = defineScalarTag("!kubectl", {
+    implicit: true,
+    resolve: (text) => (resolvePlain(text) === text ? NOT_RESOLVED : null),
+    identify: () => false,
+  });
+  const integers = {
+    ...intYaml11Tag,
+    checkPattern: (text: string) =>
+      intYaml11Tag.checkPattern(text) || intCoreTag.checkPattern(text),
+    identify: (value: unknown) => typeof value === "bigint" || intYaml11Tag.identify(value),
+  };
+  const schema = DUMP_SCHEMA.withTags(integers, needsQuotes);
+  const options = { schema, seqNoIndent: true, lineWidth: -1, noRefs: true };
+  return values.map((value) => dump(ordered(value), options)).join("---\n");
+}
+
+function ordered(value: unknown): unknown {
+  if (Array.isArray(value)) return value.map(ordered);
+  if (!isObject(value)) return value;
+  const leading = LEADING_KEYS.filter((key) => Object.hasOwn(value, key));
+  const keys = new Set([...leading, ...Object.keys(value)]);
+  return Object.fromEntries(Array.from(keys, (key) => [key, ordered(value[key])]));
+}
