@@ -16,6 +16,7 @@ export type {
   Like,
   MergePatch,
   ModelClass,
+  Plain,
   Serializer,
   Stored,
   StrategicMergePatch,
@@ -29,4 +30,5 @@ export {
   exactInteger,
   parseJson,
   stringifyJson,
+  toPlain,
 } from "./v1.js";

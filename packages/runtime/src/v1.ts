@@ -8,6 +8,7 @@ export * from "./builders.js";
 export { type DecodeOptions, decode, encode, type InitOf, type JsonObject } from "./codec/codec.js";
 export { convert, type Like } from "./codec/convert.js";
 export { CodecError } from "./codec/error.js";
+export { type Plain, toPlain } from "./codec/plain.js";
 export { isObject } from "./is-object.js";
 export { exactInteger, parseJson, stringifyJson } from "./json.js";
 export { model } from "./model.js";

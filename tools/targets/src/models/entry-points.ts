@@ -13,6 +13,7 @@ const CODEC = [
   "exactInteger",
   "parseJson",
   "stringifyJson",
+  "toPlain",
 ];
 const CODEC_TYPES = [
   "Apply",
@@ -27,6 +28,7 @@ const CODEC_TYPES = [
   "Like",
   "MergePatch",
   "ModelClass",
+  "Plain",
   "Serializer",
   "Stored",
   "StrategicMergePatch",

@@ -4,7 +4,7 @@ import * as _$1 from "./prose.example.com/v1.mjs";
 import * as _$2 from "./punct.example.com/v1.mjs";
 import * as _$3 from "./reserved.example.com/v1.mjs";
 import { createSerializer } from "@kindsmith/runtime/v1";
-export { CodecError, convert, createSerializer, decode, encode, exactInteger, parseJson, stringifyJson } from "@kindsmith/runtime/v1";
+export { CodecError, convert, createSerializer, decode, encode, exactInteger, parseJson, stringifyJson, toPlain } from "@kindsmith/runtime/v1";
 export * from "./enums.example.com/v1.mjs";
 export * from "./prose.example.com/v1.mjs";
 export * from "./punct.example.com/v1.mjs";

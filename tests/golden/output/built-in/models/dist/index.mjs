@@ -2,7 +2,7 @@
 import * as _ from "./coordination.k8s.io/v1.mjs";
 import * as _$1 from "./meta/v1.mjs";
 import { createSerializer } from "@kindsmith/runtime/v1";
-export { CodecError, convert, createSerializer, decode, encode, exactInteger, parseJson, stringifyJson } from "@kindsmith/runtime/v1";
+export { CodecError, convert, createSerializer, decode, encode, exactInteger, parseJson, stringifyJson, toPlain } from "@kindsmith/runtime/v1";
 export * from "./coordination.k8s.io/v1.mjs";
 export * from "./meta/v1.mjs";
 export const ObjectSerializer = /*#__PURE__*/ createSerializer(_, _$1);

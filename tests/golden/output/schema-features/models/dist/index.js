@@ -18,6 +18,7 @@ exports.encode = _.encode;
 exports.exactInteger = _.exactInteger;
 exports.parseJson = _.parseJson;
 exports.stringifyJson = _.stringifyJson;
+exports.toPlain = _.toPlain;
 Object.assign(exports, _$1);
 Object.assign(exports, _$2);
 Object.assign(exports, _$3);

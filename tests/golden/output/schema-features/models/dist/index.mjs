@@ -8,7 +8,7 @@ import * as _$5 from "./logic.example.com/v1.mjs";
 import * as _$6 from "./nulls.example.com/v1.mjs";
 import * as _$7 from "./open.example.com/v1.mjs";
 import { createSerializer } from "@kindsmith/runtime/v1";
-export { CodecError, convert, createSerializer, decode, encode, exactInteger, parseJson, stringifyJson } from "@kindsmith/runtime/v1";
+export { CodecError, convert, createSerializer, decode, encode, exactInteger, parseJson, stringifyJson, toPlain } from "@kindsmith/runtime/v1";
 export * from "./ages.example.com/v1-2-0.mjs";
 export * from "./ages.example.com/v1.mjs";
 export * from "./ages.example.com/v1beta1.mjs";
