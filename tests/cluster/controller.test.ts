@@ -107,6 +107,32 @@ test("a controller that could never work rejects at once", async () => {
   await expect(controller(client, Budget, { reconcile })).rejects.toThrow("cannot list");
 });
 
+test("a replica whose Lease is taken can write no more, and waits for its next turn", async () => {
+  const namespace = "taken";
+  const { admin, budgets, put } = await setUp(namespace);
+  await put("a", 1);
+  const outcomes = [];
+  start(admin, {
+    namespace,
+    lease: { namespace, name: "a", duration: 3000 },
+    onError() {},
+    async reconcile(_, { signal }) {
+      if (outcomes.push("started") > 1) return;
+      await setTimeout(600_000, 0, { signal }).catch(() => {});
+      await put("a", 2).catch((error) => outcomes.push(error.message));
+    },
+  });
+  await eventually(() => outcomes).toEqual(["started"]);
+  const spec = { holderIdentity: "another", leaseDurationSeconds: 1 };
+  await admin.resource(k8s.V1Lease, { namespace }).patch("a", { spec });
+  await eventually(() => outcomes).toEqual([
+    "started",
+    "this replica has lost the Lease a",
+    "started",
+  ]);
+  expect((await budgets.get("a")).spec.minAvailable).toBe(1);
+});
+
 test("an informer notices a connection that died in silence", async () => {
   const { put } = await setUp("silent");
   const { client, proxy } = await proxied(server.token, { timeout: 2000, retries: 1000 });

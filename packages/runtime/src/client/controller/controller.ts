@@ -51,7 +51,9 @@ export async function controller<M extends ResourceClass>(
 }
 
 function print(error: unknown, key?: string): void {
-  console.error(key ? `${key}: ${messageOf(error)}` : messageOf(error));
+  // An error with a code is the server's or the network's. Any other may be a bug to find.
+  const stack = key && error instanceof Error && !("code" in error) && error.stack;
+  console.error(key ? `${key}: ${stack || messageOf(error)}` : messageOf(error));
 }
 
 /** The calls and the list options for the kind, and then for each that it owns. */
