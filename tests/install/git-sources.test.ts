@@ -17,6 +17,27 @@ const upstream = () =>
   );
 
 describeWithPrograms(["git"], "git sources", () => {
+  test.each([
+    ["sha256", "sha1"],
+    ["sha1", "sha256"],
+  ])("a %s repository is read by a user whose default is %s", async (theirs, ours) => {
+    vi.stubEnv("GIT_DEFAULT_HASH", theirs);
+    const repository = upstream();
+    vi.unstubAllEnvs();
+    const commit = repository.git("rev-parse", "HEAD");
+    expect(commit).toHaveLength(theirs === "sha1" ? 40 : 64);
+    const source = { git: repository.url, paths: ["crds"] };
+    const project = new UserProject({
+      a: { ...source, tags: "v*" },
+      b: { ...source, ref: commit },
+    });
+    project.env.GIT_DEFAULT_HASH = ours;
+    await project.must("generate");
+    expect(project.pins).toMatchObject([{ commit }, { commit }]);
+    project.emptyCache();
+    await project.must("generate", "--check");
+  });
+
   test("a tag is pinned and credited, and the cache then works offline", async () => {
     const repository = upstream();
     const project = new UserProject({

@@ -71,9 +71,7 @@ export class PinnedRepository {
 
   private withRemote<T>(work: (remote: Remote, refs: Refs) => Promise<T>): Promise<T> {
     this.context.onProgress?.(`Fetching ${this.label}`);
-    return Remote.with(this.source.git, this.label, async (remote) =>
-      work(remote, await remote.refs()),
-    );
+    return Remote.with(this.source.git, this.label, work);
   }
 
   private tagsIn(refs: Refs): string[] {

@@ -1,3 +1,4 @@
+import { join } from "node:path";
 import { requestTimeout } from "../io/limits.js";
 import { inTemporaryFolder, ToolFailure } from "../run-tool.js";
 import { Repository } from "./repository.js";
@@ -17,15 +18,26 @@ export class Remote {
   ) {}
 
   /** The copy lasts only as long as the work, so runs at the same time share nothing. */
-  static with<T>(url: string, label: string, work: (remote: Remote) => Promise<T>): Promise<T> {
+  static with<T>(url: string, label: string, work: (remote: Remote, refs: Refs) => Promise<T>) {
     return inTemporaryFolder(async (folder) => {
-      const copy = new Repository(folder, label);
-      await copy.git(["init", "--quiet", "--template="], "cannot make a temporary repository");
-      return work(new Remote(url, copy));
+      const withCopy = async (hash: string) => {
+        const copy = new Repository(join(folder, hash), label);
+        const failure = "cannot make a temporary repository";
+        const env = { GIT_DEFAULT_HASH: hash };
+        await new Repository(folder, label).git(["init", "--quiet", "--template=", hash], failure, {
+          env,
+        });
+        return new Remote(url, copy);
+      };
+      const remote = await withCopy("sha1");
+      const refs = await remote.refs();
+      // Git fetches only into a repository that has the same sort of hash.
+      const [commit] = [...refs.branches.values(), ...refs.tags.values()];
+      return work(commit?.length === 64 ? await withCopy("sha256") : remote, refs);
     });
   }
 
-  async refs(): Promise<Refs> {
+  private async refs(): Promise<Refs> {
     const args = ["ls-remote", "--", this.url, "HEAD", "refs/heads/*", "refs/tags/*"];
     const output = await this.copy.git(args, "cannot reach the repository", {
       seconds: 2 * requestTimeout(),
