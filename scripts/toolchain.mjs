@@ -10,13 +10,16 @@ import { installedOnce } from "./installed-once.mjs";
 // npm sets this while it prepares a git dependency.
 if (process.env._PACOTE_NO_PREPARE_) process.exit();
 
+// npm hands the repository's legacy-peer-deps on, which would leave TypeDoc without its TypeScript.
+const INSTALL = "npm ci --prefix . --no-audit --no-fund --legacy-peer-deps=false";
+
 // Inside the repository, npm would take these packages' own dependencies for strays and remove them.
 const folder = installedOnce(
   "toolchain",
-  [fs.readFileSync("toolchain/package-lock.json")],
+  [fs.readFileSync("toolchain/package-lock.json"), Buffer.from(INSTALL)],
   (cwd) => {
     fs.cpSync("toolchain", cwd, { recursive: true });
-    execSync("npm ci --prefix . --no-audit --no-fund", { cwd, stdio: "inherit" });
+    execSync(INSTALL, { cwd, stdio: "inherit" });
   },
 );
 const modules = join(folder, "node_modules");
