@@ -552,14 +552,4 @@ describe("the example operator", () => {
     operator.kill("SIGTERM");
     expect(await once(operator, "exit")).toEqual([0, null]);
   });
-
-  test("a class that kindsmith 1.0 generated works with the client", async () => {
-    const released = join(root, "tests/fixtures/released/5649d9a/repository");
-    const { V1Lamp } = load(join(released, "packages/models/dist/example.com/v1.js"));
-    await server.addCrds(parseYaml(readFileSync(join(released, "crds/v1/lamp.yaml"), "utf8")));
-    const lamps = connect().resource(V1Lamp, { namespace: await newNamespace() });
-    await lamps.apply({ metadata: { name: "desk" }, spec: { room: "study" } });
-    expect((await lamps.list()).items).toEqual([expect.any(V1Lamp)]);
-    await expect(lamps.scale("desk", 1)).rejects.toThrow("Lamp has no scale subresource");
-  });
 });

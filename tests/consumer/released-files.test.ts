@@ -1,11 +1,11 @@
-// What users stored with a released kindsmith must open and run with this one.
+// What users stored with a released kindsmith must open with this one.
 import { cpSync, existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { Lock } from "@kindsmith/core/sources/lock/lock";
 import { describe, expect, test } from "vitest";
-import { root, scratch, writeFiles } from "../support/paths.js";
+import { root, scratch } from "../support/paths.js";
 import { UserProject } from "../support/projects.js";
-import { kindsmith, mustKindsmith, mustRun, typeErrors } from "../support/run.js";
+import { kindsmith, mustKindsmith } from "../support/run.js";
 import { serve } from "../support/servers.js";
 
 const released = join(root, "tests/fixtures/released");
@@ -24,32 +24,6 @@ describe("the files of 5649d9a", () => {
     const { changes } = JSON.parse(stdout);
     expect(changes.length).toBeGreaterThan(0);
     expect(changes.filter((change) => !JSON.stringify(change).includes("example.com"))).toEqual([]);
-  });
-
-  test("the generated models compile and run on this runtime and validator", async () => {
-    const cwd = copy();
-    const program = `
-      import { decode, encode } from "./packages/models/dist/index.mjs";
-      import { V1Lamp } from "./packages/models/dist/example.com/v1.mjs";
-      import { validate } from "./packages/models/dist/validate.mjs";
-      const lamp = decode(V1Lamp, {
-        metadata: { name: "a" },
-        spec: { room: "cellar", brightness: 5, offAt: "2025-01-31T08:00:00Z" },
-      });
-      const problems = validate(V1Lamp, lamp).map(({ message }) => message);
-      console.log(JSON.stringify([lamp.spec?.offAt instanceof Date, encode(V1Lamp, lamp), problems]));
-    `;
-    writeFiles(cwd, { "typed.mts": program, "plain.mjs": program });
-    expect(await typeErrors(cwd, ["typed.mts"])).toBe("");
-    const { stdout } = await mustRun(process.execPath, ["plain.mjs"], { cwd });
-    expect(JSON.parse(stdout)).toEqual([
-      true,
-      {
-        metadata: { name: "a" },
-        spec: { room: "cellar", brightness: 5, offAt: "2025-01-31T08:00:00Z" },
-      },
-      ["the cellar needs light"],
-    ]);
   });
 
   test("the config generates over the old packages, which need no major release", async () => {

@@ -1,4 +1,4 @@
-import { cpSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import * as k8s from "@kindsmith/models/v1.34";
 import { expect, test } from "vitest";
@@ -6,7 +6,6 @@ import { root, scratch } from "../../../tests/support/paths.js";
 import { generateTarget, mustRun, typeErrors } from "../../../tests/support/run.js";
 
 const crd = join(root, "examples/operator/crd.yaml");
-const released = join(root, "tests/fixtures/released/5649d9a/repository/packages/models");
 
 /** What the client reads of any built-in kind, it also takes back. */
 const roundTrips = Object.entries(k8s)
@@ -23,14 +22,12 @@ test("apply types and the client take what they should, and refuse the rest", as
   const imports = {
     "#database": "./linked/models/dist/example.com/v1.mjs",
     "#standalone/*": "./standalone/models/dist/*.mjs",
-    "#released": "./released/dist/example.com/v1.mjs",
   };
   const fixture = readFileSync(join(import.meta.dirname, "fixtures/client-types.mts"), "utf8");
   const folder = scratch({
     "package.json": JSON.stringify({ imports }),
     "main.mts": fixture + roundTrips.join("\n"),
   });
-  cpSync(released, join(folder, "released"), { recursive: true });
   const args = [crd, "--kubernetes", "1.34"];
   await generateTarget("models", args, join(folder, "linked"));
   await generateTarget("models", [...args, "--standalone"], join(folder, "standalone"));

@@ -1,6 +1,6 @@
 /**
- * How a generated class describes its type. Published packages contain these shapes, so they only
- * ever gain optional members.
+ * How a generated class describes its type. Published packages contain these shapes, so a
+ * change that they would notice needs a major release.
  */
 
 import type { Checks, ListIdentity, Refinements, ScalarType } from "./vocabulary.js";
@@ -27,7 +27,7 @@ export interface KindInfo {
   /** Absent for kinds without a collection of their own, such as lists. */
   plural?: string;
   scope?: "Namespaced" | "Cluster";
-  /** Such as `scale` and `status`. The classes of kindsmith 1.0 do not have this. */
+  /** Such as `scale` and `status`. */
   subresources?: string[];
 }
 
@@ -37,8 +37,6 @@ export interface TypeOptions {
   custom?: boolean;
   /** For a built-in kind, the minor that it belongs to: `1.34`. */
   kubernetes?: string;
-  /** A custom kind without the `status` subresource, whose `status` is written with the rest. */
-  keepsStatus?: boolean;
   /** Where a custom kind with the `scale` subresource has its wanted count: `.spec.replicas`. */
   replicasPath?: string;
   /** Keys beyond the declared fields are allowed. */

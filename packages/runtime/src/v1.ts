@@ -1,6 +1,6 @@
 /**
- * What generated code calls. A package generated against this entry point keeps working with
- * every later runtime, so nothing here is ever removed or changed.
+ * What generated code calls. A generated package works with every later runtime of the same major
+ * version. Programs import these from the generated package, and not from here.
  *
  * @module
  */

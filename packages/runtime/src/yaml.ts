@@ -9,7 +9,6 @@ import { readDocuments } from "./yaml/read-documents.js";
 import { writeDocuments } from "./yaml/write.js";
 
 export * from "./yaml/document.js";
-export { positionsIn } from "./yaml/positions.js";
 
 /**
  * Reads every document that holds something, with the means to say where its values stand.

@@ -76,7 +76,7 @@ describe("status", () => {
   });
 
   test("is checked in full where the server keeps it, also in a list", () => {
-    const options = { custom: true, kind, keepsStatus: true };
+    const options = { custom: true, kind: { ...kind, subresources: [] } };
     const Kept = model("Kept", () => ({ metadata: Meta, status: Status }), options);
     const List = holder({ type: "array", items: { type: "object", model: Kept } });
     const value = [{ metadata: { name: "a" }, status: { ready: "yes" } }];

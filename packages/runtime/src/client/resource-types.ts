@@ -98,20 +98,11 @@ export type Resource<M extends ResourceClass> = ObjectCalls<M> &
   (M extends { apiVersion: "v1"; kind: "Pod" } ? PodCalls : unknown) &
   (M extends { apiVersion: "v1"; kind: "ServiceAccount" } ? ServiceAccountCalls : unknown);
 
-/** The classes of kindsmith 1.0 do not list their subresources, so their fields must tell. */
-type SubresourcesOf<M extends ResourceClass> = M extends { subresources: readonly string[] }
-  ?
-      | (M extends { hasStatus: infer Has } ? (true extends Has ? "status" : never) : never)
-      | (M extends { hasScale: infer Has } ? (true extends Has ? "scale" : never) : never)
-  :
-      | (keyof InstanceType<M> & "status")
-      | (InstanceType<M> extends { spec?: infer Spec }
-          ? "replicas" extends keyof NonNullable<Spec>
-            ? "scale"
-            : never
-          : never);
+type SubresourcesOf<M extends ResourceClass> =
+  | (M extends { hasStatus: infer Has } ? (true extends Has ? "status" : never) : never)
+  | (M extends { hasScale: infer Has } ? (true extends Has ? "scale" : never) : never);
 
-type Result<M extends ResourceClass> = Stored<InstanceType<M>, M["scope"]>;
+type Result<M extends ResourceClass> = Stored<InstanceType<M>>;
 
 /** What is sent. For a cluster-scoped kind, a literal that has a namespace does not compile. */
 type Body<M extends ResourceClass, T> = M["scope"] extends "Cluster"

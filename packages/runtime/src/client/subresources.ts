@@ -13,9 +13,7 @@ export function requirePart(collection: Collection, part: Part): void {
 function has({ info, apiVersion, kind }: Collection, part: Part): boolean {
   if (part === "token") return apiVersion === "v1" && kind === "ServiceAccount";
   if (part === "log" || part === "eviction") return apiVersion === "v1" && kind === "Pod";
-  // The classes of kindsmith 1.0 list no subresources, though those of custom kinds tell of these.
-  const told = part === "status" ? !info.keepsStatus : !info.custom || !!info.replicasPath;
-  return info.kind?.subresources?.includes(part) ?? told;
+  return info.kind?.subresources?.includes(part) ?? false;
 }
 
 /** Refuses a change of top-level fields that the server would drop, and answer with success. */

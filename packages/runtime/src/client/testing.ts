@@ -8,7 +8,7 @@ import type { Client, Resource, ResourceClass } from "./resource-types.js";
 export function stored<M extends ResourceClass>(
   model: M,
   init: NonNullable<InitOf<M>>,
-): Stored<InstanceType<M>, M["scope"]> {
+): Stored<InstanceType<M>> {
   const json = encode(model, init);
   const metadata = {
     name: "test",

@@ -3,8 +3,7 @@
  *
  * These facts stand in global tables and not in the classes, where any further member would change
  * `keyof` and `Required` for programs that have no use for it. Each entry's name holds the whole
- * fact, so the entries of several minors, packages and runtimes merge without conflict. Published
- * packages contain such entries, so their form never changes.
+ * fact, so the entries of several minors, packages and runtimes merge without conflict.
  */
 
 declare global {

@@ -135,7 +135,8 @@ class CustomReader {
   }
 
   private readObject(field: Field, info: TypeInfo, change: Change | undefined): void {
-    const { aliases, status = info.keepsStatus, stored } = this.settings;
+    const keepsStatus = info.kind?.subresources?.includes("status") === false;
+    const { aliases, status = keepsStatus, stored } = this.settings;
     const object = emptyRecord();
     const isResource = info.kind?.plural !== undefined;
     const dropped = isResource && !status ? "status" : undefined;

@@ -42,8 +42,6 @@ export function optionsOf(api: Api, type: TypeDef, kind: Kind | undefined): Type
         subresources: kind.resource?.subresources,
       }),
     kubernetes: kind && !type.custom ? api.kubernetes : undefined,
-    keepsStatus:
-      (type.custom && kind?.resource?.subresources.includes("status") === false) || undefined,
     replicasPath: kind?.resource?.replicasPath,
     custom: type.custom,
     open: type.open,

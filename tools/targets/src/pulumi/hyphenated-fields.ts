@@ -1,4 +1,4 @@
-import { type HyphenatedField, providerKey } from "@kindsmith/runtime/pulumi";
+import { type HyphenatedField, providerKey } from "@kindsmith/runtime/internal";
 import {
   type Api,
   type Field,

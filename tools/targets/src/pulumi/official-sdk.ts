@@ -1,5 +1,5 @@
 // Where `@pulumi/kubernetes` departs from the specs, and programs or stacks depend on it.
-import { providerKey } from "@kindsmith/runtime/pulumi";
+import { providerKey } from "@kindsmith/runtime/internal";
 import { type Api, type Field, type Kind, kindsByType, type TypeDef } from "../kit/index.js";
 
 /**

@@ -1,4 +1,4 @@
-import { isReservedName, type ResourceKind } from "@kindsmith/runtime/pulumi";
+import { isReservedName, type ResourceKind } from "@kindsmith/runtime/internal";
 import {
   type Api,
   apiVersionOf,

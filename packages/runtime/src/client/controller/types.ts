@@ -21,7 +21,7 @@ export interface ControllerOptions<M extends ResourceClass>
   extends Pick<ListOptions<M["scope"]>, "namespace" | "labelSelector" | "fieldSelector"> {
   /** Makes the cluster match a copy of one object. If it throws, it is run again after a backoff. */
   reconcile(
-    object: Stored<InstanceType<M>, M["scope"]>,
+    object: Stored<InstanceType<M>>,
     context: ReconcileContext,
     // biome-ignore lint/suspicious/noConfusingVoidType: most functions return nothing
   ): Promise<ReconcileResult | void> | ReconcileResult | void;

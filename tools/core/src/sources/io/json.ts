@@ -1,5 +1,6 @@
+import { positionsIn } from "@kindsmith/runtime/internal";
 import { parseJson } from "@kindsmith/runtime/v1";
-import { positionsIn, type YamlDocument } from "@kindsmith/runtime/yaml";
+import type { YamlDocument } from "@kindsmith/runtime/yaml";
 import { InputError } from "../../input-error.js";
 import { explainSyntax, offsetIn, outlineJson } from "./json-outline.js";
 import { MAX_DEPTH } from "./limits.js";

@@ -8,7 +8,7 @@ const V1Sieve = exports.V1Sieve = /*#__PURE__*/ _.model("V1Sieve", () => ({
   kind: _.strings("Sieve"),
   metadata: _$1.V1ObjectMeta,
   spec: V1SieveSpec,
-}), { kind: { apiVersion: "enums.example.com/v1", kind: "Sieve", plural: "sieves", scope: "Namespaced", subresources: [] }, keepsStatus: true, custom: true });
+}), { kind: { apiVersion: "enums.example.com/v1", kind: "Sieve", plural: "sieves", scope: "Namespaced", subresources: [] }, custom: true });
 const V1SieveList = exports.V1SieveList = /*#__PURE__*/ _.model("V1SieveList", () => ({
   apiVersion: _.strings("enums.example.com/v1"),
   items: _.required(_.array(V1Sieve)),

@@ -6,7 +6,7 @@ export const V1Sieve = /*#__PURE__*/ model("V1Sieve", () => ({
   kind: strings("Sieve"),
   metadata: V1ObjectMeta,
   spec: V1SieveSpec,
-}), { kind: { apiVersion: "enums.example.com/v1", kind: "Sieve", plural: "sieves", scope: "Namespaced", subresources: [] }, keepsStatus: true, custom: true });
+}), { kind: { apiVersion: "enums.example.com/v1", kind: "Sieve", plural: "sieves", scope: "Namespaced", subresources: [] }, custom: true });
 export const V1SieveList = /*#__PURE__*/ model("V1SieveList", () => ({
   apiVersion: strings("enums.example.com/v1"),
   items: required(array(V1Sieve)),

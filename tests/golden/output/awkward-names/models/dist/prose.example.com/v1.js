@@ -8,7 +8,7 @@ const V1Sweeper = exports.V1Sweeper = /*#__PURE__*/ _.model("V1Sweeper", () => (
   kind: _.strings("Sweeper"),
   metadata: _$1.V1ObjectMeta,
   spec: V1SweeperSpec,
-}), { kind: { apiVersion: "prose.example.com/v1", kind: "Sweeper", plural: "sweepers", scope: "Namespaced", subresources: [] }, keepsStatus: true, custom: true });
+}), { kind: { apiVersion: "prose.example.com/v1", kind: "Sweeper", plural: "sweepers", scope: "Namespaced", subresources: [] }, custom: true });
 const V1SweeperList = exports.V1SweeperList = /*#__PURE__*/ _.model("V1SweeperList", () => ({
   apiVersion: _.strings("prose.example.com/v1"),
   items: _.required(_.array(V1Sweeper)),

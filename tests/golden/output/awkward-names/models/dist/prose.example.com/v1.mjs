@@ -6,7 +6,7 @@ export const V1Sweeper = /*#__PURE__*/ model("V1Sweeper", () => ({
   kind: strings("Sweeper"),
   metadata: V1ObjectMeta,
   spec: V1SweeperSpec,
-}), { kind: { apiVersion: "prose.example.com/v1", kind: "Sweeper", plural: "sweepers", scope: "Namespaced", subresources: [] }, keepsStatus: true, custom: true });
+}), { kind: { apiVersion: "prose.example.com/v1", kind: "Sweeper", plural: "sweepers", scope: "Namespaced", subresources: [] }, custom: true });
 export const V1SweeperList = /*#__PURE__*/ model("V1SweeperList", () => ({
   apiVersion: strings("prose.example.com/v1"),
   items: required(array(V1Sweeper)),

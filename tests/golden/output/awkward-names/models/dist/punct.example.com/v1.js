@@ -8,7 +8,7 @@ const V1Kiln = exports.V1Kiln = /*#__PURE__*/ _.model("V1Kiln", () => ({
   kind: _.strings("Kiln"),
   metadata: _$1.V1ObjectMeta,
   spec: V1KilnSpec,
-}), { kind: { apiVersion: "punct.example.com/v1", kind: "Kiln", plural: "kilns", scope: "Namespaced", subresources: [] }, keepsStatus: true, custom: true });
+}), { kind: { apiVersion: "punct.example.com/v1", kind: "Kiln", plural: "kilns", scope: "Namespaced", subresources: [] }, custom: true });
 const V1KilnList = exports.V1KilnList = /*#__PURE__*/ _.model("V1KilnList", () => ({
   apiVersion: _.strings("punct.example.com/v1"),
   items: _.required(_.array(V1Kiln)),

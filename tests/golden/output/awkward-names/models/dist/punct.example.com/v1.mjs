@@ -6,7 +6,7 @@ export const V1Kiln = /*#__PURE__*/ model("V1Kiln", () => ({
   kind: strings("Kiln"),
   metadata: V1ObjectMeta,
   spec: V1KilnSpec,
-}), { kind: { apiVersion: "punct.example.com/v1", kind: "Kiln", plural: "kilns", scope: "Namespaced", subresources: [] }, keepsStatus: true, custom: true });
+}), { kind: { apiVersion: "punct.example.com/v1", kind: "Kiln", plural: "kilns", scope: "Namespaced", subresources: [] }, custom: true });
 export const V1KilnList = /*#__PURE__*/ model("V1KilnList", () => ({
   apiVersion: strings("punct.example.com/v1"),
   items: required(array(V1Kiln)),

@@ -8,7 +8,7 @@ const V1Turnstile = exports.V1Turnstile = /*#__PURE__*/ _.model("V1Turnstile", (
   kind: _.strings("Turnstile"),
   metadata: _$1.V1ObjectMeta,
   spec: V1TurnstileSpec,
-}), { kind: { apiVersion: "reserved.example.com/v1", kind: "Turnstile", plural: "turnstiles", scope: "Namespaced", subresources: [] }, keepsStatus: true, custom: true });
+}), { kind: { apiVersion: "reserved.example.com/v1", kind: "Turnstile", plural: "turnstiles", scope: "Namespaced", subresources: [] }, custom: true });
 const V1TurnstileList = exports.V1TurnstileList = /*#__PURE__*/ _.model("V1TurnstileList", () => ({
   apiVersion: _.strings("reserved.example.com/v1"),
   items: _.required(_.array(V1Turnstile)),

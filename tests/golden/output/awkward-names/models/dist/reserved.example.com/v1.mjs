@@ -6,7 +6,7 @@ export const V1Turnstile = /*#__PURE__*/ model("V1Turnstile", () => ({
   kind: strings("Turnstile"),
   metadata: V1ObjectMeta,
   spec: V1TurnstileSpec,
-}), { kind: { apiVersion: "reserved.example.com/v1", kind: "Turnstile", plural: "turnstiles", scope: "Namespaced", subresources: [] }, keepsStatus: true, custom: true });
+}), { kind: { apiVersion: "reserved.example.com/v1", kind: "Turnstile", plural: "turnstiles", scope: "Namespaced", subresources: [] }, custom: true });
 export const V1TurnstileList = /*#__PURE__*/ model("V1TurnstileList", () => ({
   apiVersion: strings("reserved.example.com/v1"),
   items: required(array(V1Turnstile)),

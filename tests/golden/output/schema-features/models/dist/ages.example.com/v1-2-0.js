@@ -8,7 +8,7 @@ const V1_2_0Clock = exports.V1_2_0Clock = /*#__PURE__*/ _.model("V1_2_0Clock", (
   kind: _.strings("Clock"),
   metadata: _$1.V1ObjectMeta,
   spec: V1_2_0ClockSpec,
-}), { kind: { apiVersion: "ages.example.com/v1-2-0", kind: "Clock", plural: "clocks", scope: "Namespaced", subresources: [] }, keepsStatus: true, custom: true });
+}), { kind: { apiVersion: "ages.example.com/v1-2-0", kind: "Clock", plural: "clocks", scope: "Namespaced", subresources: [] }, custom: true });
 const V1_2_0ClockList = exports.V1_2_0ClockList = /*#__PURE__*/ _.model("V1_2_0ClockList", () => ({
   apiVersion: _.strings("ages.example.com/v1-2-0"),
   items: _.required(_.array(V1_2_0Clock)),

@@ -6,7 +6,7 @@ export const V1_2_0Clock = /*#__PURE__*/ model("V1_2_0Clock", () => ({
   kind: strings("Clock"),
   metadata: V1ObjectMeta,
   spec: V1_2_0ClockSpec,
-}), { kind: { apiVersion: "ages.example.com/v1-2-0", kind: "Clock", plural: "clocks", scope: "Namespaced", subresources: [] }, keepsStatus: true, custom: true });
+}), { kind: { apiVersion: "ages.example.com/v1-2-0", kind: "Clock", plural: "clocks", scope: "Namespaced", subresources: [] }, custom: true });
 export const V1_2_0ClockList = /*#__PURE__*/ model("V1_2_0ClockList", () => ({
   apiVersion: strings("ages.example.com/v1-2-0"),
   items: required(array(V1_2_0Clock)),

@@ -8,7 +8,7 @@ const V1Clock = exports.V1Clock = /*#__PURE__*/ _.model("V1Clock", () => ({
   kind: _.strings("Clock"),
   metadata: _$1.V1ObjectMeta,
   spec: V1ClockSpec,
-}), { kind: { apiVersion: "ages.example.com/v1", kind: "Clock", plural: "clocks", scope: "Namespaced", subresources: [] }, keepsStatus: true, custom: true });
+}), { kind: { apiVersion: "ages.example.com/v1", kind: "Clock", plural: "clocks", scope: "Namespaced", subresources: [] }, custom: true });
 const V1ClockList = exports.V1ClockList = /*#__PURE__*/ _.model("V1ClockList", () => ({
   apiVersion: _.strings("ages.example.com/v1"),
   items: _.required(_.array(V1Clock)),

@@ -8,7 +8,7 @@ const V1beta1Clock = exports.V1beta1Clock = /*#__PURE__*/ _.model("V1beta1Clock"
   kind: _.strings("Clock"),
   metadata: _$1.V1ObjectMeta,
   spec: V1beta1ClockSpec,
-}), { kind: { apiVersion: "ages.example.com/v1beta1", kind: "Clock", plural: "clocks", scope: "Namespaced", subresources: [] }, keepsStatus: true, custom: true });
+}), { kind: { apiVersion: "ages.example.com/v1beta1", kind: "Clock", plural: "clocks", scope: "Namespaced", subresources: [] }, custom: true });
 const V1beta1ClockList = exports.V1beta1ClockList = /*#__PURE__*/ _.model("V1beta1ClockList", () => ({
   apiVersion: _.strings("ages.example.com/v1beta1"),
   items: _.required(_.array(V1beta1Clock)),

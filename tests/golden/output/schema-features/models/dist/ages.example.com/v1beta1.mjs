@@ -6,7 +6,7 @@ export const V1beta1Clock = /*#__PURE__*/ model("V1beta1Clock", () => ({
   kind: strings("Clock"),
   metadata: V1ObjectMeta,
   spec: V1beta1ClockSpec,
-}), { kind: { apiVersion: "ages.example.com/v1beta1", kind: "Clock", plural: "clocks", scope: "Namespaced", subresources: [] }, keepsStatus: true, custom: true });
+}), { kind: { apiVersion: "ages.example.com/v1beta1", kind: "Clock", plural: "clocks", scope: "Namespaced", subresources: [] }, custom: true });
 export const V1beta1ClockList = /*#__PURE__*/ model("V1beta1ClockList", () => ({
   apiVersion: strings("ages.example.com/v1beta1"),
   items: required(array(V1beta1Clock)),

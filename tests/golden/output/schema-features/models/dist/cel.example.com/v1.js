@@ -8,7 +8,7 @@ const V1Thermostat = exports.V1Thermostat = /*#__PURE__*/ _.model("V1Thermostat"
   kind: _.strings("Thermostat"),
   metadata: _$1.V1ObjectMeta,
   spec: V1ThermostatSpec,
-}), { kind: { apiVersion: "cel.example.com/v1", kind: "Thermostat", plural: "thermostats", scope: "Namespaced", subresources: [] }, keepsStatus: true, custom: true });
+}), { kind: { apiVersion: "cel.example.com/v1", kind: "Thermostat", plural: "thermostats", scope: "Namespaced", subresources: [] }, custom: true });
 const V1ThermostatList = exports.V1ThermostatList = /*#__PURE__*/ _.model("V1ThermostatList", () => ({
   apiVersion: _.strings("cel.example.com/v1"),
   items: _.required(_.array(V1Thermostat)),

@@ -6,7 +6,7 @@ export const V1Thermostat = /*#__PURE__*/ model("V1Thermostat", () => ({
   kind: strings("Thermostat"),
   metadata: V1ObjectMeta,
   spec: V1ThermostatSpec,
-}), { kind: { apiVersion: "cel.example.com/v1", kind: "Thermostat", plural: "thermostats", scope: "Namespaced", subresources: [] }, keepsStatus: true, custom: true });
+}), { kind: { apiVersion: "cel.example.com/v1", kind: "Thermostat", plural: "thermostats", scope: "Namespaced", subresources: [] }, custom: true });
 export const V1ThermostatList = /*#__PURE__*/ model("V1ThermostatList", () => ({
   apiVersion: strings("cel.example.com/v1"),
   items: required(array(V1Thermostat)),

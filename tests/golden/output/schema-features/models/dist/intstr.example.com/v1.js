@@ -8,7 +8,7 @@ const V1Valve = exports.V1Valve = /*#__PURE__*/ _.model("V1Valve", () => ({
   kind: _.strings("Valve"),
   metadata: _$1.V1ObjectMeta,
   spec: V1ValveSpec,
-}), { kind: { apiVersion: "intstr.example.com/v1", kind: "Valve", plural: "valves", scope: "Namespaced", subresources: [] }, keepsStatus: true, custom: true });
+}), { kind: { apiVersion: "intstr.example.com/v1", kind: "Valve", plural: "valves", scope: "Namespaced", subresources: [] }, custom: true });
 const V1ValveList = exports.V1ValveList = /*#__PURE__*/ _.model("V1ValveList", () => ({
   apiVersion: _.strings("intstr.example.com/v1"),
   items: _.required(_.array(V1Valve)),

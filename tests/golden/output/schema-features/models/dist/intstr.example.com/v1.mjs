@@ -6,7 +6,7 @@ export const V1Valve = /*#__PURE__*/ model("V1Valve", () => ({
   kind: strings("Valve"),
   metadata: V1ObjectMeta,
   spec: V1ValveSpec,
-}), { kind: { apiVersion: "intstr.example.com/v1", kind: "Valve", plural: "valves", scope: "Namespaced", subresources: [] }, keepsStatus: true, custom: true });
+}), { kind: { apiVersion: "intstr.example.com/v1", kind: "Valve", plural: "valves", scope: "Namespaced", subresources: [] }, custom: true });
 export const V1ValveList = /*#__PURE__*/ model("V1ValveList", () => ({
   apiVersion: strings("intstr.example.com/v1"),
   items: required(array(V1Valve)),

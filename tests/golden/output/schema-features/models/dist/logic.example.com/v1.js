@@ -8,7 +8,7 @@ const V1Courier = exports.V1Courier = /*#__PURE__*/ _.model("V1Courier", () => (
   kind: _.strings("Courier"),
   metadata: _$1.V1ObjectMeta,
   spec: V1CourierSpec,
-}), { kind: { apiVersion: "logic.example.com/v1", kind: "Courier", plural: "couriers", scope: "Namespaced", subresources: [] }, keepsStatus: true, custom: true });
+}), { kind: { apiVersion: "logic.example.com/v1", kind: "Courier", plural: "couriers", scope: "Namespaced", subresources: [] }, custom: true });
 const V1CourierList = exports.V1CourierList = /*#__PURE__*/ _.model("V1CourierList", () => ({
   apiVersion: _.strings("logic.example.com/v1"),
   items: _.required(_.array(V1Courier)),

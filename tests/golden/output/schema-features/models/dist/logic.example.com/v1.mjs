@@ -6,7 +6,7 @@ export const V1Courier = /*#__PURE__*/ model("V1Courier", () => ({
   kind: strings("Courier"),
   metadata: V1ObjectMeta,
   spec: V1CourierSpec,
-}), { kind: { apiVersion: "logic.example.com/v1", kind: "Courier", plural: "couriers", scope: "Namespaced", subresources: [] }, keepsStatus: true, custom: true });
+}), { kind: { apiVersion: "logic.example.com/v1", kind: "Courier", plural: "couriers", scope: "Namespaced", subresources: [] }, custom: true });
 export const V1CourierList = /*#__PURE__*/ model("V1CourierList", () => ({
   apiVersion: strings("logic.example.com/v1"),
   items: required(array(V1Courier)),

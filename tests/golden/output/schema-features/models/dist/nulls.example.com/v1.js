@@ -8,7 +8,7 @@ const V1Lantern = exports.V1Lantern = /*#__PURE__*/ _.model("V1Lantern", () => (
   kind: _.strings("Lantern"),
   metadata: _$1.V1ObjectMeta,
   spec: V1LanternSpec,
-}), { kind: { apiVersion: "nulls.example.com/v1", kind: "Lantern", plural: "lanterns", scope: "Namespaced", subresources: [] }, keepsStatus: true, custom: true });
+}), { kind: { apiVersion: "nulls.example.com/v1", kind: "Lantern", plural: "lanterns", scope: "Namespaced", subresources: [] }, custom: true });
 const V1LanternList = exports.V1LanternList = /*#__PURE__*/ _.model("V1LanternList", () => ({
   apiVersion: _.strings("nulls.example.com/v1"),
   items: _.required(_.array(V1Lantern)),

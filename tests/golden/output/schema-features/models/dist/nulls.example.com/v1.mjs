@@ -6,7 +6,7 @@ export const V1Lantern = /*#__PURE__*/ model("V1Lantern", () => ({
   kind: strings("Lantern"),
   metadata: V1ObjectMeta,
   spec: V1LanternSpec,
-}), { kind: { apiVersion: "nulls.example.com/v1", kind: "Lantern", plural: "lanterns", scope: "Namespaced", subresources: [] }, keepsStatus: true, custom: true });
+}), { kind: { apiVersion: "nulls.example.com/v1", kind: "Lantern", plural: "lanterns", scope: "Namespaced", subresources: [] }, custom: true });
 export const V1LanternList = /*#__PURE__*/ model("V1LanternList", () => ({
   apiVersion: strings("nulls.example.com/v1"),
   items: required(array(V1Lantern)),

@@ -8,7 +8,7 @@ const V1Crate = exports.V1Crate = /*#__PURE__*/ _.model("V1Crate", () => ({
   kind: _.strings("Crate"),
   metadata: _$1.V1ObjectMeta,
   spec: V1CrateSpec,
-}), { kind: { apiVersion: "open.example.com/v1", kind: "Crate", plural: "crates", scope: "Namespaced", subresources: [] }, keepsStatus: true, custom: true });
+}), { kind: { apiVersion: "open.example.com/v1", kind: "Crate", plural: "crates", scope: "Namespaced", subresources: [] }, custom: true });
 const V1CrateList = exports.V1CrateList = /*#__PURE__*/ _.model("V1CrateList", () => ({
   apiVersion: _.strings("open.example.com/v1"),
   items: _.required(_.array(V1Crate)),

@@ -6,7 +6,7 @@ export const V1Crate = /*#__PURE__*/ model("V1Crate", () => ({
   kind: strings("Crate"),
   metadata: V1ObjectMeta,
   spec: V1CrateSpec,
-}), { kind: { apiVersion: "open.example.com/v1", kind: "Crate", plural: "crates", scope: "Namespaced", subresources: [] }, keepsStatus: true, custom: true });
+}), { kind: { apiVersion: "open.example.com/v1", kind: "Crate", plural: "crates", scope: "Namespaced", subresources: [] }, custom: true });
 export const V1CrateList = /*#__PURE__*/ model("V1CrateList", () => ({
   apiVersion: strings("open.example.com/v1"),
   items: required(array(V1Crate)),
