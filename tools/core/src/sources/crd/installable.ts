@@ -11,9 +11,39 @@ export interface InstallableCrds {
   whyCrdsAreMissing?: string;
 }
 
-/** Labels and annotations that say who installed a CRD in the cluster that it was exported from. */
+/** Marks a rendered CRD whose conversion webhook only an install of its chart can set up. */
+export const NEEDS_ITS_CHART = "kindsmith/needs-its-chart";
+
+/** The starts of the labels and annotations by which a tool tracks what it installed, and where. */
+const TRACKING = [
+  "applyset.kubernetes.io/",
+  "argocd.argoproj.io/installation-id",
+  "argocd.argoproj.io/instance",
+  "argocd.argoproj.io/tracking-id",
+  "config.k8s.io/owning-inventory",
+  "configmanagement.gke.io/",
+  "configsync.gke.io/",
+  "fluxcd.controlplane.io/name",
+  "fluxcd.io/sync-",
+  "helm.fluxcd.io/",
+  "helm.toolkit.fluxcd.io/name",
+  "kapp.k14s.io/app",
+  "kapp.k14s.io/association",
+  "kapp.k14s.io/identity",
+  "kapp.k14s.io/original",
+  "kubectl.kubernetes.io/",
+  "kustomize.toolkit.fluxcd.io/checksum",
+  "kustomize.toolkit.fluxcd.io/name",
+  "meta.helm.sh/",
+  "objectset.rio.cattle.io/",
+  "operatorframework.io/installed-alongside",
+  "operators.coreos.com/",
+  "resourceset.fluxcd.controlplane.io/",
+];
+
+/** What an author may write too, and is an installer's only in an export from a cluster. */
 const INSTALLER =
-  /^(kubectl\.kubernetes\.io\/|meta\.helm\.sh\/|pulumi\.com\/|app\.kubernetes\.io\/managed-by$)/;
+  /^(pulumi\.com\/|app\.kubernetes\.io\/(managed-by|instance)$|[\w.]*(argocd\.argoproj|fluxcd)\.io\/)/;
 
 /** The whole CRDs behind an API's kinds, and why the other kinds have none. */
 export function installableCrds(inputs: Inputs, api: Api): InstallableCrds {
@@ -24,8 +54,12 @@ export function installableCrds(inputs: Inputs, api: Api): InstallableCrds {
   const used = (crds: Node[]) =>
     crds.filter((crd) => crd.get("spec").get("group").present && kinds.has(kindOf(crd)));
   const whole = groupBy(used(inputs.crds), kindOf);
-  const crds = [...whole.values()]
-    .map((copies) => fullest(copies.map(manifestOf)))
+  const needsChart = (crd: CrdManifest) => crd.metadata.annotations?.[NEEDS_ITS_CHART];
+  const manifests = [...whole.values()].map((copies) => copies.map(manifestOf));
+  const leftOut = manifests.filter((copies) => copies.every(needsChart));
+  const crds = manifests
+    .filter((copies) => !leftOut.includes(copies))
+    .map((copies) => fullest(copies.filter((copy) => !needsChart(copy))))
     .sort((a, b) => compareText(a.metadata.name, b.metadata.name));
 
   const hasXrds = used(inputs.composites).some((crd) => !whole.has(kindOf(crd)));
@@ -33,6 +67,7 @@ export function installableCrds(inputs: Inputs, api: Api): InstallableCrds {
     inputs.openApi.length > 0 && "an OpenAPI document holds no CRDs",
     inputs.snapshots.length > 0 && "a snapshot holds no whole CRDs",
     hasXrds && "Crossplane itself makes the CRDs of an XRD",
+    leftOut.length > 0 && "only an install of the chart can set up a CRD's conversion webhook",
   ].filter(Boolean);
   return compact({
     crds: crds.length > 0 ? crds : undefined,
@@ -55,6 +90,7 @@ function manifestOf(crd: Node): CrdManifest {
   const texts = (map: Node) => {
     const entries = (map.isObject ? map.entries() : [])
       .filter(([key, { present }]) => present && !(exported && INSTALLER.test(key)))
+      .filter(([key]) => !TRACKING.some((start) => key.startsWith(start)))
       .map(([key, text]) => [key, String(text.value)]);
     return entries.length > 0 ? Object.fromEntries(entries) : undefined;
   };

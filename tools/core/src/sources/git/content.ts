@@ -1,6 +1,6 @@
 import { join } from "node:path";
+import { renderCrds } from "../helm/crds.js";
 import { CHART_HINT } from "../helm/open.js";
-import { renderChart } from "../helm/render.js";
 import type { FetchedFiles, OpenContext, SourceFile } from "../opened.js";
 import { inTemporaryFolder, writeInto } from "../run-tool.js";
 import { DEFAULT_MINOR } from "../snapshot/embedded.js";
@@ -80,7 +80,7 @@ export function asPart(
       const bytes = await inTemporaryFolder((folder) => {
         for (const file of own) writeInto(folder, file.name, file.bytes);
         const options = { label: prefix + chart, values: source.values, kubernetes };
-        return renderChart(join(folder, chart), options);
+        return renderCrds(join(folder, chart), options);
       });
       rendered.push({ name: `${chart} (rendered)`, bytes });
     }

@@ -11,7 +11,8 @@ import type { OpenContext, OpenedSource } from "../opened.js";
 import { inTemporaryFolder, runTool, writeInto } from "../run-tool.js";
 import { DEFAULT_MINOR } from "../snapshot/embedded.js";
 import type { HelmSource } from "../source.js";
-import { describeChart, renderChart } from "./render.js";
+import { renderCrds } from "./crds.js";
+import { describeChart } from "./render.js";
 
 export const CHART_HINT =
   'many charts have CRDs only with a value such as crds.enabled or installCRDs; give it in the source\'s "values"';
@@ -43,7 +44,7 @@ export async function openChart(source: HelmSource, context: OpenContext): Promi
     context.onProgress?.(`Rendering ${label}`);
     const { values, valuesFiles } = source;
     const options = { label, values, valuesFiles, kubernetes: context.kubernetes ?? DEFAULT_MINOR };
-    const bytes = await withChart((path) => renderChart(path, options));
+    const bytes = await withChart((path) => renderCrds(path, options));
     return [{ name: `${label} (rendered)`, bytes }];
   };
   const parts = [{ label, hint: CHART_HINT, read }];
