@@ -92,6 +92,7 @@ test.each([
   [["--scope", "Acme!"], "--scope takes"],
   [["--target", "modles"], "modles"],
   [["--repository", "https://me:secret@example.com/a"], "no user name or password"],
+  [["--repository", `https://${"secret".repeat(16)}@example.com/a`], "no user name or password"],
   [["http://me:secret@127.0.0.1:1/crds.yaml"], "would put this URL's user and password"],
   [["helm:http://127.0.0.1:1/lamps?token=secret"], "would put this URL's query"],
 ])("init %j is refused, and writes nothing", async (args, cause) => {

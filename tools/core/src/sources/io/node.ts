@@ -1,6 +1,7 @@
 import { formatPath, isObject, type PathStep } from "@kindsmith/runtime/internal";
 import { InputError, type Place } from "../../input-error.js";
 import type { Json } from "../../model/api.js";
+import { withoutUrlSecrets } from "./address.js";
 
 export type Key = PathStep;
 
@@ -164,5 +165,7 @@ function describe(value: unknown): string {
   if (value === undefined) return "nothing";
   if (Array.isArray(value)) return "a list";
   if (typeof value === "object" && value !== null) return "an object";
-  return typeof value === "string" ? JSON.stringify(value.slice(0, 60)) : String(value);
+  return typeof value === "string"
+    ? JSON.stringify(withoutUrlSecrets(value).slice(0, 60))
+    : String(value);
 }
