@@ -6,6 +6,7 @@ import {
   type OutputFile,
   plainText,
   relativeSteps,
+  stringLiteral,
 } from "../kit/index.js";
 
 export const KEYWORDS = new Set(
@@ -28,10 +29,7 @@ export function pythonName(text: string): string {
 
 /** Every JSON escape means the same in Python. */
 export function pythonString(text: string): string {
-  return JSON.stringify(text).replace(
-    /[\u007f-\u009f\u2028-\u202e\u2066-\u2069\ufeff]/g,
-    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`,
-  );
+  return stringLiteral(text);
 }
 
 export function pythonScalar(value: Exclude<Json, object>): string {

@@ -1,3 +1,4 @@
+import { printableProse } from "@kindsmith/core/printable";
 import MarkdownIt, { type StateInline, type Token } from "markdown-it";
 import type { Html } from "../../shared/pages";
 import { escapeHtml } from "./html";
@@ -70,9 +71,7 @@ export const JOINER = "\u2060";
 const FENCE = /^\s*(```+[^`]*|~~~+.*)$/;
 
 function restoreLayout(text: string): string {
-  const lines = text
-    .replace(/\r\n?/g, "\n")
-    .replace(/[\u202a-\u202e\u2066-\u2069]|[^\P{Cc}\n\t]|\p{Cs}/gu, "")
+  const lines = printableProse(text)
     // `handlers[i]()` is a call, not a link to nowhere.
     .replace(/\](?=\(\s*(<>|\)))/g, `]${JOINER}`)
     .split("\n");
