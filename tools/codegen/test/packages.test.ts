@@ -1,8 +1,8 @@
-import { join, relative } from "node:path";
+import { basename, dirname, join, relative } from "node:path";
 import { configJsonSchema } from "@kindsmith/core/config/json-schema";
 import { loadConfig } from "@kindsmith/core/config/load";
 import { tagged } from "@kindsmith/core/sources/arguments";
-import { CATALOG, gitSourceOf } from "@kindsmith/core/sources/catalog/catalog";
+import { CATALOG, gitSourceOf, projectsFor } from "@kindsmith/core/sources/catalog/catalog";
 import { packFiles, unpackFiles } from "@kindsmith/core/sources/git/content";
 import { matchingTags } from "@kindsmith/core/sources/git/tags";
 import { Lock } from "@kindsmith/core/sources/lock/lock";
@@ -109,7 +109,7 @@ test.each([
   [{ packages: ["@a/x", "@b/x"].map((name) => ({ name, sources: ["a"] })) }, "share a folder"],
   [{ packages: [{ name: "../a", sources: ["a"] }] }, "cannot be the package's name"],
   [one({ helm: "chart", version: "1.0.0" }), "has only one version"],
-  [one({ catalog: "flux" }), "did you mean flux-helm or flux-kustomize or flux-source?"],
+  [one({ catalog: "flux" }), "did you mean flux-helm or flux-image-automation or "],
 ])("the reader refuses %j", (settings, message) => {
   expect(() => configOf(settings)).toThrow(message);
 });
@@ -155,6 +155,17 @@ test("a catalogue version is spelt as the project's tags are", () => {
   for (const [name, { tags, since }] of CATALOG) {
     expect(matchingTags([refOf(name, since)], tags, since), name).toHaveLength(1);
   }
+});
+
+test.each([
+  ["argoproj.io/Rollout cert-manager.io/Issuer acme.io/Lamp", "argo-rollouts cert-manager"],
+  ["gateway.networking.k8s.io/HTTPRoute", "gateway-api"],
+  ["karpenter.sh/NodePool karpenter.k8s.aws/EC2NodeClass", "karpenter"],
+  ["s3.aws.upbound.io/Bucket", "crossplane-aws"],
+  ["cilium.io/CiliumNetworkPolicy", ""],
+])("the kinds %s are those of: %s", (names, expected) => {
+  const kinds = names.split(" ").map((name) => ({ group: dirname(name), kind: basename(name) }));
+  expect([...projectsFor(kinds).keys()].sort().join(" ")).toBe(expected);
 });
 
 test("cached files come back as they were", () => {

@@ -1,4 +1,5 @@
 import { InputError } from "../../input-error.js";
+import { append } from "../../model/collections.js";
 import type { RemoteGitSource } from "../git/pinned.js";
 import { compareVersions, versionOf } from "../git/tags.js";
 import type { CatalogSource } from "../source.js";
@@ -14,6 +15,8 @@ export interface CatalogEntry {
   paths: string[];
   pathsBefore?: Record<string, string[]>;
   license: string;
+  /** Its API groups. `*.` starts a family of them, and `group/Kind` is its part of a shared one. */
+  groups: string[];
 }
 
 export const CATALOG = new Map(Object.entries(projects as Record<string, CatalogEntry>));
@@ -28,11 +31,37 @@ export function faultOfName(name: string): string | undefined {
   return `${name} is not in the catalogue; ${advice} kindsmith add --list`;
 }
 
+export interface KindOfGroup {
+  group: string;
+  kind: string;
+}
+
+/** The projects that define a kind. */
+export function projectsWith({ group, kind }: KindOfGroup): string[] {
+  const spellings = [group, `${group}/${kind}`, group.replace(/^[^.]*/, "*")];
+  const defines = ({ groups }: CatalogEntry) => spellings.some((each) => groups.includes(each));
+  return [...CATALOG].filter(([, entry]) => defines(entry)).map(([name]) => name);
+}
+
+/**
+ * Few projects that together define the kinds, each with those that it is taken for. Of two that
+ * define the same ones, the smaller is taken.
+ */
+export function projectsFor<Kind extends KindOfGroup>(kinds: Kind[]): Map<string, Kind[]> {
+  const candidates = new Map<string, Kind[]>();
+  for (const kind of kinds) for (const name of projectsWith(kind)) append(candidates, name, kind);
+  const size = (name: string) => CATALOG.get(name)?.groups.length ?? 0;
+  const [best] = [...candidates].sort(
+    ([a, ofA], [b, ofB]) => ofB.length - ofA.length || size(a) - size(b),
+  );
+  return new Map(best && [best, ...projectsFor(kinds.filter((kind) => !best[1].includes(kind)))]);
+}
+
 /** The git source that a catalogue source stands for. */
 export function gitSourceOf({ catalog: name, version, tags }: CatalogSource): RemoteGitSource {
   const entry = CATALOG.get(name);
   if (!entry) throw new InputError(faultOfName(name) as string);
-  const { tags: pattern, since, ...common } = entry;
+  const { tags: pattern, since, groups: _, ...common } = entry;
   // A version may be given with or without the prefix and the v that the project's tags have.
   const asTag = (text: string) => pattern.replace("*", () => text.replace(/^[^\d*]*/, ""));
   if (!version) return { ...common, name, tags: asTag(tags ?? "*"), since, newest: !tags };
