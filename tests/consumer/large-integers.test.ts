@@ -89,3 +89,22 @@ test.each([
   expect(stdout).toContain(error);
   expect(status).toBe(error ? 1 : 0);
 });
+
+test("a baseline keeps the digits, so that a release sees such a change", async () => {
+  const repository = new UserProject({ big: "big.yaml" });
+  repository.write({
+    "big.yaml": crd,
+    "package.json": JSON.stringify({ private: true, workspaces: ["out/*/*"] }),
+    ".changeset/config.json": "{}",
+  });
+  await repository.must("generate");
+  const manifest = "out/big/models/package.json";
+  repository.write({ [manifest]: repository.read(manifest).replace("0.0.0", "1.0.0") });
+  await repository.must("changeset", "--baseline");
+  repository.write({ "big.yaml": crd.replace("740993}", "740992}") });
+  await repository.must("generate");
+  await repository.must("changeset");
+  expect(repository.read(".changeset/kindsmith.acme+big.md")).toMatch(
+    /to `9007199254740992`, not `9007199254740993`/,
+  );
+});
