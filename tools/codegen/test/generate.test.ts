@@ -64,9 +64,10 @@ test("each embedded minor is an edition, and all else is one more", async () => 
     "g/pulumi/package.json": '{"version": "3.0.0"}',
     ...config(settings),
   });
-  const [{ plan, ...where }] = await planPackages(
+  const [{ plan, groups, ...where }] = await planPackages(
     loadConfig(join(folder, "kindsmith.config.json")),
   );
+  expect(groups.map(({ name }) => name)).toEqual(["acme.io"]);
   expect(where).toEqual({
     credits: [],
     folder: join(folder, "g/pulumi"),

@@ -6,11 +6,12 @@ import { object, text, widget } from "../../../tests/support/crds.js";
 import { scratch } from "../../../tests/support/paths.js";
 import { kindsmith, mustKindsmith } from "../../../tests/support/run.js";
 
-/** A module that makes the command interrupt itself at its first call of a file operation. */
+/** A module that makes the command interrupt itself at its first such operation on staged files. */
 const interruptAt = (operation) => `
   import fs from "node:fs";
   const real = fs.${operation};
   fs.${operation} = (...args) => {
+    if (!String(args[0]).includes(".kindsmith-staging")) return real(...args);
     fs.${operation} = real;
     process.kill(process.pid, "SIGINT");
     return real(...args);

@@ -53,18 +53,22 @@ test("a models package has its CRDs as data, for import and require, and for its
 
   const users = ["models", "pulumi"]
     .flatMap((target) => filesUnder(join(out, target, "dist"), "js"))
-    .filter((file) => readFileSync(file, "utf8").includes("/crds."));
-  expect(users).toEqual([join(cwd, "dist/crds.mjs")]);
+    .filter((file) => readFileSync(file, "utf8").match(/\/_?crds[./]/));
+  expect(users.length).toBeGreaterThan(0);
+  expect(users.filter((file) => !/\/dist\/crds[./]/.test(file))).toEqual([]);
 });
 
 test("text in any script comes through whole, from files that hold only ASCII", async () => {
-  const annotations = { note: "caf\u00e9 \u2019 \u65e5\u672c \u{1f680} \u2028 \u202e \\u00e9" };
+  const annotations = {
+    note: "caf\u00e9 \u2019 \u65e5\u672c \u{1f680} \u2028 \u202e \\u00e9",
+    code: '`\u0024{a}` },"b },',
+  };
   const { out, crds } = await generate([
     crdFolder({ ...bolt, metadata: { ...bolt.metadata, annotations } }),
   ]);
   expect(crds()[0].metadata.annotations).toEqual(annotations);
-  for (const target of ["models", "pulumi"]) {
-    expect(readFileSync(join(out, target, "dist/crds.js"), "utf8")).toMatch(/^[\n -~]+$/);
+  for (const folder of ["models/dist/crds", "pulumi/dist/_crds"]) {
+    expect(readFileSync(join(out, folder, `${bolt.spec.group}.js`), "utf8")).toMatch(/^[\n -~]+$/);
   }
 });
 

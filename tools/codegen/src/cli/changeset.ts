@@ -1,11 +1,12 @@
 import { InputError } from "@kindsmith/core/input-error";
+import { transact } from "@kindsmith/core/output/transaction";
 import { check, record, write } from "@kindsmith/release/versioning/actions";
-import { assess } from "@kindsmith/release/versioning/assess";
+import { type Assessment, assess } from "@kindsmith/release/versioning/assess";
 import { findConfigs } from "@kindsmith/release/versioning/configs";
 import { readRepository } from "@kindsmith/release/versioning/repository";
 import { watchedPackages } from "@kindsmith/release/versioning/watched-packages";
 import { type Command, parseArguments } from "./command.js";
-import { printable } from "./progress.js";
+import { printable, withProgress } from "./progress.js";
 
 export const command: Command = {
   help: `Compares each generated package with the baseline of its last release, and writes the
@@ -39,12 +40,17 @@ Examples:
     }
     const repository = readRepository();
     const { configs, faults } = findConfigs(repository, values.config ?? []);
-    const packages = await watchedPackages(repository, configs);
+    const action = values.check ? check : values.baseline ? record : write;
+    const packages = await withProgress((observer) =>
+      watchedPackages(repository, configs, observer),
+    );
     const warn = (text: string) => process.stderr.write(`kindsmith: ${printable(text)}\n`);
     if (packages.some(({ editions }) => !editions)) faults.forEach(warn);
-    const assessments = await Promise.all(packages.map((each) => assess(repository.root, each)));
-    const action = values.check ? check : values.baseline ? record : write;
-    const { lines, ok } = action(repository, assessments);
+    const { lines, ok } = await withProgress(async (observer) => {
+      const assessments: Assessment[] = [];
+      for (const each of packages) assessments.push(await assess(repository.root, each, observer));
+      return transact((transaction) => action(repository, assessments, transaction, observer));
+    });
     for (const { name } of packages.filter(({ editions }) => !editions)) {
       warn(
         `no kindsmith.config.json names the sources of ${name}, so only its exports are compared, and not the rules for its values`,

@@ -1,10 +1,9 @@
 import { findConfig } from "@kindsmith/core/config/find";
 import { InputError } from "@kindsmith/core/input-error";
-import type { Api } from "@kindsmith/core/model/api";
 import { isInGroup } from "@kindsmith/core/model/select-kinds";
 import { printableJson, printableLines } from "@kindsmith/core/printable";
 import type { ClusterOptions } from "@kindsmith/core/sources/cluster/kubeconfig";
-import { type LoadOptions, loadApi } from "@kindsmith/core/sources/load";
+import { type LoadOptions, loadApiByGroup } from "@kindsmith/core/sources/load";
 import type { LeftOutKind } from "@kindsmith/core/sources/observer";
 import {
   type ApiDiff,
@@ -13,7 +12,7 @@ import {
   notesAsText,
 } from "@kindsmith/release/diff/index";
 import { withPolicy } from "@kindsmith/release/diff/policy";
-import { diffInScope } from "@kindsmith/release/diff/scope";
+import { diffSides } from "@kindsmith/release/diff/scope";
 import { CLUSTER_OPTIONS, clustersIn } from "./cluster-options.js";
 import { type Command, choiceOf, parseArguments } from "./command.js";
 import { withProgress } from "./progress.js";
@@ -83,7 +82,12 @@ Examples:
         leftOut.push(kind);
       };
       const options = { kubernetes, onKindLeftOut, ...observer };
-      return diffInScope(await load(old, options), await load(next, options), { groups, leftOut });
+      return diffSides(
+        await load(old, options),
+        await load(next, options),
+        { groups, leftOut },
+        observer,
+      );
     });
     const diff = withPolicy(found, config);
     process.stdout.write(FORMATS[format](diff));
@@ -91,8 +95,8 @@ Examples:
   },
 };
 
-async function load(side: string | ClusterOptions, options: LoadOptions): Promise<Api> {
-  if (typeof side === "string") return loadApi([side], { ...options, checkCrds: false });
+async function load(side: string | ClusterOptions, options: LoadOptions) {
+  if (typeof side === "string") return loadApiByGroup([side], { ...options, checkCrds: false });
   const { loadCluster } = await import("@kindsmith/core/sources/cluster/load-cluster");
   return (await loadCluster(side, options)).api;
 }

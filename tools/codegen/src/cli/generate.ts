@@ -73,7 +73,7 @@ export const command: Command = {
       staleLock || (options.check && result.packages.some(({ changes }) => changes.length > 0));
     const lines = [
       ...result.apis.map(describeApi),
-      ...result.packages.flatMap((each) => describePackage(each, options.check)),
+      ...describePackages(result.packages, options.check),
       ...result.packages.flatMap(({ note }) => (options.check ? [] : (note ?? []))),
       ...(staleLock
         ? [`${relative(".", lock.file ?? "")} does not match the config's sources.`]
@@ -90,6 +90,16 @@ function describeApi(api: GenerateResult["apis"][number]): string {
   const owner = api.package ? ` of ${api.package}` : "";
   const minor = kubernetes ? ` for Kubernetes ${kubernetes}` : "";
   return `Read ${counted(kinds, "kind")}${owner}${minor}${prefix ? `, under ${prefix}` : ""}.`;
+}
+
+/** An API that is split by group may have hundreds of packages, of which few change. */
+function describePackages(packages: GeneratedPackage[], check = false): string[] {
+  const current = packages.filter(({ changes }) => changes.length === 0).length;
+  if (current <= LISTED_CHANGES) return packages.flatMap((each) => describePackage(each, check));
+  return [
+    ...packages.flatMap((each) => (each.changes.length > 0 ? describePackage(each, check) : [])),
+    `${current} packages are up to date.`,
+  ];
 }
 
 function describePackage({ name, folder, changes }: GeneratedPackage, check = false): string[] {

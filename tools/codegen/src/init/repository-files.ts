@@ -26,7 +26,10 @@ export function repositoryFiles(settings: RepositorySettings, patterns: string[]
   const { manager, branch, changesetsMajor, isPublic } = settings;
   const listed = patterns.map((pattern) => `  - ${JSON.stringify(pattern)}\n`).join("");
   return {
-    ...(manager.name === "pnpm" ? { "pnpm-workspace.yaml": `packages:\n${listed}` } : {}),
+    // The packages of an API that is split by group depend on their base by a plain range.
+    ...(manager.name === "pnpm"
+      ? { "pnpm-workspace.yaml": `packages:\n${listed}linkWorkspacePackages: true\n` }
+      : {}),
     ".changeset/config.json": asJson({
       changelog: "@changesets/cli/changelog",
       baseBranch: branch,

@@ -74,6 +74,10 @@ function packageIn(folder: string) {
     sources: sourcesIn(folder).oneOrMore,
     groups,
     out: optional("The folder for this package's targets.", pathIn(folder)),
+    split: optional(
+      'With "group", each API group gets a package of its own, named <name>-<group>.',
+      v.literal("group"),
+    ),
     ...inherited(folder),
   });
 }

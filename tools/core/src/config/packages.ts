@@ -31,6 +31,7 @@ export function packagesOf<Target = string>(list: PackageList<Target>) {
     groups: own.groups,
     /** The folder that holds its targets, unless that is left to `--out`. */
     out: out ?? (top.out && join(top.out, withoutScope(own.name ?? ""))),
+    split: own.split,
     kubernetes: own.kubernetes ?? top.kubernetes,
     targets: own.targets ?? top.targets ?? ["models"],
     standalone: own.standalone ?? top.standalone ?? false,

@@ -20,3 +20,13 @@ export function assembleApi(parts: ApiParts): Api {
     parameters: parts.parameters ?? [],
   };
 }
+
+/** One API of several that share nothing but their borrowed types. */
+export function mergeApis(apis: Api[]): Api {
+  return assembleApi({
+    kubernetes: apis[0]?.kubernetes,
+    types: apis.flatMap(({ types }) => Object.values(types)),
+    kinds: apis.flatMap(({ kinds }) => kinds),
+    unserved: apis.flatMap(({ unserved }) => unserved),
+  });
+}

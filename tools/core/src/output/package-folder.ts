@@ -14,6 +14,13 @@ import {
 } from "./record.js";
 import { type Transaction, transact } from "./transaction.js";
 
+const README = "README.md";
+
+/** Whether the user may have a hand in a file, so that no checksum tells if it is up to date. */
+const isShared = (path: string) => path === MANIFEST || path === README;
+
+export type KnownFile = OutputFile | { path: string; checksum: string };
+
 /** A generated package's folder, in which the README and parts of `package.json` are the user's. */
 export class PackageFolder {
   private readonly owned: OwnedFolder;
@@ -30,21 +37,48 @@ export class PackageFolder {
     this.earlier = readRecord(folder);
   }
 
-  put({ path, content }: OutputFile): void {
-    if (path === MANIFEST) {
-      this.putManifest(content);
-      return;
+  /** @returns what `keepAll` needs to find these files again */
+  putAll(files: OutputFile[]): KnownFile[] {
+    return files.map((file) => {
+      const { path, content } = file;
+      const bytes = Buffer.from(content);
+      this.put(path, bytes);
+      return isShared(path) ? file : { path, checksum: checksumOf(bytes) };
+    });
+  }
+
+  /** Takes the files as they are, if every one is there unchanged. Otherwise it takes none. */
+  keepAll(files: KnownFile[]): boolean {
+    const marks = new Map<string, string>();
+    for (const file of files) {
+      if ("content" in file) continue;
+      const present = this.owned.tree.read(file.path);
+      if (!present || checksumOf(present) !== file.checksum) return false;
+      marks.set(file.path, markOf(present));
     }
-    this.record.files.set(path, markOf(content));
-    const readme = path === "README.md" ? this.owned.tree.mustRead(path) : undefined;
-    if (readme && !this.isOurs(path, readme)) this.owned.keep(path);
-    else this.owned.put(path, content);
+    for (const file of files) {
+      if ("content" in file) this.put(file.path, Buffer.from(file.content));
+      else this.owned.keep(file.path);
+    }
+    for (const [path, mark] of marks) this.record.files.set(path, mark);
+    return true;
   }
 
   /** @param sweep a folder in which a generated file is removed even if the record does not list it */
   finish(sweep?: string): FileChange[] {
     const swept = sweep ? this.owned.tree.filesIn(sweep) : [];
     return this.owned.finish([...this.earlier.files.keys(), ...swept], recordFile(this.record));
+  }
+
+  private put(path: string, content: Buffer): void {
+    if (path === MANIFEST) {
+      this.putManifest(String(content));
+      return;
+    }
+    this.record.files.set(path, markOf(content));
+    const readme = path === README ? this.owned.tree.mustRead(path) : undefined;
+    if (readme && !this.isOurs(path, readme)) this.owned.keep(path);
+    else this.owned.put(path, content);
   }
 
   private putManifest(content: string): void {
@@ -75,7 +109,7 @@ export interface PackageOutput {
 /** The files in which a folder differs from a whole package. With a transaction, they are staged. */
 export function changesTo({ folder, files, sweep }: PackageOutput, transaction?: Transaction) {
   const written = new PackageFolder(folder, transaction);
-  for (const file of files) written.put(file);
+  written.putAll(files);
   return written.finish(sweep);
 }
 

@@ -20,13 +20,12 @@ export interface OutputRecord {
   manifest?: Json;
 }
 
-export function hasNotice(content: string | Buffer): boolean {
-  const start = typeof content === "string" ? content : content.toString("utf8", 0, 4000);
-  return start.slice(0, 1000).includes(GENERATED_NOTICE);
+export function hasNotice(content: Buffer): boolean {
+  return content.toString("utf8", 0, 4000).slice(0, 1000).includes(GENERATED_NOTICE);
 }
 
 /** How the record knows a file again. An edit inside a file with a notice does not change it. */
-export function markOf(content: string | Buffer): string {
+export function markOf(content: Buffer): string {
   return hasNotice(content) ? BY_NOTICE : checksumOf(content);
 }
 
@@ -54,4 +53,9 @@ export function readRecord(folder: string): OutputRecord {
 export function readJsonIn(folder: string, name: string): Node | undefined {
   const file = join(folder, name);
   return existsSync(file) ? readJsonObject(file) : undefined;
+}
+
+/** The version of the package that is in a folder. One that is not there yet is unreleased. */
+export function versionIn(folder: string): string {
+  return readJsonIn(folder, MANIFEST)?.get("version").text() ?? "0.0.0";
 }

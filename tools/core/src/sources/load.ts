@@ -43,8 +43,21 @@ export interface LoadOptions extends Observer {
  * @throws {@link InputError} when a source cannot be read or holds no API, or two disagree
  */
 export async function loadApi(sources: readonly Source[], options: LoadOptions = {}): Promise<Api> {
+  return readParts(await newestParts(sources, options), options);
+}
+
+/** As `loadApi`, but files that hold only CRDs give their groups, as in `readPartsByGroup`. */
+export async function loadApiByGroup(
+  sources: readonly Source[],
+  options: LoadOptions,
+): Promise<CrdGroup[] | Api> {
+  const read = await readPartsByGroup(await newestParts(sources, options), options);
+  return Array.isArray(read) ? read : read.api;
+}
+
+async function newestParts(sources: readonly Source[], options: LoadOptions): Promise<Part[]> {
   const opened = await openSources(flattenSources(sources), { ...options, lock: new Lock() });
-  return readParts(combine(opened.map(newestOf)).parts, options);
+  return combine(opened.map(newestOf)).parts;
 }
 
 /** As `loadApi`, for sources that are open. */

@@ -89,7 +89,9 @@ function parse(bytes: Uint8Array, name: string): { inputs: Inputs; contents: Con
   inputs.parse(bytes, name, { onWarning: (warning) => warnings.push(warning) });
   const groups = [...inputs.crds, ...inputs.composites].map(groupOfCrd);
   const isByGroup = groups.length === inputs.count && groups.every((group) => group !== undefined);
-  return { inputs, contents: { groups: isByGroup ? [...new Set(groups)] : undefined, warnings } };
+  const contents = { groups: isByGroup ? [...new Set(groups)] : undefined, warnings };
+  // A string that was cut from a text keeps all of that text in memory, and a copy does not.
+  return { inputs, contents: structuredClone(contents) };
 }
 
 /** A patch of a CRD names no group, and neither may a faulty one. */

@@ -2,7 +2,10 @@ import { InputError } from "@kindsmith/core/input-error";
 import type { Api, UnservedKind } from "@kindsmith/core/model/api";
 import { apiVersionOf, groupOf, reachableFrom, typeOf } from "@kindsmith/core/model/query";
 import { builtInKinds, isInGroup, selectKinds } from "@kindsmith/core/model/select-kinds";
+import type { CrdGroup } from "@kindsmith/core/sources/crd/group";
+import type { Observer } from "@kindsmith/core/sources/observer";
 import { didYouMean } from "@kindsmith/core/suggest";
+import { diffByGroup, wholeApi } from "./by-group.js";
 import { type ApiDiff, highestBump } from "./change.js";
 import { diffApis } from "./diff-apis.js";
 import { code, series } from "./wording.js";
@@ -18,12 +21,42 @@ export interface Scope {
 const kindKey = ({ group, kind }: UnservedKind) => `${kind}.${group}`;
 const versionKey = (kind: UnservedKind) => `${apiVersionOf(kind)} ${kind.kind}`;
 
+/** As `diffInScope`. Where both sides are CRDs, it reads only the groups that differ. */
+export function diffSides(
+  old: Api | CrdGroup[],
+  next: Api | CrdGroup[],
+  scope: Scope,
+  observer: Observer,
+): ApiDiff {
+  if (!Array.isArray(old) || !Array.isArray(next))
+    return diffInScope(wholeApi(old), wholeApi(next), scope);
+  const { groups } = scope;
+  if (groups)
+    checkGroups(
+      groups,
+      [...old, ...next].map(({ name }) => name),
+    );
+  const isChosen = ({ name }: CrdGroup) => !groups || groups.some((each) => isInGroup(name, each));
+  const [before, after] = [old.filter(isChosen), next.filter(isChosen)];
+  const keys = new Set(before.map(({ key }) => key));
+  // A fault in a CRD is an error even where both sides have it.
+  for (const group of after.filter(({ key }) => keys.has(key))) {
+    observer.onProgress?.(`Reading ${group.name}`);
+    group.facts();
+  }
+  return diffByGroup(before, after, observer);
+}
+
 /** Compares what a user who names two APIs means to compare, and says what that leaves out. */
 export function diffInScope(old: Api, next: Api, { groups, leftOut = [] }: Scope): ApiDiff {
   const caveats: string[] = [];
   let sides = [old, next];
   const isChosen = (group: string) => !groups || groups.some((each) => isInGroup(group, each));
-  if (groups) checkGroups(groups, sides);
+  if (groups)
+    checkGroups(
+      groups,
+      sides.flatMap((api) => [...api.kinds, ...api.unserved]).map(({ group }) => group),
+    );
 
   const [cluster, otherCluster] = sides.filter((api) => builtInKinds(api).length > 0);
   if (cluster && !otherCluster) {
@@ -60,9 +93,8 @@ export function diffInScope(old: Api, next: Api, { groups, leftOut = [] }: Scope
 }
 
 /** A group that neither side has is most likely misspelt, and would pass as "no changes". */
-function checkGroups(patterns: string[], sides: Api[]): void {
-  const kinds = sides.flatMap((api) => [...api.kinds, ...api.unserved]);
-  const present = [...new Set(kinds.map(({ group }) => group || "core"))].sort();
+function checkGroups(patterns: string[], groups: string[]): void {
+  const present = [...new Set(groups.map((group) => group || "core"))].sort();
   for (const pattern of patterns) {
     if (present.some((group) => isInGroup(group, pattern))) continue;
     const advice = didYouMean(pattern, present) || `; they have ${present.join(", ")}`;

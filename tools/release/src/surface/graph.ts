@@ -1,5 +1,5 @@
-import { createHash } from "node:crypto";
 import { compareText } from "@kindsmith/core/model/collections";
+import { sha256 } from "@kindsmith/core/sha256";
 
 /**
  * Who supplies a member. Consumers must supply a required one and may leave out an optional one.
@@ -36,7 +36,7 @@ export const provided = (shape: number): Member => ({ presence: "provided", shap
 const MAX_FORM_LENGTH = 32;
 
 export function digest(content: string | Uint8Array, length = 16): string {
-  return createHash("sha256").update(content).digest("hex").slice(0, length);
+  return sha256(content).slice(0, length);
 }
 
 /** A form as a surface holds it. */

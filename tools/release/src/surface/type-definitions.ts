@@ -162,10 +162,10 @@ export class TypeDefinitions {
     return !!(node as TS.HasModifiers).modifiers?.some((modifier) => modifier.kind === kind);
   }
 
-  /** A standalone package declares it, and any other imports it. */
+  /** A standalone package declares it, and any other imports it from the runtime or from its base. */
   private isNullIfOptional(meaning: Meaning): boolean {
     if ("external" in meaning)
-      return meaning.external === `@kindsmith/runtime/v1.${NULL_IF_OPTIONAL}`;
+      return new RegExp(`/runtime(/v1)?\\.${NULL_IF_OPTIONAL}$`).test(meaning.external);
     return (
       "declarations" in meaning &&
       meaning.file.path.includes("/_vendor/") &&

@@ -1,8 +1,10 @@
 import { InputError } from "@kindsmith/core/input-error";
+import { deliverSignals, type Transaction } from "@kindsmith/core/output/transaction";
+import type { Observer } from "@kindsmith/core/sources/observer";
 import semver from "semver";
 import { type Bump, compareBumps, highestBump } from "../diff/change.js";
 import { type Assessment, UNRELEASED } from "./assess.js";
-import { baselineFile, pruneApis, writeBaseline } from "./baselines.js";
+import { BaselineWriter, baselineFile } from "./baselines.js";
 import {
   ownChangesetFile,
   promisedFor,
@@ -19,7 +21,12 @@ export interface Outcome {
   ok: boolean;
 }
 
-export type Action = (repository: Repository, assessments: Assessment[]) => Outcome;
+export type Action = (
+  repository: Repository,
+  assessments: Assessment[],
+  transaction: Transaction,
+  observer: Observer,
+) => Outcome | Promise<Outcome>;
 
 /** Checks that the changesets promise each package at least what it needs. */
 export const check: Action = (repository, assessments) => {
@@ -38,7 +45,7 @@ export const check: Action = (repository, assessments) => {
 };
 
 /** Brings the command's own changesets up to date. It writes none if a release is forbidden. */
-export const write: Action = (repository, assessments) => {
+export const write: Action = (repository, assessments, transaction) => {
   for (const assessment of assessments) requireComparable(repository, assessment);
   const refused = assessments.filter((assessment) => isForbidden(repository, assessment));
   if (refused.length > 0) return combined(refused.map(forbidden));
@@ -55,17 +62,19 @@ export const write: Action = (repository, assessments) => {
   });
   const lines = plans.map(({ name, bump, file, notes }) => {
     if (notes) {
-      const done = writeChangeset(file, name, bump, notes) ? `wrote ${file}` : `${file} says so`;
+      const done = writeChangeset(transaction, file, name, bump, notes)
+        ? `wrote ${file}`
+        : `${file} says so`;
       return `${name}: ${need(bump)}; ${done}.`;
     }
 
-    return `${name}: ${covered(bump)}${removeChangeset(file) ? `; removed ${file}` : ""}.`;
+    return `${name}: ${covered(bump)}${removeChangeset(transaction, file) ? `; removed ${file}` : ""}.`;
   });
   return { lines, ok: true };
 };
 
 /** Records the built packages as released, unless a version number understates what changed. */
-export const record: Action = (repository, assessments) => {
+export const record: Action = async (repository, assessments, transaction, { onProgress }) => {
   const { root } = repository;
   // A package whose sources were not read keeps its baseline, which only works if it stood still.
   const unread = assessments.filter(lacksSources);
@@ -91,17 +100,17 @@ export const record: Action = (repository, assessments) => {
   });
   if (refusals.length > 0) return combined(refusals);
 
-  const baselines = released.map(({ subject, built, baseline, bump }) => ({
-    subject,
-    release: subject.version,
-    content: built.content(),
-    surface: baseline && bump === "none" ? baseline.surface : built.surface(),
-    upstream: subject.upstream?.length ? subject.upstream : undefined,
-  }));
-  for (const { subject, ...baseline } of baselines) {
-    writeBaseline(root, subject.name, baseline, subject.editions ?? []);
+  const writer = new BaselineWriter(root, transaction);
+  for (const { subject, built, baseline, bump } of released) {
+    const step = `Recording ${subject.name}`;
+    onProgress?.(step);
+    // Files that are the same export the same, but a baseline of format 1 is brought up to date.
+    const isCurrent = baseline && bump === "none" && !subject.groups === !baseline.groups;
+    const exports = isCurrent ? baseline.exports() : await built.exports();
+    writer.write(subject, built.content(), exports, (group) => onProgress?.(`${step}: ${group}`));
+    await deliverSignals();
   }
-  pruneApis(root);
+  writer.finish();
   const lines = assessments.map((assessment) => {
     const { name, version } = assessment.subject;
     if (unread.includes(assessment))
@@ -119,7 +128,9 @@ function requireComparable({ root }: Repository, assessment: Assessment): void {
 
 /** Whether the last release's API is known, and today's is not. */
 function lacksSources({ subject, baseline }: Assessment): boolean {
-  return !subject.editions?.length && Object.keys(baseline?.apis ?? {}).length > 0;
+  return (
+    !subject.editions?.length && Object.keys({ ...baseline?.apis, ...baseline?.groups }).length > 0
+  );
 }
 
 function noSources(root: string, { name, editions }: Assessment["subject"]): InputError {

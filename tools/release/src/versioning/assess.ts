@@ -1,13 +1,14 @@
-import type { Api } from "@kindsmith/core/model/api";
 import { compareMinors } from "@kindsmith/core/model/versions";
+import type { Observer } from "@kindsmith/core/sources/observer";
 import type { Edition } from "@kindsmith/targets/kit/target";
 import { type ApiDiff, type Bump, highestBump } from "../diff/change.js";
 import { diffApis } from "../diff/diff-apis.js";
 import { withPolicy } from "../diff/policy.js";
-import { compareSurfaces, type SurfaceChange } from "../surface/compare.js";
+import type { SurfaceChange } from "../surface/compare.js";
 import { onlyApisBreakExports } from "./accepted-breaks.js";
-import { type Baseline, readBaseline, readStoredApi } from "./baselines.js";
+import { type Baseline, readBaseline } from "./baselines.js";
 import { BuiltPackage } from "./built-package.js";
+import { diffWithReleasedGroups, hasApi, releasedApi } from "./stored-apis.js";
 import type { WatchedPackage } from "./watched-packages.js";
 
 /** The version of a package that has never been released. */
@@ -26,39 +27,43 @@ export interface Assessment {
   added: { edition: Edition; before: Edition | undefined }[];
 }
 
-export async function assess(root: string, subject: WatchedPackage): Promise<Assessment> {
+export async function assess(
+  root: string,
+  subject: WatchedPackage,
+  observer: Observer = {},
+): Promise<Assessment> {
+  observer.onProgress?.(`Comparing ${subject.name} with its baseline`);
   const built = await BuiltPackage.read(subject);
   const baseline = readBaseline(root, subject.name);
   const nothing = { subject, built, baseline, surface: [], changed: [], added: [] };
   if (!baseline) return { ...nothing, bump: "minor" };
   if (baseline.content === built.content()) return { ...nothing, bump: "none" };
 
-  const editions = subject.editions ?? [];
-  const released = new Map<string, Api>();
-  const changed = editions.flatMap(({ prefix, api }) => {
-    const hash = baseline.apis[prefix];
-    if (!hash) return [];
-    const before = readStoredApi(root, hash, api);
-    released.set(prefix, before);
-    const diff = withPolicy(diffApis(before, api), subject.policy);
-    return diff.changes.length > 0 ? [{ prefix, diff }] : [];
-  });
+  const { editions = [], groups, policy } = subject;
+  const diffOf = (edition: Edition) =>
+    groups && baseline.groups && !edition.prefix
+      ? diffWithReleasedGroups(root, baseline.groups, groups, observer)
+      : diffApis(releasedApi(root, baseline, edition), edition.api);
+  const changed = editions
+    .filter(({ prefix }) => hasApi(baseline, prefix))
+    .map((edition) => ({ prefix: edition.prefix, diff: withPolicy(diffOf(edition), policy) }))
+    .filter(({ diff }) => diff.changes.length > 0);
   const added = editions
-    .filter(({ prefix }) => !baseline.apis[prefix])
+    .filter(({ prefix }) => !hasApi(baseline, prefix))
     .map((edition) => ({
       edition,
       before: editions.findLast(
         ({ prefix }) => prefix && edition.prefix && compareMinors(prefix, edition.prefix) < 0,
       ),
     }));
-  const surface = compareSurfaces(baseline.surface, built.surface());
+  const surface = await built.changesSince(baseline, observer);
   const ofApis = highestBump(changed.map(({ diff }) => diff.bump));
   const breaks = surface.some(({ breaking }) => breaking);
   const isWaived =
     breaks &&
     ofApis !== "major" &&
     changed.some(({ diff }) => diff.changes.some(({ breaking }) => breaking)) &&
-    (await onlyApisBreakExports(subject, built, baseline, released));
+    (await onlyApisBreakExports(root, subject, built, baseline));
   const ofSurface = breaks && !isWaived ? "major" : surface.length > 0 ? "minor" : "patch";
   const bump = highestBump([ofApis, ofSurface]);
   return { subject, built, baseline, bump, surface, changed, added };

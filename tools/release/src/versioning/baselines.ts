@@ -1,15 +1,13 @@
-import { existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
-import { dirname, join } from "node:path";
-import { gunzipSync, gzipSync } from "node:zlib";
-import { InputError } from "@kindsmith/core/input-error";
-import type { Api, Field, TypeDef } from "@kindsmith/core/model/api";
-import { checkFormatVersion } from "@kindsmith/core/sources/io/format-version";
-import { Node } from "@kindsmith/core/sources/io/node";
-import { replaceFile } from "@kindsmith/core/sources/io/replace-file";
-import { parseJson, stringifyJson } from "@kindsmith/runtime/v1";
-import type { Edition } from "@kindsmith/targets/kit/target";
-import { digest, type Surface } from "../surface/graph.js";
+import { existsSync, readdirSync } from "node:fs";
+import { join } from "node:path";
+import type { Transaction } from "@kindsmith/core/output/transaction";
+import type { Node } from "@kindsmith/core/sources/io/node";
+import type { Surface } from "../surface/graph.js";
 import { readStoredSurface, storeSurface } from "../surface/stored-surface.js";
+import { BaselineStore, readStored, readStoredPiece } from "./baseline-store.js";
+import type { Part, Parts } from "./declaration-parts.js";
+import { storeApi, storeGroup } from "./stored-apis.js";
+import type { WatchedPackage } from "./watched-packages.js";
 
 /** A package at its last release. */
 export interface Baseline {
@@ -18,12 +16,13 @@ export interface Baseline {
   content: string;
   /** By subpath, the hash under which each of its APIs is stored. */
   apis: Record<string, string>;
-  surface: Surface;
+  /** The same by API group, in place of the whole API at the package's root. Format 2 has it. */
+  groups?: Record<string, string>;
+  /** What it exported. Format 2 may have the declarations that say so. */
+  exports(): Surface | Parts;
   /** The releases that its APIs came from, such as `cert-manager v1.19.1`, if they had any. */
   upstream?: string[];
 }
-
-const MAX_BYTES = 2 ** 28;
 
 export function baselineFile(root: string, name: string): string {
   return join(root, "baselines", `${fileNameOf(name)}.json.gz`);
@@ -37,102 +36,87 @@ export function fileNameOf(name: string): string {
 export function readBaseline(root: string, name: string): Baseline | undefined {
   const file = baselineFile(root, name);
   if (!existsSync(file)) return undefined;
-  const stored = read(file);
-  const apis = stored.get("apis").entries();
+  const stored = readStored(file);
+  const partOf = ([group, hash]: [string, string]) => {
+    const read = () => readStoredPiece(root, "declarations", hash) as Part;
+    return [group, { hash, read }] as const;
+  };
   return {
     release: stored.get("release").string(),
     content: stored.get("content").string(),
-    apis: Object.fromEntries(apis.map(([prefix, hash]) => [prefix, hash.string()])),
-    surface: readStoredSurface(stored.get("surface")),
+    apis: hashesIn(stored.get("apis")),
+    groups: stored.find("groups") && hashesIn(stored.get("groups")),
+    exports: () =>
+      stored.find("declarations")
+        ? new Map(Object.entries(hashesIn(stored.get("declarations"))).map(partOf))
+        : readStoredSurface(stored.get("surface")),
     upstream: stored.find("upstream")?.strings(),
   };
 }
 
-/** Stores a baseline, and the APIs that its notes will start from. */
-export function writeBaseline(
-  root: string,
-  name: string,
-  baseline: Omit<Baseline, "apis">,
-  editions: Edition[],
-): void {
-  const apis = editions.map(({ prefix, api }) => {
-    const outline = outlineOf(api);
-    const hash = digest(stringifyJson(outline));
-    write(apiFile(root, hash), { api: outline });
-    return [prefix, hash];
-  });
-  write(baselineFile(root, name), {
-    ...baseline,
-    surface: storeSurface(baseline.surface),
-    apis: Object.fromEntries(apis),
-  });
+function hashesIn(map: Node): Record<string, string> {
+  const hashOf = (node: Node) =>
+    /^[0-9a-f]{16}$/.test(node.string())
+      ? node.string()
+      : node.expected("a hash that kindsmith wrote");
+  return Object.fromEntries(map.entries().map(([key, hash]) => [key, hashOf(hash)]));
 }
 
-/** Removes the stored APIs that no baseline needs, whether or not its package is there today. */
-export function pruneApis(root: string): void {
-  const baselines = join(root, "baselines");
-  const used = (existsSync(baselines) ? readdirSync(baselines) : [])
-    .filter((name) => name.endsWith(".json.gz"))
-    .flatMap((name) => read(join(baselines, name)).get("apis").entries())
-    .map(([, hash]) => hash.string());
-  const folder = dirname(apiFile(root, ""));
-  for (const file of existsSync(folder) ? readdirSync(folder) : []) {
-    const hash = /^([0-9a-f]{16})\.json\.gz$/.exec(file)?.[1];
-    if (hash && !used.includes(hash)) rmSync(join(folder, file));
+/** Stages new baselines, with the APIs that their notes will start from. */
+export class BaselineWriter {
+  private readonly store: BaselineStore;
+  private readonly written = new Set<string>();
+
+  constructor(
+    private readonly root: string,
+    transaction: Transaction,
+  ) {
+    this.store = new BaselineStore(root, transaction);
   }
-}
 
-/** A stored API, with those of its descriptions that `current` still has. The rest stay hashes. */
-export function readStoredApi(root: string, hash: string, current: Api): Api {
-  const file = apiFile(root, hash);
-  const api = read(file).get("api").object() as unknown as Api;
-  if (digest(stringifyJson(api)) !== hash) throw damaged(file, "it does not match its name");
-  const texts = new Map<string, string>();
-  withDescriptions(current, (text) => {
-    texts.set(digest(text, 8), text);
-    return text;
-  });
-  return withDescriptions(api, (short) => texts.get(short) ?? short);
-}
-
-/** An API with hashes for its descriptions and without its operations: all that a diff needs. */
-function outlineOf(api: Api): Api {
-  return { ...withDescriptions(api, (text) => digest(text, 8)), operations: [], parameters: [] };
-}
-
-function withDescriptions(api: Api, replace: (text: string) => string): Api {
-  const described = <T extends TypeDef | Field>(subject: T): T =>
-    subject.description ? { ...subject, description: replace(subject.description) } : subject;
-  const types = Object.values(api.types).map((type) => [
-    type.id,
-    { ...described(type), fields: type.fields.map(described) },
-  ]);
-  return { ...api, types: Object.fromEntries(types) };
-}
-
-function apiFile(root: string, hash: string): string {
-  return join(root, "baselines/apis", `${fileNameOf(hash)}.json.gz`);
-}
-
-function read(file: string): Node {
-  let value: unknown;
-  try {
-    value = parseJson(gunzipSync(readFileSync(file), { maxOutputLength: MAX_BYTES }).toString());
-  } catch (error) {
-    throw damaged(file, (error as Error).message);
+  write(
+    subject: WatchedPackage,
+    content: string,
+    exports: Surface | Parts,
+    onGroup: (name: string) => void,
+  ): void {
+    const { store } = this;
+    const { name, version, editions = [], groups, upstream } = subject;
+    const ofGroups = groups?.map((group) => {
+      onGroup(group.name);
+      return [group.name, storeGroup(store, group)];
+    });
+    const ofEditions = editions
+      .slice(groups ? 1 : 0)
+      .map(({ prefix, api }) => [prefix, storeApi(store, api)]);
+    const ofParts = Array.isArray(exports)
+      ? undefined
+      : [...exports].map(([group, { hash, read }]) => [
+          group,
+          store.add("declarations", hash, read),
+        ]);
+    this.written.add(baselineFile(this.root, name));
+    store.write(`${fileNameOf(name)}.json.gz`, {
+      // An earlier kindsmith can still read a baseline that needs nothing of format 2.
+      version: ofGroups || ofParts ? 2 : 1,
+      release: version,
+      content,
+      surface: Array.isArray(exports) ? storeSurface(exports) : undefined,
+      upstream: upstream?.length ? upstream : undefined,
+      apis: Object.fromEntries(ofEditions),
+      groups: ofGroups && Object.fromEntries(ofGroups),
+      declarations: ofParts && Object.fromEntries(ofParts),
+    });
   }
-  const stored = new Node(value, { file });
-  checkFormatVersion(stored);
-  return stored;
-}
 
-function damaged(file: string, cause: string): InputError {
-  return new InputError(`this baseline cannot be read (${cause}); restore it from git`, { file });
-}
-
-/** Leaves an equal file alone, as two versions of zlib may compress it differently. */
-function write(file: string, value: object): void {
-  const text = stringifyJson({ version: 1, ...value });
-  if (existsSync(file) && stringifyJson(read(file).value) === text) return;
-  replaceFile(file, gzipSync(text, { level: 9 }));
+  /** Removes the stored pieces that no baseline needs, whether or not its package is there today. */
+  finish(): void {
+    const folder = join(this.root, "baselines");
+    const others = (existsSync(folder) ? readdirSync(folder) : [])
+      .map((name) => join(folder, name))
+      .filter((file) => file.endsWith(".json.gz") && !this.written.has(file));
+    const hashesOf = (stored: Node) =>
+      ["apis", "groups", "declarations"].flatMap((key) => Object.values(hashesIn(stored.get(key))));
+    this.store.prune(others.flatMap((file) => hashesOf(readStored(file))));
+  }
 }

@@ -1,17 +1,20 @@
 import { readFileSync } from "node:fs";
-import { createRequire } from "node:module";
-import { join, resolve } from "node:path";
+import { join } from "node:path";
 import { gunzipSync } from "node:zlib";
 import { InputError } from "@kindsmith/core/input-error";
 import type { OutputFile } from "@kindsmith/core/output/output-file";
-import { readRecord } from "@kindsmith/core/output/record";
+import { MANIFEST, readRecord } from "@kindsmith/core/output/record";
 import { onFile } from "@kindsmith/core/sources/io/files";
 import type { Node } from "@kindsmith/core/sources/io/node";
-import type TS from "typescript";
+import type { Observer } from "@kindsmith/core/sources/observer";
+import { isByGroup } from "@kindsmith/targets/generate/contents";
 import { canonical } from "../diff/canonical.js";
+import { compareSurfaces } from "../surface/compare.js";
 import { digest, type Surface } from "../surface/graph.js";
 import type { Manifest } from "../surface/package-files.js";
-import { readSurface } from "../surface/read-surface.js";
+import type { Baseline } from "./baselines.js";
+import { compareParts, type Parts, partsOf, surfaceOfParts } from "./declaration-parts.js";
+import { type PackageView, surfaceOf } from "./package-view.js";
 import { publishedFiles } from "./published-files.js";
 import type { WatchedPackage } from "./watched-packages.js";
 
@@ -20,7 +23,9 @@ const UNPUBLISHED = ["version", "scripts", "devDependencies", "publishConfig"];
 
 /** A package as it would be published now. */
 export class BuiltPackage {
-  private cached: Surface | undefined;
+  private hash: string | undefined;
+  private ownView: PackageView | undefined;
+  private readonly surfaces = new WeakMap<PackageView, Surface>();
 
   private constructor(
     private readonly workspace: WatchedPackage,
@@ -33,6 +38,7 @@ export class BuiltPackage {
 
   /** A hash of all that is published, which line ends and compression do not affect. */
   content(): string {
+    if (this.hash) return this.hash;
     const manifest = Object.entries(this.workspace.manifest.object()).filter(
       ([key]) => !UNPUBLISHED.includes(key),
     );
@@ -47,63 +53,69 @@ export class BuiltPackage {
         ),
       ];
     });
-    return digest(canonical([Object.fromEntries(manifest), files]));
+    this.hash = digest(canonical([Object.fromEntries(manifest), files]));
+    return this.hash;
   }
 
-  surface(): Surface {
-    const text = (path: string) => this.bytes(path).toString();
-    this.cached ??= this.surfaceOf(this.paths, text, this.workspace.declaredSurface);
-    const { name, planned, editions, declaredSurface } = this.workspace;
+  /** What it exports, in the form in which its baseline holds that. */
+  async exports(): Promise<Surface | Parts> {
+    const { groups, planned } = this.workspace;
+    const view = await this.view();
+    const hasParts = groups && planned && isByGroup(planned.target);
+    return hasParts ? partsOf(view, this.groupNames) : this.surfaceOf(view);
+  }
+
+  /** How its exports, or those of another view of it, differ from a baseline's. */
+  async changesSince(baseline: Baseline, observer: Observer, other?: PackageView) {
+    const [released, view] = [baseline.exports(), other ?? (await this.view())];
+    if (Array.isArray(released)) return compareSurfaces(released, this.surfaceOf(view));
+    if (!view.declared) return compareParts(released, view, this.groupNames, observer);
+    const parts = [...released.values()].map(({ read }) => read());
+    return compareSurfaces(surfaceOfParts(parts, view), this.surfaceOf(view));
+  }
+
+  /** The package as it would be if its target had written these files. */
+  viewWith(files: OutputFile[], declared: Node | undefined): PackageView {
+    const texts = new Map(files.map(({ path, content }) => [path, content]));
+    const recorded = readRecord(this.workspace.folder).files;
+    const byHand = this.paths.filter((path) => !recorded.has(path));
+    const paths = [...new Set([...texts.keys(), ...byHand])].filter((path) => path !== MANIFEST);
+    return this.viewOf(paths.sort(), texts, declared);
+  }
+
+  private get groupNames(): string[] {
+    return this.workspace.groups?.map(({ name }) => name) ?? [];
+  }
+
+  private async view(): Promise<PackageView> {
+    this.ownView ??= this.viewOf(this.paths, new Map(), await this.workspace.declaredSurface?.());
+    return this.ownView;
+  }
+
+  private viewOf(paths: string[], texts: Map<string, string>, declared?: Node): PackageView {
+    const known = new Set(paths);
+    const text = (path: string) => texts.get(path) ?? this.bytes(path).toString();
+    const { folder, manifest } = this.workspace;
+    const files = { paths, has: (path: string) => known.has(path), text };
+    return { folder, manifest: manifest.value as Manifest, files, declared };
+  }
+
+  private surfaceOf(view: PackageView): Surface {
+    const surface = this.surfaces.get(view) ?? surfaceOf(view);
+    this.surfaces.set(view, surface);
+    const { name, planned, editions } = this.workspace;
     const isGenerated = editions?.length !== 0;
     // Only its target can say what a package in another language exports.
-    if (isGenerated && !planned && !declaredSurface && this.cached[0]?.members.size === 0) {
+    if (isGenerated && !planned && !view.declared && surface[0]?.members.size === 0) {
       throw new InputError(
         `what ${name} exports is known only from its sources; name them, its target and its options in a kindsmith.config.json`,
       );
     }
-    return this.cached;
-  }
-
-  /** The surface that the package would have if its target had written these files. */
-  surfaceWith(files: OutputFile[], declared: Node | undefined): Surface {
-    const texts = new Map(files.map(({ path, content }) => [path, content]));
-    const recorded = readRecord(this.workspace.folder).files;
-    const byHand = this.paths.filter((path) => !recorded.has(path));
-    const paths = [...new Set([...texts.keys(), ...byHand])].sort();
-    return this.surfaceOf(
-      paths,
-      (path) => texts.get(path) ?? this.bytes(path).toString(),
-      declared,
-    );
-  }
-
-  private surfaceOf(paths: string[], text: (path: string) => string, declared?: Node): Surface {
-    const known = new Set(paths);
-    return readSurface(
-      this.workspace.manifest.value as Manifest,
-      { paths, has: (path) => known.has(path), text },
-      () => loadTypeScript(this.workspace.folder),
-      declared,
-    );
+    return surface;
   }
 
   private bytes(path: string): Buffer {
     const file = join(this.workspace.folder, path);
     return onFile(file, () => readFileSync(file));
   }
-}
-
-/** Takes kindsmith's own compiler, or else the repository's. It is too heavy to load unasked. */
-function loadTypeScript(folder: string): typeof TS {
-  for (const from of [import.meta.url, resolve(folder, "package.json")]) {
-    try {
-      const ts: typeof TS = createRequire(from)("typescript");
-      if (ts.JSDocParsingMode) return ts;
-    } catch (error) {
-      if ((error as NodeJS.ErrnoException).code !== "MODULE_NOT_FOUND") throw error;
-    }
-  }
-  throw new InputError(
-    "reading declaration files needs TypeScript 5.3 or a later 5.x; run npm install -D typescript@5",
-  );
 }

@@ -1,11 +1,11 @@
-import { existsSync, readdirSync, rmSync } from "node:fs";
+import { existsSync, readdirSync } from "node:fs";
 import { basename, join } from "node:path";
 import parse from "@changesets/parse";
 import { InputError, type Place } from "@kindsmith/core/input-error";
+import type { Transaction } from "@kindsmith/core/output/transaction";
 import { parseDocuments } from "@kindsmith/core/sources/io/documents";
 import { onFile, readBytes } from "@kindsmith/core/sources/io/files";
 import { readJsonObject } from "@kindsmith/core/sources/io/json-file";
-import { replaceFile } from "@kindsmith/core/sources/io/replace-file";
 import { decodeText } from "@kindsmith/core/sources/io/text";
 import { type Bump, highestBump } from "../diff/change.js";
 import { fileNameOf } from "./baselines.js";
@@ -89,17 +89,23 @@ function idOf(file: string): string {
 }
 
 /** @returns whether the file changed */
-export function writeChangeset(file: string, name: string, bump: Bump, notes: string): boolean {
+export function writeChangeset(
+  transaction: Transaction,
+  file: string,
+  name: string,
+  bump: Bump,
+  notes: string,
+): boolean {
   const content = `---\n${JSON.stringify(name)}: ${bump}\n---\n\n${notes}\n`;
   if (existsSync(file) && readText(file) === content) return false;
-  replaceFile(file, content);
+  transaction.write(file, content);
   return true;
 }
 
 /** @returns whether there was such a file */
-export function removeChangeset(file: string): boolean {
+export function removeChangeset(transaction: Transaction, file: string): boolean {
   const present = existsSync(file);
-  if (present) onFile(file, () => rmSync(file));
+  if (present) transaction.remove(file);
   return present;
 }
 

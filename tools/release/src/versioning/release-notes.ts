@@ -31,10 +31,11 @@ export function releaseNotes(assessment: Assessment): string {
   const markdown = (diff: Pick<ApiDiff, "changes">) =>
     notesAsMarkdown(changeNotes(diff), { headingLevel: 0, summary: false }).trim();
   const blocks = [
-    ...added.flatMap(({ edition: { prefix, api }, before }) => {
+    ...added.flatMap(({ edition, before }) => {
+      const { prefix } = edition;
       if (!prefix) return ["Added an API at the package's root."];
       const addition = `Added Kubernetes ${prefix.slice(1)}, under ${code(prefix)}.`;
-      const changes = before ? diffApis(before.api, api).changes : [];
+      const changes = before ? diffApis(before.api, edition.api).changes : [];
       const notable = changes.filter(({ bump }) => bump !== "patch");
       if (!before || notable.length === 0) return [addition];
       const moving = `Code that moves to it from ${code(before.prefix)} meets these changes.`;

@@ -2,11 +2,13 @@ import { existsSync } from "node:fs";
 import { dirname, join, relative, resolve, sep } from "node:path";
 import type { Config } from "@kindsmith/core/config/config";
 import { InputError } from "@kindsmith/core/input-error";
-import { changesTo } from "@kindsmith/core/output/package-folder";
 import { MANIFEST } from "@kindsmith/core/output/record";
+import type { CrdGroup } from "@kindsmith/core/sources/crd/group";
 import { RECORD_FILE } from "@kindsmith/core/sources/io/files";
 import type { Node } from "@kindsmith/core/sources/io/node";
-import { filesOf, type PlannedPackage, planPackages } from "@kindsmith/targets/generate/plan";
+import type { Observer } from "@kindsmith/core/sources/observer";
+import { updatePackage } from "@kindsmith/targets/generate/contents";
+import { type PlannedPackage, planPackages } from "@kindsmith/targets/generate/plan";
 import type { Edition } from "@kindsmith/targets/kit/target";
 import type { Policy } from "../diff/policy.js";
 import { baselineFile } from "./baselines.js";
@@ -17,13 +19,15 @@ import type { Repository, Workspace } from "./repository.js";
 export interface WatchedPackage extends Workspace {
   /** The APIs that it is generated from: none if it is hand-written, undefined if nothing says. */
   editions: Edition[] | undefined;
+  /** As in `Editions`. */
+  groups?: CrdGroup[];
   /** The releases that those APIs come from, such as `cert-manager v1.19.1`. */
   upstream?: string[];
   policy?: Policy;
   /** How it is generated, if a config names its folder or the package itself. */
   planned?: PlannedPackage;
   /** What its target says that it exports. Without this, its files are read. */
-  declaredSurface?: Node;
+  declaredSurface?(): Promise<Node | undefined>;
 }
 
 interface Candidate {
@@ -37,14 +41,19 @@ interface Candidate {
 export async function watchedPackages(
   repository: Repository,
   configs: Config[],
+  { onProgress }: Observer = {},
 ): Promise<WatchedPackage[]> {
   const { root, workspaces, include } = repository;
   const nowhere = resolve(root, ".changeset");
   const candidates: Candidate[] = [];
   for (const config of configs) {
-    for (const planned of await planPackages({ ...config, out: config.out ?? nowhere })) {
+    for (const planned of await planPackages({
+      ...config,
+      out: config.out ?? nowhere,
+      onProgress,
+    })) {
       const hasFolder = !planned.folder.startsWith(nowhere + sep);
-      if (hasFolder) await checkReleasable(planned, workspaces);
+      if (hasFolder) await checkReleasable(planned, workspaces, { onProgress });
       candidates.push({ config, planned, hasFolder });
     }
   }
@@ -52,7 +61,7 @@ export async function watchedPackages(
   const watched: WatchedPackage[] = [];
   for (const workspace of workspaces) {
     if (existsSync(join(workspace.folder, RECORD_FILE))) {
-      watched.push(await withSources(workspace, candidates, configs));
+      watched.push(withSources(workspace, candidates, configs));
     } else if (include.includes(workspace) || existsSync(baselineFile(root, workspace.name))) {
       watched.push({ ...workspace, editions: [] });
     }
@@ -63,11 +72,11 @@ export async function watchedPackages(
   );
 }
 
-async function withSources(
+function withSources(
   workspace: Workspace,
   candidates: Candidate[],
   configs: Config[],
-): Promise<WatchedPackage> {
+): WatchedPackage {
   const unplaced = candidates.filter(({ hasFolder }) => !hasFolder);
   const exact =
     candidates.find(({ planned }) => isAt(workspace, planned)) ??
@@ -83,12 +92,14 @@ async function withSources(
   return {
     ...workspace,
     editions: planned.plan.apis,
+    groups: planned.groups,
     upstream: [...new Set([...credited, ...(planned.release ? [planned.release] : [])])],
     policy: config,
     planned: exact?.planned,
-    declaredSurface: exact
-      ? await surfaceDeclaredBy(planned.target, planned.plan)
-      : await declaredSurfaceOf(workspace, planned),
+    declaredSurface: () =>
+      exact
+        ? surfaceDeclaredBy(planned.target, planned.plan)
+        : declaredSurfaceOf(workspace, planned),
   };
 }
 
@@ -104,10 +115,15 @@ function isAt(workspace: Workspace, { folder }: PlannedPackage): boolean {
   return resolve(workspace.folder) === resolve(folder);
 }
 
-async function checkReleasable(planned: PlannedPackage, workspaces: Workspace[]): Promise<void> {
+async function checkReleasable(
+  planned: PlannedPackage,
+  workspaces: Workspace[],
+  observer: Observer,
+): Promise<void> {
   const { folder, plan } = planned;
   const place = { file: relative(".", folder) };
-  if (changesTo({ folder, files: await filesOf(planned) }).length > 0) {
+  observer.onProgress?.(`Checking ${plan.name}`);
+  if ((await updatePackage(planned, observer)).length > 0) {
     throw new InputError(
       "this package is not what its sources give now; run kindsmith generate",
       place,

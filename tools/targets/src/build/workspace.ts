@@ -6,7 +6,7 @@ import { isMinor } from "@kindsmith/core/model/versions";
 import { writePackages } from "@kindsmith/core/output/package-folder";
 import { runProgram } from "@kindsmith/core/run-program";
 import { isTargetName, TARGETS } from "../built-in.js";
-import { editionOf } from "../generate/plan.js";
+import { editionOf } from "../generate/editions.js";
 import { toolkit } from "../generate/toolkit.js";
 
 void runProgram(async () => {

@@ -13,7 +13,8 @@ import { versionOf } from "@kindsmith/core/sources/git/tags";
 import { Lock } from "@kindsmith/core/sources/lock/lock";
 import type { Observer } from "@kindsmith/core/sources/observer";
 import type { Credit, Source } from "@kindsmith/core/sources/source";
-import { loadEditions, newestRelease } from "./plan.js";
+import { loadEditions } from "./editions.js";
+import { newestRelease } from "./plan.js";
 import { requestsOf } from "./requests.js";
 
 const DEFAULT_OUT = "packages";

@@ -1,14 +1,17 @@
 import { packagesOf } from "@kindsmith/core/config/packages";
 import { InputError } from "@kindsmith/core/input-error";
+import { groupBy } from "@kindsmith/core/model/collections";
 import { compact } from "@kindsmith/core/model/compact";
 import type { FileChange } from "@kindsmith/core/output/owned-folder";
-import { changesTo } from "@kindsmith/core/output/package-folder";
 import { type Transaction, transact } from "@kindsmith/core/output/transaction";
 import { Lock } from "@kindsmith/core/sources/lock/lock";
 import type { Observer } from "@kindsmith/core/sources/observer";
-import type { PackagePlan, Target } from "../kit/target.js";
+import { updatePackage } from "./contents.js";
+import { checkGroups } from "./editions.js";
 import type { GenerateOptions } from "./options.js";
-import { filesOf, type PlannedPackage, planPackages } from "./plan.js";
+import { type PlannedPackage, planPackages } from "./plan.js";
+
+const TARGETS_WITH_CRDS = ["models", "pulumi"];
 
 export interface GeneratedPackage {
   target: string;
@@ -69,36 +72,62 @@ export async function writePlanned(
   transaction?: Transaction,
 ): Promise<GenerateResult> {
   if (!transaction && !options.check) return transact((own) => writePlanned(planned, options, own));
-  const changes: FileChange[][] = [];
+  const packages: GeneratedPackage[] = [];
   for (const each of planned) {
-    options.onProgress?.(`Generating ${each.plan.name}`);
-    changes.push(changesTo({ folder: each.folder, files: await filesOf(each) }, transaction));
-  }
-  options.onProgress?.(`${options.check ? "Comparing with" : "Writing"} the packages`);
-  const entries = new Map(planned.map(({ entry, plan }) => [entry, plan.apis]));
-  return {
-    apis: [...entries].flatMap(([entry, apis]) =>
-      apis.map(({ prefix, api }) => ({
-        prefix,
-        kubernetes: api.kubernetes,
-        kinds: api.kinds.filter((kind) => !kind.listOf).length,
-        ...compact({ package: entry }),
-      })),
-    ),
-    packages: planned.map(({ folder, target, plan }, index) => ({
+    const { folder, target, plan } = each;
+    const place = planned.length > 1 ? ` (${packages.length + 1} of ${planned.length})` : "";
+    options.onProgress?.(`Generating ${plan.name}${place}`);
+    const changes = await updatePackage(each, options, transaction);
+    packages.push({
       target: target.name,
       name: plan.name,
       folder,
-      changes: changes[index] ?? [],
-      ...compact({ note: noteOnCrds(target, plan) }),
-    })),
-  };
+      changes,
+      ...compact({ note: noteOnCrds(each) }),
+    });
+  }
+  const apis = [...groupBy(planned, ({ entry }) => entry)].flatMap(([entry, all]) =>
+    apisOf(all, options).map((api) => ({ ...api, ...compact({ package: entry }) })),
+  );
+  options.onProgress?.(`${options.check ? "Comparing with" : "Writing"} the packages`);
+  return { apis, packages };
 }
 
-const TARGETS_WITH_CRDS = ["models", "pulumi"];
+/** @param packages those of one entry, which has the same APIs for each target */
+function apisOf(packages: PlannedPackage[], observer: Observer): GenerateResult["apis"] {
+  const target = packages.at(-1)?.target;
+  const own = packages.filter((each) => each.target === target && (each.group || !each.plan.base));
+  const groups = own.flatMap((each) => each.groups ?? []);
+  if (groups.length > 0) checkGroups(groups, observer);
+  const parts = [
+    ...groups.map((group) => ({
+      prefix: "",
+      kubernetes: group.kubernetes,
+      kinds: group.facts().kinds,
+    })),
+    ...own
+      .flatMap(({ plan, groups }) => plan.apis.slice(groups ? 1 : 0))
+      .map(({ prefix, api }) => ({
+        prefix,
+        kubernetes: api.kubernetes,
+        kinds: api.kinds.filter((kind) => !kind.listOf).length,
+      })),
+  ];
+  return [...groupBy(parts, ({ prefix }) => prefix)].map(([prefix, all]) => ({
+    prefix,
+    kubernetes: all[0]?.kubernetes,
+    kinds: all.reduce((sum, { kinds }) => sum + kinds, 0),
+  }));
+}
 
-function noteOnCrds(target: Target, { name, apis: [own] }: PackagePlan): string | undefined {
-  if (!own?.whyCrdsAreMissing || !TARGETS_WITH_CRDS.includes(target.name)) return undefined;
-  const lack = own.crds ? `${name}/crds leaves out some kinds` : `${name} has no crds subpath`;
-  return `${lack}, because ${own.whyCrdsAreMissing}.`;
+function noteOnCrds({ target, plan, groups }: PlannedPackage): string | undefined {
+  const facts =
+    groups?.map((group) => group.facts()) ??
+    plan.apis.map(({ crds, whyCrdsAreMissing }) => ({ hasCrds: !!crds, whyCrdsAreMissing }));
+  const why = facts.find(({ whyCrdsAreMissing }) => whyCrdsAreMissing)?.whyCrdsAreMissing;
+  if (!why || !TARGETS_WITH_CRDS.includes(target.name)) return undefined;
+  const lack = facts.some(({ hasCrds }) => hasCrds)
+    ? "/crds leaves out some kinds"
+    : " has no crds subpath";
+  return `${plan.name}${lack}, because ${why}.`;
 }

@@ -130,7 +130,10 @@ function projectOf(
     loadWithCrds: () => readPartsWithCrds(release.parts, { ...request, groups }),
     async generate({ out, targets, name = request.name, standalone = request.standalone, check }) {
       const own = { groups, out, name, standalone, targets: targets ?? request.targetNames };
-      const changed = await requestOf({ ...request, ...own, entry: undefined }, options);
+      const changed = await requestOf(
+        { ...request, ...own, entry: undefined, split: undefined },
+        options,
+      );
       const planned = await planRelease(changed, release);
       return writePlanned(planned, { ...request, check });
     },

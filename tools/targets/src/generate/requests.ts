@@ -1,4 +1,4 @@
-import { join, relative } from "node:path";
+import { dirname, join, relative, resolve } from "node:path";
 import { faultOfPackageName } from "@kindsmith/core/config/package-names";
 import { packagesOf, type ResolvedPackage } from "@kindsmith/core/config/packages";
 import { InputError } from "@kindsmith/core/input-error";
@@ -20,7 +20,7 @@ export type PackageRequest = LoadOptions &
 export async function requestsOf(options: GenerateOptions): Promise<PackageRequest[]> {
   const requests: PackageRequest[] = [];
   for (const each of packagesOf(options)) requests.push(await requestOf(each, options));
-  checkApart(requests);
+  checkApart(requests.flatMap(({ targets }) => targets));
   return requests;
 }
 
@@ -48,17 +48,22 @@ export function nameAmongOthers(name: string, target: string): string {
   return target === "models" ? name : `${name}-${target}`;
 }
 
-function checkApart(requests: PackageRequest[]): void {
-  const all = requests.flatMap(({ targets }) => targets);
+export function checkApart(all: { name: string; folder: string | undefined }[]): void {
+  const names = new Set<string>();
+  for (const { name } of all) {
+    if (names.has(name)) throw new InputError(`two packages would be called ${name}; rename one`);
+    names.add(name);
+  }
+  const owners = new Map(
+    all.toReversed().map((each) => [each.folder && resolve(each.folder), each]),
+  );
   for (const one of all) {
-    for (const other of all.filter((each) => each !== one)) {
-      if (one.name === other.name) {
-        throw new InputError(`two packages would be called ${one.name}; rename one`);
-      }
-      if (!one.folder || !other.folder || /^(\.\.|\w:)/.test(relative(one.folder, other.folder)))
-        continue;
-      throw new InputError(`${other.name} would be written into the folder of ${one.name}`, {
-        file: relative(".", one.folder),
+    if (!one.folder) continue;
+    for (let folder = resolve(one.folder); folder !== dirname(folder); folder = dirname(folder)) {
+      const owner = owners.get(folder);
+      if (!owner || owner === one) continue;
+      throw new InputError(`${one.name} would be written into the folder of ${owner.name}`, {
+        file: relative(".", folder),
       });
     }
   }

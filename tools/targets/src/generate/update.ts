@@ -11,7 +11,8 @@ import { Lock } from "@kindsmith/core/sources/lock/lock";
 import type { Observer } from "@kindsmith/core/sources/observer";
 import type { SourceRelease } from "@kindsmith/core/sources/opened";
 import type { CatalogSource, Credit } from "@kindsmith/core/sources/source";
-import { loadEditions, newestRelease } from "./plan.js";
+import { loadEditions } from "./editions.js";
+import { newestRelease } from "./plan.js";
 import { type PackageRequest, requestsOf } from "./requests.js";
 
 export interface UpdateOptions extends Observer {

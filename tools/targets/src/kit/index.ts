@@ -52,6 +52,7 @@ export {
   modulePath,
   type PackagePlan,
   type Target,
+  type TargetByGroup,
   type TargetOption,
   type Toolkit,
   type VendoredPackage,

@@ -78,7 +78,7 @@ export class ModuleFile {
       for (const [name, alias] of pairs) this.add(`exports.${alias} = ${source}.${name};`);
     } else {
       const list = pairs.map(([name, alias]) => (name === alias ? name : `${name} as ${alias}`));
-      this.add(`export { ${list.join(", ")} } from ${stringLiteral(this.specifier(from))};`);
+      this.add(`export ${braced(list)} from ${stringLiteral(this.specifier(from))};`);
     }
   }
 
@@ -122,7 +122,7 @@ export class ModuleFile {
     }
     for (const { from, names } of this.imports.list()) {
       const list = names.map(({ name, local }) => (name === local ? name : `${name} as ${local}`));
-      lines.push(`${keyword} { ${list.join(", ")} } from ${stringLiteral(from)};`);
+      lines.push(`${keyword} ${braced(list)} from ${stringLiteral(from)};`);
     }
     if (this.body.length === 0 && this.format !== "js") lines.push("export {};");
     return {
@@ -130,6 +130,11 @@ export class ModuleFile {
       content: lines.concat(this.body, "").join("\n"),
     };
   }
+}
+
+/** A long list gets a line for each name, so that a change to it can be reviewed. */
+function braced(names: unknown[]): string {
+  return names.length > 40 ? `{\n  ${names.join(",\n  ")},\n}` : `{ ${names.join(", ")} }`;
 }
 
 /** The ES module declarations of a module: the CommonJS ones again, so that they stand once. */

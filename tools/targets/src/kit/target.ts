@@ -43,6 +43,13 @@ export interface PackagePlan {
   toolkit: Toolkit;
   /** The values of the options that the target declares, from `--option` or the config file. */
   options: Record<string, string>;
+  /**
+   * With `"split": "group"`, the package that carries the runtime and the borrowed types for those
+   * of the groups, and the range by which they depend on it. Its own plan has this too.
+   *
+   * @internal
+   */
+  base?: { name: string; range: string };
 }
 
 /** A setting that users give as `--option NAME=VALUE`, or under `options` in the config. */
@@ -75,6 +82,20 @@ export interface Target {
   surface?(plan: PackagePlan): DeclaredSurface | Promise<DeclaredSurface>;
   /** Writes manifests as a program in the package's types, for the site's example tabs. */
   example?: ExampleWriter;
+}
+
+/**
+ * A target whose files can be made one API group at a time, so that only the groups that changed
+ * are made again, and only one is in memory. `emit` gives those of `emitOwn` and of `emitShared`.
+ *
+ * @internal
+ */
+export interface TargetByGroup extends Target {
+  /** The files that one group's types and CRDs decide alone. It is not told any version. */
+  emitOwn(plan: PackagePlan): OutputFile[];
+  /** All of an API that `emitShared` and `packaging` read. Of a CRD they get the name and group. */
+  outline(api: Api): Api;
+  emitShared(plan: PackagePlan): OutputFile[];
 }
 
 /** Gives a target its types. Make the result the default export of the target's module. */

@@ -18,20 +18,23 @@ export function stringLiteral(text: string): string {
 }
 
 /**
- * An expression for a large JSON value, which loads faster than a literal. It is all ASCII, because
- * one wider character would double the memory that its whole file takes.
+ * An expression for a large JSON value, which loads faster than a literal, with a line for about
+ * each member that is an object. It is all ASCII, because one wider character would double the
+ * memory that its whole file takes.
  */
 export function parsedJson(value: unknown): string {
-  const toAscii = (text: string) => text.replace(/[\u0080-\uffff]/g, escaped);
-  let ascii: string;
+  const toAscii = (text: string) => text.replace(/[\u007f-\uffff]/g, escaped);
+  let json: string;
   try {
-    ascii = toAscii(JSON.stringify(value));
+    json = toAscii(JSON.stringify(value));
   } catch {
     // It holds a bigint, which `JSON.parse` would round.
-    return toAscii(valueLiteral(value));
+    const breakOutsideStrings = (found: string) => (found === "}, " ? "},\n" : found);
+    return toAscii(valueLiteral(value)).replace(/"(?:[^"\\]+|\\.)*"|\}, /g, breakOutsideStrings);
   }
-  // V8 keeps two bytes for each character of a text that was made from a wide one, until it is copied.
-  return `JSON.parse(${stringLiteral(Buffer.from(ascii).toString())})`;
+  // A quote that follows a comma and comes before a letter opens a string, so the comma is in none.
+  const lines = json.replace(/\},(?="\w)/g, "},\n");
+  return `JSON.parse(\`${lines.replace(/[\\`]|\$(?=\{)/g, "\\$&")}\`)`;
 }
 
 /** A member's name in an interface or a class. */

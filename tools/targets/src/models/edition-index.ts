@@ -1,44 +1,73 @@
-import { docComment, groupOf, type ModuleFile, NameScope, pascalCase } from "../kit/index.js";
-import type { Layout } from "./layout.js";
+import {
+  docComment,
+  type Edition,
+  groupOf,
+  type ModuleFile,
+  type ModuleRef,
+  modulePath,
+  NameScope,
+  type OutputFile,
+  type PackagePlan,
+  pascalCase,
+} from "../kit/index.js";
+import { inAllFormats } from "./formats.js";
+import { exportedTypes, initNamesOf, library } from "./layout.js";
 
 /** A module's exports in the index: all as they are, or else each under the name that it has there. */
 type Reexport = { module: string; names?: { name: string; alias: string; isType: boolean }[] };
 
-/** Gives what fills the module that holds all of an edition, in any format. */
-export function editionIndex(layout: Layout): (file: ModuleFile) => void {
-  const reexports = reexportsOf(layout);
-  return (file) => {
+/**
+ * The module that holds all of an edition. A module of which it renames some exports goes through a
+ * private one, so that the index stays short, and a change to one group touches only that group's files.
+ *
+ * @param fill adds what else is in the module
+ */
+export function editionIndex(
+  edition: Edition,
+  plan: PackagePlan,
+  fill?: (file: ModuleFile) => void,
+): OutputFile[] {
+  const reexports = reexportsOf(edition, plan);
+  const homeOf = (module: string) => ({ file: modulePath(edition, module) });
+  const renaming = (module: string) =>
+    ["dist/_index", edition.prefix, module].filter(Boolean).join("/");
+  const index = inAllFormats(edition.prefix ? modulePath(edition, "") : "dist/index", (file) => {
+    fill?.(file);
     for (const { module, names } of reexports) {
-      const from = { file: layout.pathOf(module) };
-      const wanted = names?.filter(({ isType }) => file.format === "d.ts" || !isType);
-      if (wanted)
-        file.reexport(
-          from,
-          wanted.map(({ name, alias }) => [name, alias]),
-        );
-      else file.reexportAll(from);
+      file.reexportAll(names ? { file: renaming(module) } : homeOf(module));
     }
-    addSerializer(file, layout);
-  };
+    const modules = reexports.map(({ module }) => homeOf(module));
+    addSerializer(file, modules, library(plan, "runtime", "v1"));
+  });
+  const renamings = reexports.flatMap(({ module, names }) => {
+    if (!names) return [];
+    return inAllFormats(renaming(module), (file) => {
+      const wanted = names.filter(({ isType }) => file.format === "d.ts" || !isType);
+      file.reexport(
+        homeOf(module),
+        wanted.map(({ name, alias }) => [name, alias]),
+      );
+    });
+  });
+  return [...index, ...renamings];
 }
 
-function reexportsOf(layout: Layout): Reexport[] {
+function reexportsOf(edition: Edition, plan: PackagePlan): Reexport[] {
+  const modules = [...exportedTypes(edition, plan)].map(([module, types]) => ({
+    module,
+    exported: initNamesOf(types).flatMap((initName, index) => [
+      { name: types[index]?.className as string, isType: false },
+      { name: initName, isType: true },
+    ]),
+  }));
   const [all, clashing] = [new Set<string>(), new Set<string>()];
-  const count = (name: string) => (all.has(name) ? clashing : all).add(name);
-  for (const types of layout.modules.values()) {
-    for (const type of types) {
-      count(type.className);
-      count(layout.initName(type));
-    }
+  for (const { exported } of modules) {
+    for (const { name } of exported) (all.has(name) ? clashing : all).add(name);
   }
-  if (clashing.size === 0) return [...layout.modules.keys()].map((module) => ({ module }));
+  if (clashing.size === 0) return modules;
 
   const taken = new NameScope(all);
-  return [...layout.modules].map(([module, types]) => {
-    const exported = types.flatMap((type) => [
-      { name: type.className, isType: false },
-      { name: layout.initName(type), isType: true },
-    ]);
+  return modules.map(({ module, exported }) => {
     if (!exported.some(({ name }) => clashing.has(name))) return { module };
     // Here, though not in its own module, a name that two groups have takes its group in front.
     const group = pascalCase(groupOf(module)).replace(/^\d/, "_$&");
@@ -50,9 +79,9 @@ function reexportsOf(layout: Layout): Reexport[] {
 }
 
 /** Adds a serializer that knows every class. */
-function addSerializer(file: ModuleFile, layout: Layout): void {
+function addSerializer(file: ModuleFile, modules: ModuleRef[], runtime: ModuleRef): void {
   if (file.format === "d.ts") {
-    const serializer = file.symbol(layout.runtime, "Serializer");
+    const serializer = file.symbol(runtime, "Serializer");
     const declare = (name: string, type: string, description: string) =>
       file.add(`${docComment({ description })}export declare const ${name}: ${type};`);
     declare("ObjectSerializer", serializer, "Converts any of these types, by name or by kind.");
@@ -63,8 +92,8 @@ function addSerializer(file: ModuleFile, layout: Layout): void {
     );
     return;
   }
-  const modules = [...layout.modules.keys()].map((m) => file.namespace({ file: layout.pathOf(m) }));
-  const create = file.symbol(layout.runtime, "createSerializer");
-  file.exportConst("ObjectSerializer", `/*#__PURE__*/ ${create}(${modules.join(", ")})`);
+  const namespaces = modules.map((module) => file.namespace(module));
+  const create = file.symbol(runtime, "createSerializer");
+  file.exportConst("ObjectSerializer", `/*#__PURE__*/ ${create}(${namespaces.join(", ")})`);
   file.exportConst("decodeObject", "(json, options) => ObjectSerializer.decode(json, options)");
 }

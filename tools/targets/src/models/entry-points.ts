@@ -1,5 +1,12 @@
-import { type ModuleFile, type PackagePlan, type Shape, stringifyJson } from "../kit/index.js";
-import { library } from "./layout.js";
+import {
+  type Checks,
+  type ModuleFile,
+  type PackagePlan,
+  type Shape,
+  stringifyJson,
+  type TypeDef,
+} from "../kit/index.js";
+import { baseOf, library } from "./layout.js";
 
 /** The runtime's helpers, each on a subpath of its own so that it costs nothing unless imported. */
 export const HELPERS = ["client", "client-node", "quantity", "yaml"];
@@ -36,15 +43,15 @@ const CODEC_TYPES = [
 
 export function addCodec(file: ModuleFile, plan: PackagePlan): void {
   const names = file.format === "d.ts" ? [...CODEC, ...CODEC_TYPES] : CODEC;
-  file.reexport(library(plan.standalone, "runtime", "v1"), names);
+  file.reexport(library(plan, "runtime", "v1"), names);
 }
 
 /** Fills the `validate` module, which loads only the engines that this package's schemas need. */
 export function addValidate(file: ModuleFile, plan: PackagePlan, engines: string[]): void {
-  const from = (entry?: string) => library(plan.standalone, "validate", entry);
+  const from = (entry?: string) => library(plan, "validate", entry);
   if (file.format === "d.ts") {
     file.reexport(from(), ["Problem", "validate"]);
-  } else if (engines.length === 0) {
+  } else if (engines.length === 0 || baseOf(plan)) {
     file.reexport(from(), ["validate"]);
   } else {
     const members = engines.map((name) => `${name}: ${file.symbol(from(name), name)}`);
@@ -54,17 +61,33 @@ export function addValidate(file: ModuleFile, plan: PackagePlan, engines: string
 }
 
 export function enginesFor(plan: PackagePlan): string[] {
-  const checksIn = (shape: Shape): unknown[] => [
-    shape.checks,
-    shape.type === "array" && checksIn(shape.items),
-    shape.type === "map" && checksIn(shape.values),
-  ];
-  let patterns = false;
-  for (const type of plan.apis.flatMap(({ api }) => Object.values(api.types))) {
-    const text = stringifyJson([type.checks, type.fields.map((field) => checksIn(field.shape))]);
-    // Rules can match patterns too.
-    if (text.includes('"rules":[')) return ["cel", "re2"];
-    patterns ||= text.includes('"pattern":"');
+  // The base of a split API validates for groups that it does not know.
+  if (plan.base) return ["cel", "re2"];
+  const types = plan.apis.flatMap(({ api }) => Object.values(api.types));
+  const type = mostDemanding(types);
+  return type ? enginesOf(type) : [];
+}
+
+/** A type that needs every engine that any of them needs. */
+export function mostDemanding(types: TypeDef[]): TypeDef | undefined {
+  let found: TypeDef | undefined;
+  for (const type of types) {
+    const { length } = enginesOf(type);
+    if (length > 1) return type;
+    if (length > 0) found ??= type;
   }
-  return patterns ? ["re2"] : [];
+  return found;
+}
+
+function enginesOf(type: TypeDef): string[] {
+  const checksIn = (shape: Shape): Checks[] => [
+    ...(shape.checks ? [shape.checks] : []),
+    ...(shape.type === "array" ? checksIn(shape.items) : []),
+    ...(shape.type === "map" ? checksIn(shape.values) : []),
+  ];
+  const checks = [type.checks ?? [], ...type.fields.map((field) => checksIn(field.shape))].flat();
+  const text = checks.length > 0 ? stringifyJson(checks) : "";
+  // Rules can match patterns too.
+  if (text.includes('"rules":[')) return ["cel", "re2"];
+  return text.includes('"pattern":"') ? ["re2"] : [];
 }

@@ -1,62 +1,88 @@
 import {
-  defineTarget,
+  type Api,
+  type Edition,
   esmDeclarations,
-  ModuleFile,
   type OutputFile,
   type PackagePlan,
+  type TargetByGroup,
+  type TypeDef,
 } from "../kit/index.js";
 import { classModules } from "./classes.js";
-import { crdsModule } from "./crds-module.js";
+import { allCrdsModule, groupCrdsModules } from "./crds-module.js";
 import { declarationModule } from "./declarations.js";
 import { editionIndex } from "./edition-index.js";
-import { addCodec, addValidate, enginesFor, HELPERS } from "./entry-points.js";
+import { addCodec, addValidate, enginesFor, HELPERS, mostDemanding } from "./entry-points.js";
 import { example } from "./example.js";
+import { inAllFormats } from "./formats.js";
 import { Layout, library, VENDOR } from "./layout.js";
 import { packaging } from "./packaging.js";
 
-export const target = defineTarget({ name: "models", emit, packaging, example });
+export const target: TargetByGroup = {
+  name: "models",
+  emit: (plan) => [...emitOwn(plan), ...emitShared(plan)],
+  emitOwn,
+  outline,
+  emitShared,
+  packaging,
+  example,
+};
 
-function emit(plan: PackagePlan): OutputFile[] {
-  const layouts = plan.apis.map((edition) => new Layout(edition, plan.standalone));
-  const root = layouts.find((layout) => !layout.edition.prefix);
-  const addRootIndex = root && editionIndex(root);
+function emitOwn(plan: PackagePlan): OutputFile[] {
+  return plan.apis.flatMap((edition) => {
+    const layout = new Layout(edition, plan);
+    const own = [...layout.modules].filter(([, types]) => types.some((type) => !type.borrowed));
+    return [
+      ...own.flatMap(([module]) => typeModule(layout, module)),
+      ...(edition.prefix ? editionIndex(edition, plan) : groupCrdsModules(edition.crds ?? [])),
+    ];
+  });
+}
+
+/** The index needs every type's names, and `validate` a type that shows which engines to load. */
+function outline(api: Api): Api {
+  const demanding = mostDemanding(Object.values(api.types));
+  const outlined = (type: TypeDef): TypeDef => {
+    const { id, module, name, className } = type;
+    return type.borrowed || type === demanding ? type : { id, module, name, className, fields: [] };
+  };
+  const types = Object.values(api.types).map((type) => [type.id, outlined(type)]);
+  return { ...api, types: Object.fromEntries(types) };
+}
+
+function emitShared(plan: PackagePlan): OutputFile[] {
+  const root = plan.apis.find(({ prefix }) => !prefix);
   const engines = enginesFor(plan);
+  const passOn = (name: string, entry = name) =>
+    inAllFormats(`dist/${name}`, (file) => file.reexportAll(library(plan, "runtime", entry)));
+  const codec = (path: string) => inAllFormats(path, (file) => addCodec(file, plan));
   return [
-    ...layouts.flatMap(typeModules),
-    ...layouts.flatMap((layout) =>
-      layout === root ? [] : inAllFormats(layout.pathOf(""), editionIndex(layout)),
-    ),
-    ...inAllFormats("dist/index", (file) => {
-      addCodec(file, plan);
-      addRootIndex?.(file);
-    }),
+    ...(root ? editionIndex(root, plan, (file) => addCodec(file, plan)) : codec("dist/index")),
+    // The root of such a package loads every class.
+    ...(root ? codec("dist/codec") : []),
     ...inAllFormats("dist/validate", (file) => addValidate(file, plan, engines)),
-    ...HELPERS.flatMap((name) =>
-      inAllFormats(`dist/${name}`, (file) =>
-        file.reexportAll(library(plan.standalone, "runtime", name)),
-      ),
-    ),
-    ...(root?.edition.crds ? crdsModule(root.edition.crds) : []),
+    ...HELPERS.flatMap((name) => passOn(name)),
+    ...(root?.crds ? allCrdsModule(root.crds) : []),
+    ...(plan.standalone && root ? borrowedModules(root, plan) : []),
+    ...(plan.standalone && plan.base ? passOn("runtime", "v1") : []),
     ...(plan.standalone ? vendored(plan) : []),
   ];
 }
 
-function typeModules(layout: Layout): OutputFile[] {
-  return [...layout.modules.keys()].flatMap((module) => [
+function borrowedModules({ prefix, api }: Edition, plan: PackagePlan): OutputFile[] {
+  const all = Object.values(api.types);
+  const written = new Set(all.filter((type) => !type.borrowed).map((type) => type.module));
+  const types = all.filter((type) => !written.has(type.module)).map((type) => [type.id, type]);
+  const layout = new Layout({ prefix, api: { ...api, types: Object.fromEntries(types) } }, plan);
+  return [...layout.modules.keys()].flatMap((module) => typeModule(layout, module));
+}
+
+function typeModule(layout: Layout, module: string): OutputFile[] {
+  return [
     declarationModule(layout, module),
     esmDeclarations(layout.pathOf(module)),
     ...classModules(layout, module, "js"),
     ...classModules(layout, module, "mjs"),
-  ]);
-}
-
-function inAllFormats(path: string, fill: (file: ModuleFile) => void): OutputFile[] {
-  const files = (["d.ts", "js", "mjs"] as const).map((format) => {
-    const file = new ModuleFile(path, format);
-    fill(file);
-    return file.render();
-  });
-  return [...files, esmDeclarations(path)];
+  ];
 }
 
 function vendored({ toolkit }: PackagePlan): OutputFile[] {

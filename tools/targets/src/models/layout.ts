@@ -9,6 +9,7 @@ import {
   type ModuleRef,
   modulePath,
   NameScope,
+  type PackagePlan,
   requiredByClientNode,
   type TypeDef,
   type TypeId,
@@ -24,10 +25,30 @@ export const VENDOR = "dist/_vendor";
 /** The module that nearly all others import. */
 export const BASE_MODULE = "meta/v1";
 
+/** Whether a package takes the runtime and the borrowed types from the base of a split API. */
+export function baseOf({ base, standalone }: PackagePlan): string | undefined {
+  return standalone ? undefined : base?.name;
+}
+
 /** An entry point of a hand-written package, as a generated module imports it. */
-export function library(standalone: boolean, name: VendoredPackage, entry = "index"): ModuleRef {
-  if (standalone) return { file: `${VENDOR}/${name}/${entry}` };
-  return { package: `@kindsmith/${name}${entry === "index" ? "" : `/${entry}`}` };
+export function library(plan: PackagePlan, name: VendoredPackage, entry = "index"): ModuleRef {
+  if (plan.standalone) return { file: `${VENDOR}/${name}/${entry}` };
+  const isMain = entry === (plan.base && name === "runtime" ? "v1" : "index");
+  if (plan.base) return { package: `${plan.base.name}/${isMain ? name : entry}` };
+  return { package: `@kindsmith/${name}${isMain ? "" : `/${entry}`}` };
+}
+
+/** The types that a package exports, by module. */
+export function exportedTypes({ api }: Edition, plan: PackagePlan): Map<string, TypeDef[]> {
+  const types = Object.values(api.types);
+  return typesByModule(types.filter((type) => plan.standalone || !type.borrowed));
+}
+
+/** For each type of a module, the name of what its constructor takes. */
+export function initNamesOf(types: TypeDef[]): string[] {
+  // It gives way to a class of that very name.
+  const classNames = new NameScope(types.map((type) => type.className));
+  return types.map((type) => classNames.peek(`${type.className}Init`));
 }
 
 /** Where each of an edition's types is written, and under which names. */
@@ -49,21 +70,20 @@ export class Layout {
 
   constructor(
     readonly edition: Edition,
-    private readonly standalone: boolean,
+    private readonly plan: PackagePlan,
   ) {
     const { api } = edition;
     const types = Object.values(api.types);
-    this.modules = typesByModule(types.filter((type) => standalone || !type.borrowed));
-    this.runtime = library(standalone, "runtime", "v1");
-    const hasBase = !standalone && this.modules.has(BASE_MODULE);
+    this.modules = exportedTypes(edition, plan);
+    this.runtime = library(plan, "runtime", "v1");
+    const hasBase = !plan.standalone && this.modules.has(BASE_MODULE);
     this.base = hasBase ? { file: `dist/_base/${edition.prefix || "index"}` } : undefined;
     this.kinds = kindsByType(api);
     this.originals = identicalTypes(api);
     this.copies = groupBy(types, (type) => this.originals.get(type.id));
     for (const [module, members] of typesByModule(types)) {
-      const classNames = new NameScope(members.map((type) => type.className));
-      for (const type of members)
-        this.initNames.set(type, classNames.peek(`${type.className}Init`));
+      for (const [index, name] of initNamesOf(members).entries())
+        this.initNames.set(members[index] as TypeDef, name);
       this.homes.set(module, { file: this.pathOf(module) });
     }
     this.widened = typesReaching(
@@ -103,8 +123,9 @@ export class Layout {
   }
 
   homeOf(type: TypeDef): ModuleRef {
-    if (this.standalone || !type.borrowed) return this.homes.get(type.module) as ModuleRef;
-    return { package: `@kindsmith/models/v${this.edition.api.kubernetes}/${type.module}` };
+    if (this.plan.standalone || !type.borrowed) return this.homes.get(type.module) as ModuleRef;
+    const home = this.plan.base?.name ?? `@kindsmith/models/v${this.edition.api.kubernetes}`;
+    return { package: `${home}/${type.module}` };
   }
 
   /** Whether the constructor takes more than an instance holds, at any depth. */
@@ -112,7 +133,7 @@ export class Layout {
     return this.widened.has(id);
   }
 
-  /** The name of what the constructor takes. It gives way to a class of that very name. */
+  /** The name of what the constructor takes. */
   initName(type: TypeDef): string {
     return this.initNames.get(type) as string;
   }

@@ -19,6 +19,7 @@ function dependenciesOf(plan: PackagePlan): Record<string, string> {
     const engines = enginesFor(plan).length > 0 ? toolkit.dependenciesOf("validate") : {};
     return { ...engines, ...toolkit.dependenciesOf("runtime") };
   }
+  if (plan.base) return { [plan.base.name]: plan.base.range };
   const borrows = editions.some(({ api }) => Object.values(api.types).some((t) => t.borrowed));
   const names = [...(borrows ? ["models"] : []), "runtime", "validate"].map(
     (n) => `@kindsmith/${n}`,
@@ -39,7 +40,7 @@ function readme({ name, apis: editions }: PackagePlan): OutputFile {
   const [first] = kinds;
   const example = first && [
     "```ts",
-    `import { decode } from "${name}";`,
+    `import { decode } from "${name}/codec";`,
     `import { ${first.className} } from "${first.from}";`,
     `import { validate } from "${name}/validate";`,
     "",

@@ -1,9 +1,9 @@
+import { crdList, crdsByGroup, joinedCrdLists } from "../crd-lists.js";
 import {
   type CrdManifest,
   ModuleFile,
   type ModuleRef,
   type OutputFile,
-  parsedJson,
   stringLiteral,
 } from "../kit/index.js";
 import { PULUMI } from "./members.js";
@@ -11,20 +11,40 @@ import { LOAD_OFFICIAL_MANIFEST } from "./resource-modules.js";
 
 const PATH = "dist/crds";
 
+const dataOf = (group: string) => ({ file: `dist/_crds/${group}` });
+
 /** The `crds` subpath. No other module imports it, so only its users load the CRDs. */
-export function crdsModule(crds: CrdManifest[], runtime: ModuleRef): OutputFile[] {
-  const code = new ModuleFile(PATH, "js", ["crds", "Crds"]);
-  code.add("const crds = [");
-  for (const crd of crds) code.add(`  ${parsedJson(crd)},`);
-  code.add("];");
+export function allCrdsModule(crds: CrdManifest[], runtime: ModuleRef): OutputFile[] {
+  const groups = crdsByGroup(crds).map(([group]) => dataOf(group));
+  return crdsModule(PATH, crds, runtime, (code) => joinedCrdLists(code, groups));
+}
+
+/** The subpaths `crds/<group>`. */
+export function groupCrdsModules(crds: CrdManifest[], runtime: ModuleRef): OutputFile[] {
+  return crdsByGroup(crds).flatMap(([group, own]) => {
+    const data = new ModuleFile(dataOf(group).file, "js");
+    data.exportAlias(crdList(own), "crds");
+    const list = (code: ModuleFile) => code.symbol(dataOf(group), "crds");
+    return [data.render(), ...crdsModule(`${PATH}/${group}`, own, runtime, list)];
+  });
+}
+
+function crdsModule(
+  path: string,
+  crds: CrdManifest[],
+  runtime: ModuleRef,
+  list: (code: ModuleFile) => string,
+): OutputFile[] {
+  const code = new ModuleFile(path, "js", ["crds", "Crds"]);
+  code.add(`const crds = ${list(code)};`);
   const parameters = [code.namespace(PULUMI, "pulumi"), LOAD_OFFICIAL_MANIFEST, "crds"];
   const factory = `${code.namespace(runtime, "runtime")}.crdsClass`;
   code.exportAlias(`${factory}(${parameters.join(", ")})`, "Crds");
-  return [declarations(crds), code.render()];
+  return [declarations(path, crds), code.render()];
 }
 
-function declarations(crds: CrdManifest[]): OutputFile {
-  const file = new ModuleFile(PATH, "d.ts", ["Crds", "CrdsArgs"]);
+function declarations(path: string, crds: CrdManifest[]): OutputFile {
+  const file = new ModuleFile(path, "d.ts", ["Crds", "CrdsArgs"]);
   const pulumi = file.namespace(PULUMI, "pulumi");
   const names = crds.map(({ metadata }) => `    | ${stringLiteral(metadata.name)}`);
   file.add(`/** The arguments of \`Crds\`. */

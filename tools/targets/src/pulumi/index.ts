@@ -1,53 +1,79 @@
-import {
-  defineTarget,
-  type Edition,
-  type ModuleRef,
-  type OutputFile,
-  type PackagePlan,
-} from "../kit/index.js";
-import { crdsModule } from "./crds-module.js";
+import type { Api, ModuleRef, OutputFile, PackagePlan, TargetByGroup } from "../kit/index.js";
+import { allCrdsModule, groupCrdsModules } from "./crds-module.js";
 import { example } from "./example.js";
 import { emptyRoot, indexModules } from "./index-modules.js";
 import { Layout } from "./layout.js";
 import { packaging } from "./packaging.js";
 import { resourceModule } from "./resource-modules.js";
 import { resourcesOf } from "./resources.js";
-import { typeModules } from "./type-modules.js";
-
-/** Where a standalone package carries the runtime. No group's name has an underscore. */
-const CARRIED_RUNTIME = "dist/_runtime";
+import { allTypeModules, groupTypeModules, isBorrowedGroup } from "./type-modules.js";
 
 /** Resource classes and input and output types for Pulumi's official Kubernetes provider. */
-export const target = defineTarget({
+export const target: TargetByGroup = {
   name: "pulumi",
-  emit: (plan) => [
-    ...plan.apis.flatMap((edition) => editionFiles(plan, edition)),
-    ...(plan.apis.every((edition) => edition.prefix) ? emptyRoot() : []),
-    ...(plan.standalone ? carriedRuntime(plan) : []),
-  ],
+  emit: (plan) => [...emitOwn(plan), ...emitShared(plan)],
+  emitOwn,
+  outline,
+  emitShared,
   packaging,
   example,
-});
+};
 
-function editionFiles({ standalone }: PackagePlan, edition: Edition): OutputFile[] {
-  const layout = new Layout(edition);
-  const resources = resourcesOf(layout.api);
-  const runtime: ModuleRef = standalone
-    ? { file: CARRIED_RUNTIME }
-    : { package: "@kindsmith/runtime/pulumi" };
+function emitOwn(plan: PackagePlan): OutputFile[] {
+  const runtime = runtimeOf(plan);
+  return plan.apis.flatMap((edition) => {
+    const layout = new Layout(edition);
+    const own = layout.groups.filter((group) => !isBorrowedGroup(layout, group));
+    const resources = [...resourcesOf(layout.api)];
+    return [
+      ...groupCrdsModules(edition.crds ?? [], runtime),
+      ...own.flatMap((group) => groupTypeModules(layout, group, plan)),
+      ...resources.flatMap(([module, each]) => resourceModule(layout, module, each, runtime)),
+    ];
+  });
+}
+
+/** The indexes and the README name only modules and kinds. */
+function outline(api: Api): Api {
+  const kinds = new Set(api.kinds.map(({ type }) => type));
+  const types = Object.values(api.types)
+    .filter(({ id, borrowed }) => borrowed || kinds.has(id))
+    .map((type) => [type.id, type.borrowed ? type : { ...type, description: "", fields: [] }]);
+  return { ...api, types: Object.fromEntries(types) };
+}
+
+function emitShared(plan: PackagePlan): OutputFile[] {
+  const files = plan.apis.flatMap((edition) => {
+    const layout = new Layout(edition);
+    const borrowed = layout.groups.filter((group) => isBorrowedGroup(layout, group));
+    return [
+      ...(edition.crds ? allCrdsModule(edition.crds, runtimeOf(plan)) : []),
+      ...borrowed.flatMap((group) => groupTypeModules(layout, group, plan)),
+      ...allTypeModules(layout),
+      ...indexModules(layout, new Set(resourcesOf(layout.api).keys())),
+    ];
+  });
   return [
-    // The largest file comes first, while the others take no memory yet.
-    ...(edition.crds ? crdsModule(edition.crds, runtime) : []),
-    ...typeModules(layout, standalone),
-    ...[...resources].flatMap(([module, each]) => resourceModule(layout, module, each, runtime)),
-    ...indexModules(layout, new Set(resources.keys())),
+    ...files,
+    ...(plan.apis.every((edition) => edition.prefix) ? emptyRoot() : []),
+    ...(plan.standalone ? carriedRuntime(plan) : []),
   ];
 }
 
+function runtimeOf(plan: PackagePlan): ModuleRef {
+  if (plan.standalone) return { file: carriedRuntimePath(plan) };
+  return { package: plan.base ? `${plan.base.name}/runtime` : "@kindsmith/runtime/pulumi" };
+}
+
+/** An underscore keeps it private, unless the packages of the groups need it. */
+function carriedRuntimePath({ base }: PackagePlan): string {
+  return base ? "dist/runtime" : "dist/_runtime";
+}
+
 /** The entry point is one file that imports nothing, and no declaration mentions it. */
-function carriedRuntime({ toolkit }: PackagePlan): OutputFile[] {
-  return toolkit
+function carriedRuntime(plan: PackagePlan): OutputFile[] {
+  return plan.toolkit
     .filesOf("runtime")
     .filter(({ path }) => path === "pulumi.js")
-    .map(({ content }) => ({ path: `${CARRIED_RUNTIME}.js`, content }));
+    .map(({ content }) => ({ path: `${carriedRuntimePath(plan)}.js`, content }));
 }

@@ -45,8 +45,7 @@ export class Layout {
   readonly api: Api;
   readonly groups: Group[];
   readonly modules = new Map<string, Module>();
-  /** For each repeated type, the one that is written out. */
-  readonly originals: Map<TypeId, TypeId>;
+  private repeats: Map<TypeId, TypeId> | undefined;
   /** The types with a required field somewhere in them. Any other is its own patch type. */
   readonly withRequiredFields: Set<TypeId>;
   private readonly plainNames = new Map<TypeId, string>();
@@ -54,7 +53,6 @@ export class Layout {
 
   constructor(readonly edition: Edition) {
     this.api = asPulumiSeesIt(edition.api);
-    this.originals = identicalTypes(this.api);
     this.withRequiredFields = typesReaching(this.api, (type) => type.fields.some(requiredOnInput));
     this.groups = groupsOf(this.api);
     for (const module of this.groups.flatMap((group) => group.modules)) {
@@ -65,6 +63,12 @@ export class Layout {
       for (const { id, name } of module.types) this.patchNames.set(id, taken.claim(`${name}Patch`));
       for (const { id, name } of yielding) this.plainNames.set(id, taken.claim(name));
     }
+  }
+
+  /** For each repeated type, the one that is written out. */
+  get originals(): Map<TypeId, TypeId> {
+    this.repeats ??= identicalTypes(this.api);
+    return this.repeats;
   }
 
   moduleOf(id: TypeId): Module {

@@ -14,7 +14,9 @@ export function packaging(plan: PackagePlan): OutputFile[] {
     [...layout.modules.values()].some((module) => isBorrowed(layout, module)),
   );
   const ours = [...(borrows ? [BUILT_IN_PACKAGE] : []), "@kindsmith/runtime"];
-  const dependencies = Object.fromEntries(ours.map((name) => [name, plan.toolkit.rangeOf(name)]));
+  const dependencies = plan.base
+    ? { [plan.base.name]: plan.base.range }
+    : Object.fromEntries(ours.map((name) => [name, plan.toolkit.rangeOf(name)]));
   return [
     packageJson(plan, "Typed Pulumi resources for Kubernetes APIs", {
       ...ENTRY_POINTS,

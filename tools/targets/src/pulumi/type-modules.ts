@@ -1,4 +1,10 @@
-import { docComment, ModuleFile, type OutputFile, type TypeDef } from "../kit/index.js";
+import {
+  docComment,
+  ModuleFile,
+  type OutputFile,
+  type PackagePlan,
+  type TypeDef,
+} from "../kit/index.js";
 import type { Direction, Group, Layout, Module } from "./layout.js";
 import { MemberWriter } from "./members.js";
 
@@ -10,50 +16,68 @@ export function isBorrowed(layout: Layout, module: Module): boolean {
   return layout.api.kubernetes !== undefined && module.types.every((type) => type.borrowed);
 }
 
-/** The `input` and `output` modules of an API: per group version, per group, and for all of it. */
-export function typeModules(layout: Layout, standalone: boolean): OutputFile[] {
-  const files: OutputFile[] = [];
-  const write = (
-    path: string,
-    namespaces: [name: string, path: string][],
-    fill?: (file: ModuleFile) => void,
-  ) => {
-    const declarations = new ModuleFile(path, "d.ts");
-    // A compiler may keep an import that is not marked `type`, which must then find its names.
-    const code = new ModuleFile(path, "js");
-    for (const [name, file] of namespaces) {
-      declarations.reexportAll({ file }, name);
-      code.exportAlias("{}", name);
-    }
-    fill?.(declarations);
-    files.push(declarations.render(), code.render());
-    return path;
-  };
+/** Whether all of a group's types are borrowed, as those of `meta` are beside CRDs. */
+export function isBorrowedGroup(layout: Layout, group: Group): boolean {
+  return group.modules.every((module) => isBorrowed(layout, module));
+}
 
+const DIRECTIONS = ["input", "output"] as const;
+
+/** The `input` and `output` modules of a group, and of each of its versions. */
+export function groupTypeModules(layout: Layout, group: Group, plan: PackagePlan): OutputFile[] {
   const ofModule = (module: Module, direction: Direction) =>
-    write(layout.typesPath(module, direction), [], (file) => {
-      if (standalone || !isBorrowed(layout, module)) {
+    typeModule(layout.typesPath(module, direction), [], (file) => {
+      if (plan.standalone || !isBorrowed(layout, module)) {
         for (const type of module.types) declare(layout, file, type, direction);
       } else {
-        const subpath = `v${layout.api.kubernetes}/types/${module.group.folder}/${module.version}`;
-        file.reexportAll({ package: `${BUILT_IN_PACKAGE}/${subpath}/${direction}` });
+        const home = plan.base?.name ?? `${BUILT_IN_PACKAGE}/v${layout.api.kubernetes}`;
+        file.reexportAll({
+          package: `${home}/types/${group.folder}/${module.version}/${direction}`,
+        });
       }
     });
-  const ofGroup = (group: Group, direction: Direction) =>
-    write(
+  return DIRECTIONS.flatMap((direction) => [
+    ...group.modules.flatMap((module) => ofModule(module, direction)),
+    ...typeModule(
       layout.path("types", group.folder, direction),
-      group.modules.map((module) => [module.identifier, ofModule(module, direction)]),
-    );
-  const ofAll = (direction: Direction) =>
-    write(
-      layout.path("types", direction),
-      layout.groups.map((group) => [group.identifier, ofGroup(group, direction)]),
-    );
-  write(layout.path("types"), [
-    ["input", ofAll("input")],
-    ["output", ofAll("output")],
+      group.modules.map((module) => [module.identifier, layout.typesPath(module, direction)]),
+    ),
   ]);
-  return files;
+}
+
+/** The modules that hold the types of all groups. */
+export function allTypeModules(layout: Layout): OutputFile[] {
+  return [
+    ...DIRECTIONS.flatMap((direction) =>
+      typeModule(
+        layout.path("types", direction),
+        layout.groups.map((group) => [
+          group.identifier,
+          layout.path("types", group.folder, direction),
+        ]),
+      ),
+    ),
+    ...typeModule(
+      layout.path("types"),
+      DIRECTIONS.map((direction) => [direction, layout.path("types", direction)]),
+    ),
+  ];
+}
+
+function typeModule(
+  path: string,
+  namespaces: [name: string, path: string][],
+  fill?: (file: ModuleFile) => void,
+): OutputFile[] {
+  const declarations = new ModuleFile(path, "d.ts");
+  // A compiler may keep an import that is not marked `type`, which must then find its names.
+  const code = new ModuleFile(path, "js");
+  for (const [name, file] of namespaces) {
+    declarations.reexportAll({ file }, name);
+    code.exportAlias("{}", name);
+  }
+  fill?.(declarations);
+  return [declarations.render(), code.render()];
 }
 
 function declare(layout: Layout, file: ModuleFile, type: TypeDef, direction: Direction): void {

@@ -1,6 +1,6 @@
 import { cache } from "../../cache.js";
 import type { Api } from "../../model/api.js";
-import { assembleApi } from "../../model/assemble.js";
+import { mergeApis } from "../../model/assemble.js";
 import { compareText } from "../../model/collections.js";
 import { compact } from "../../model/compact.js";
 import { sha256 } from "../../sha256.js";
@@ -98,16 +98,6 @@ export class CrdGroup {
     else latest = { group: this, reading };
     return reading;
   }
-}
-
-/** One API of several that share nothing but their borrowed types. */
-export function mergeApis(apis: Api[]): Api {
-  return assembleApi({
-    kubernetes: apis[0]?.kubernetes,
-    types: apis.flatMap(({ types }) => Object.values(types)),
-    kinds: apis.flatMap(({ kinds }) => kinds),
-    unserved: apis.flatMap(({ unserved }) => unserved),
-  });
 }
 
 export function mergeWithCrds(parts: ApiWithCrds[]): ApiWithCrds {
