@@ -12,6 +12,7 @@ import {
   searchFor,
   switchTo,
   targetText,
+  typeAnew,
   useSite,
 } from "./support";
 
@@ -57,6 +58,20 @@ describe("a kind's page", () => {
     expect(await page.evaluate(() => navigator.clipboard.readText())).toMatch(
       /^import { Deployment } from "@kindsmith\/pulumi-types\/v1.34\/apps\/v1";\n.*\}\);\n$/s,
     );
+  });
+
+  test("has an editor, which loads when it opens and knows every kind of its minor", async () => {
+    const page = await site.open(DEPLOYMENT);
+    const hasEditor = () =>
+      page.evaluate(() => performance.getEntries().some(({ name }) => /assets\/editor/.test(name)));
+    expect(await hasEditor()).toBe(false);
+    await page.getByRole("button", { name: "Try it" }).click();
+    await page.getByText("Valid in Kubernetes 1.34.").waitFor();
+    expect(await hasEditor()).toBe(true);
+    await typeAnew(page, "{apiVersion: v1, kind: ConfigMap, metadata: {name: a}, data: {a: 1}}");
+    await page.getByRole("link", { name: "data.a" }).click();
+    await site.arrives(page, "v1.34/core/v1/ConfigMap/#data.a", "ConfigMap");
+    expect(await targetText(page)).toMatch(/^data/);
   });
 
   test("leads to its class, whose types lead on", async () => {

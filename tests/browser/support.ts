@@ -109,3 +109,10 @@ export async function accessibilityFaults(page) {
     return scrollWidth > clientWidth ? [...faults, "scrolls sideways"] : faults;
   });
 }
+
+/** Replaces all that the open editor holds, as pasting does. */
+export async function typeAnew(page, text) {
+  await page.getByRole("textbox", { name: "Manifests" }).click();
+  await page.keyboard.press("Control+a");
+  await page.keyboard.insertText(text);
+}

@@ -1,6 +1,8 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { beforeAll, describe, expect, test } from "vitest";
+import { beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { writeFiles } from "../support/paths.js";
 import { mustRun } from "../support/run.js";
 import { checkLinks } from "./links";
@@ -12,6 +14,7 @@ import {
   searchFor,
   switchTo,
   targetText,
+  typeAnew,
   useSite,
 } from "./support";
 
@@ -75,6 +78,9 @@ const CONFIG = {
   site: {
     title: "Acme APIs",
     introduction: "README.md",
+    names: { platform: "Acme Platform" },
+    color: "#00a060",
+    footer: "Made at **Acme**.",
     links: [{ label: "Start", href: "/platform/latest/" }],
     docs: "docs",
     examples: "samples",
@@ -228,6 +234,59 @@ export function testThreeProjects(cwd, kindsmith) {
       expect(await (await fetch(new URL(href, site.url))).text()).toMatch(
         /^# Database.*\| `hosts`/s,
       );
+    });
+
+    test("has the project's name, colour and footer", async () => {
+      const page = await site.open(DATABASE);
+      await page.getByLabel("Version: Acme Platform v1.2.0").waitFor();
+      expect(await page.locator("footer").innerText()).toBe("Made at Acme.");
+      const colour = await page
+        .locator(".about a")
+        .first()
+        .evaluate((link) => getComputedStyle(link).color);
+      expect(colour).toMatch(/^oklch\(0\.48 [\d.]+ 15\d/);
+    });
+
+    test("judges what the reader types, completes it, and writes it in each language", async () => {
+      const page = await site.open(DATABASE);
+      const requests = [];
+      page.on("request", (request) => requests.push(`${request.method()} ${request.url()}`));
+      await page.getByRole("button", { name: "Try it" }).click();
+      await page.getByText("Valid in Acme Platform v1.2.0.").waitFor();
+      await page.keyboard.press("Control+End");
+      await page.keyboard.type("  eng");
+      await page.getByRole("option", { name: /^engine/ }).click();
+      await page.keyboard.type("my");
+      await page.getByRole("option", { name: "mysql" }).click();
+      await page.keyboard.insertText("\n  hosts: [localhost]");
+      const findings = page.getByRole("list", { name: "Findings" });
+      await findings.getByText("may not be localhost").waitFor();
+      expect(await accessibilityFaults(page)).toEqual([]);
+      await findings.getByRole("link", { name: "spec.hosts[0]" }).click();
+      expect(await targetText(page)).toContain("A host's name.");
+
+      await typeAnew(page, `${FILES["samples/database.yaml"]}  engine: mysql\n`);
+      await page.getByText("Valid in Acme Platform v1.2.0.").waitFor();
+      await page.getByRole("tab", { name: "Go" }).click();
+      await page.getByRole("tabpanel").getByText('"mysql"').waitFor();
+      await page.getByRole("tab", { name: "YAML" }).click();
+      expect(requests.filter((each) => !/^GET [^?]*\.(js|json)$/.test(each))).toEqual([]);
+      await switchTo(page, "v1.0.0");
+      await page.getByText("Not valid in Acme Platform v1.0.0: 1 error.").waitFor();
+    });
+
+    test("with --serve, shows the working tree as the next version, and follows it", async () => {
+      const child = spawn(kindsmith, ["site", "--serve", "--port", "0"], { cwd });
+      onTestFinished(() => void child.kill());
+      const ended = once(child, "exit").then(() => child.stderr.toArray());
+      const said = String(await Promise.race([once(child.stdout, "data"), ended]));
+      expect(said).toMatch(/^The site is at /);
+      const built = site.url;
+      site.url = /http:\S+/.exec(said)[0];
+      onTestFinished(() => void Object.assign(site, { url: built }));
+      const page = await site.open(DATABASE.replace("v1.2.0", "next"));
+      writeFiles(cwd, { "crds/database.json": crd("Database", { size, replicas: size }) });
+      await byId(page, "spec.replicas").getByText("added in next").waitFor();
     });
 
     test.each([DATABASE, "releases/acme-platform/2.0.0/"])("is accessible at /%s", async (path) => {

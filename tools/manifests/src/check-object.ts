@@ -27,8 +27,11 @@ export function checkObject(
   return kubernetes ? problems.concat(removedReferences(manifest, kind, kubernetes)) : problems;
 }
 
-/** Says what the API server would object to in a manifest of one of an API's kinds. */
-export type ApiValidator = (kind: Kind, manifest: unknown) => Problem[];
+/**
+ * Says what the API server would object to in a manifest of one of an API's kinds. With `old`,
+ * the object as the server has it, the manifest is an update.
+ */
+export type ApiValidator = (kind: Kind, manifest: unknown, old?: unknown) => Problem[];
 
 /** Makes a validator for an API, with no package generated. */
 export async function validatorOf(api: Api): Promise<ApiValidator> {
@@ -37,6 +40,7 @@ export async function validatorOf(api: Api): Promise<ApiValidator> {
   const { crd } = await import("@kindsmith/validate/crd");
   const validate = createValidator({ cel, re2, crd });
   const classOf = modelClasses(api);
-  return (kind, manifest) =>
-    checkObject(validate, { kind, model: () => classOf(kind.type) }, manifest, api);
+  const { kubernetes } = api;
+  return (kind, manifest, old) =>
+    checkObject(validate, { kind, model: () => classOf(kind.type) }, manifest, { kubernetes, old });
 }

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { ORIGIN } from "@kindsmith/core/config/site";
 import { counted } from "@kindsmith/core/counted";
 import { InputError } from "@kindsmith/core/input-error";
-import { buildSite, serveSite } from "@kindsmith/site/build/index";
+import { buildSite } from "@kindsmith/site/build/index";
 import type { SiteRequest } from "@kindsmith/site/build/request";
 import { type Command, choiceOf, minorIn, parseArguments } from "./command.js";
 import { printable, withProgress } from "./progress.js";
@@ -22,7 +22,7 @@ Options:
   --one-file          With markdown: one README.md, of each project's newest version
   --base PATH         The path at which it is hosted (default: KINDSMITH_SITE_BASE, or /)
   --url ORIGIN        The origin that hosts it, for the sitemap (default: KINDSMITH_SITE_URL)
-  --serve             Serve it on this machine after the build; --out is then optional
+  --serve             Serve it on this machine and follow your files; --out is then optional
   --port PORT         The port for --serve (default: PORT, or 3000)
   --name NAME         The npm name of the package that is generated from the APIs
   --target LIST       That package's targets; models and pulumi have reference pages
@@ -43,14 +43,15 @@ export const command: Command = {
     for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"] as const) {
       process.once(signal, () => process.exit(128 + constants.signals[signal]));
     }
-    const out = request.out ?? temporaryFolder();
+    const { out } = request;
     const lines = await withProgress(async (observer) => {
-      const { pages } = await buildSite({ ...request, out }, observer);
-      const url = port !== undefined && (await serveSite(out, port, observer));
-      return [
-        request.out && `Wrote ${counted(pages, "page")} to ${printable(out)}.`,
-        url && `The site is at ${url}`,
-      ];
+      const built = out && (await buildSite({ ...request, out }, observer));
+      const written = built && `Wrote ${counted(built.pages, "page")} to ${printable(out)}.`;
+      if (port === undefined) return [written];
+      // A preview has a version that was never released, so it is not what --out gets.
+      const { previewSite } = await import("@kindsmith/site/build/preview");
+      const url = await previewSite({ ...request, out: temporaryFolder() }, port, observer);
+      return [written, `The site is at ${url}`];
     });
     process.stdout.write(`${lines.filter(Boolean).join("\n")}\n`);
     return 0;

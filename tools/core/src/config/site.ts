@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import * as v from "valibot";
 import {
+  mapOf,
   matching,
   oneOrMore,
   optional,
@@ -37,6 +38,15 @@ function asWritten(folder: string) {
     tagline: optional("The heading of the home page, in place of the title.", word),
     introduction: optional("Markdown for the home page, or the name of a .md file.", word),
     logo: optional("An image for the navigation bar and the browser's tab.", path),
+    color: optional(
+      "The colour of links and buttons.",
+      matching(/^#[\da-fA-F]{6}$/, 'a colour such as "#0b6e4f"'),
+    ),
+    footer: optional("Markdown for the foot of each page.", word),
+    names: optional<Record<string, string>>(
+      "What to call each project, by the name in its address.",
+      mapOf(word, word),
+    ),
     url: optional("The origin that hosts the site.", matching(ORIGIN.pattern, ORIGIN.what)),
     links: optional("Links in the navigation bar.", oneOrMore(link)),
     docs: optional("A folder of Markdown pages.", path),

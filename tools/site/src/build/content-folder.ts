@@ -2,7 +2,7 @@ import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { ManualPage } from "../content/manual";
 import type { SiteContent } from "../content/site-content";
-import type { Link, LinkGroup, SiteInfo } from "../shared/pages";
+import type { Html, Link, LinkGroup, SiteInfo } from "../shared/pages";
 
 /** What the Docusaurus plugin, and the config of a whole site, read. */
 export interface ContentManifest {
@@ -15,6 +15,8 @@ export interface ContentManifest {
   title: string;
   tagline?: string;
   url?: string;
+  color?: string;
+  footer?: Html;
   /** Its path among the files. */
   logo?: string;
   links: (Link & { isFile: boolean })[];

@@ -3,10 +3,10 @@ import { once } from "node:events";
 import type { Observer } from "@kindsmith/core/sources/observer";
 import { type ContentManifest, readContent } from "./content-folder";
 import { ownFile } from "./own-files";
-import type { SiteInput } from "./request";
+import type { BuildInput } from "./request";
 
 export interface ContentJob {
-  input: SiteInput;
+  input: BuildInput;
   /** The path of the reference's home page. */
   base: string;
   /** A folder for this build alone. */

@@ -7,19 +7,26 @@ import { InputError } from "@kindsmith/core/input-error";
 import type { Observer } from "@kindsmith/core/sources/observer";
 import { ContentError, runContentStep } from "./content-step";
 import { checkOutputFolder, replaceSite } from "./output-folder";
-import type { SiteRequest, SiteResult } from "./request";
+import type { BuildInput, SiteRequest, SiteResult } from "./request";
 import { missingRequirements, SITE_NEEDS } from "./requirements";
 import { runDocusaurus } from "./run-docusaurus";
 
-export { serveSite } from "./serve";
-
-/** Builds a site. The output folder changes only after all of it has been built. */
-export async function buildSite(request: SiteRequest, observer: Observer): Promise<SiteResult> {
+/** The base path with a slash at each end. */
+export function basePathOf(request: SiteRequest): string {
   const base = `/${request.base ?? ""}/`.replace(/\/+/g, "/");
   if (!/^(\/[\w~-][\w.~-]*)*\/$/.test(base)) {
     const cause = `the base path ${request.base} must be a path such as /reference/, with no host`;
     throw new InputError(cause);
   }
+  return base;
+}
+
+/** Builds a site. The output folder changes only after all of it has been built. */
+export async function buildSite(
+  request: SiteRequest & BuildInput,
+  observer: Observer,
+): Promise<SiteResult> {
+  const base = basePathOf(request);
   checkOutputFolder(request.out);
 
   const work = realpathSync(mkdtempSync(join(tmpdir(), "kindsmith-site-")));

@@ -4,7 +4,7 @@ import { loadConfig } from "@kindsmith/core/config/load";
 import type { SiteSettings } from "@kindsmith/core/config/site";
 import { InputError } from "@kindsmith/core/input-error";
 import type { Observer } from "@kindsmith/core/sources/observer";
-import { loadProjects } from "@kindsmith/targets/generate/projects";
+import { loadProjects, type Project } from "@kindsmith/targets/generate/projects";
 import {
   type Manifest,
   readManifests,
@@ -13,8 +13,9 @@ import {
 } from "../content/examples/manifests";
 import { PackageHistories, type PackageHistory } from "../content/releases/package-history";
 import type { Edition, Series } from "../content/site";
-import type { SiteInput } from "./request";
-import { loadSeries } from "./series";
+import { localPathsOf, withNextVersions } from "./next-version";
+import type { BuildInput } from "./request";
+import { loadSeries, type SeriesContext } from "./series";
 
 /** All that a site is made from, in either format. */
 export interface LoadedSite {
@@ -31,14 +32,24 @@ export interface LoadedSite {
   examples: Manifest[];
   /** The projects' packages that exist, and the others that the settings name. */
   packages: PackageHistory[];
+  /** For a preview, the files and folders to watch. */
+  inputs: string[];
+}
+
+/** What a preview keeps from one load to the next, until the config changes. */
+export interface Memory {
+  projects?: Project[];
+  histories?: PackageHistories;
+  apis?: SeriesContext["apis"];
 }
 
 /** @param work where the editions' packages are generated, if TypeDoc is to read them */
 export async function loadSite(
-  input: SiteInput,
+  input: BuildInput,
   base: string,
   work: string,
   observer: Observer,
+  memory: Memory = {},
 ): Promise<LoadedSite> {
   const { sources = [], name, targets } = input;
   const nearest = loadConfig(input.config);
@@ -66,16 +77,26 @@ export async function loadSite(
     kubernetes: input.kubernetes ?? nearest?.kubernetes,
   };
   const root = config ? dirname(config.file) : process.cwd();
-  const histories = new PackageHistories(observer);
   // `generate` warns of what a server would refuse in a CRD, and old releases cannot be mended.
-  const projects = await loadProjects({ sources, ...options, ...observer, checkCrds: false });
-  const all = await loadSeries(projects, {
-    config: options,
-    root,
-    base,
-    work,
-    histories,
-  });
+  const loading = { sources, ...options, ...observer, checkCrds: false };
+  memory.projects ??= await loadProjects(loading);
+  memory.histories ??= new PackageHistories(observer);
+  const { histories, apis } = memory;
+  const projects = input.preview
+    ? await withNextVersions(memory.projects, loading, root)
+    : memory.projects;
+  const { names = {} } = settings;
+  for (const name of Object.keys(names).filter(
+    (each) => !projects.some(({ name }) => name === each),
+  )) {
+    const known = projects.map(({ name }) => name).join(", ");
+    throw new InputError(
+      `"names" has ${name}, and the projects are ${known}`,
+      config && { file: config.file },
+    );
+  }
+  const context = { config: options, root, base, work, names, histories, apis };
+  const all = await loadSeries(projects, context);
   for (const folder of packages) await histories.of(folder);
   const manifests = examples ? readManifests(examples) : [];
   for (const { editions } of all)
@@ -88,6 +109,7 @@ export async function loadSite(
   const title =
     settings.title ?? (all.length === 1 ? `${all[0]?.title} reference` : "API reference");
   const configFile = config?.file ?? join(root, "kindsmith.config.json");
+  const own = [configFile, logo, introductionFile, examples, docs, docs && join(root, "README.md")];
   return {
     root,
     configFile,
@@ -97,5 +119,8 @@ export async function loadSite(
     all,
     examples: manifests,
     packages: histories.all,
+    inputs: input.preview
+      ? [...own.flatMap((path) => path ?? []), ...localPathsOf(loading, root)]
+      : [],
   };
 }

@@ -13,6 +13,12 @@ export interface SiteInput {
   url?: string;
 }
 
+/** What the site builder's own steps pass on. */
+export interface BuildInput extends SiteInput {
+  /** Whether the site is for `--serve`, with the working tree as a version. */
+  preview?: boolean;
+}
+
 export interface SiteRequest extends SiteInput {
   /** An empty folder, or one that holds an earlier site. */
   out: string;

@@ -4,12 +4,20 @@ import type { Config } from "@kindsmith/core/config/config";
 import { InputError } from "@kindsmith/core/input-error";
 import type { Api } from "@kindsmith/core/model/api";
 import { validatorOf } from "@kindsmith/manifests/library";
-import type { Project } from "@kindsmith/targets/generate/projects";
+import type { Project, ProjectRelease } from "@kindsmith/targets/generate/projects";
 import { crdFactsOf } from "../content/kinds/crd-facts";
 import type { PackageHistories } from "../content/releases/package-history";
 import { type ProjectPackage, packageNote } from "../content/releases/package-note";
-import { type Edition, type PackageDocs, REFERENCE_TARGETS, type Series } from "../content/site";
+import {
+  type Edition,
+  isLarge,
+  type PackageDocs,
+  REFERENCE_TARGETS,
+  type Series,
+} from "../content/site";
 import { KUBERNETES, segmentOf } from "../shared/addresses";
+import { EXAMPLE_WIDTH } from "../shared/editing";
+import { NEXT } from "./next-version";
 import { packageFolder } from "./requirements";
 
 /** The first segments of the site's own routes. */
@@ -18,18 +26,19 @@ const RESERVED_NAMES = ["api", "assets", "compare", "manual", "releases"];
 /** The version of a project whose sources have no releases, such as a folder of CRDs. */
 const CURRENT = "current";
 
-/** What fits beside the field tree. */
-const EXAMPLE_WIDTH = 45;
-
 const UNNAMED = "kubernetes-apis";
 
-interface SeriesContext {
-  config: Partial<Pick<Config, "file" | "name" | "out" | "sources">>;
+export interface SeriesContext {
+  config: Partial<Pick<Config, "file" | "name" | "out" | "sources" | "options" | "packages">>;
   /** Where the user's installed packages are looked for. */
   root: string;
   base: string;
   work: string;
+  /** The projects' titles, where the settings give them. */
+  names: Record<string, string>;
   histories: PackageHistories;
+  /** Keeps the releases that cannot change. */
+  apis?: Map<ProjectRelease, Pick<Edition, "api" | "crds">>;
 }
 
 /** Reads every release of each project. */
@@ -64,11 +73,15 @@ async function seriesOf(project: Project, context: SeriesContext): Promise<Serie
   const { name, embedded, credits } = project;
   const { root, base, work } = context;
   const apis: Pick<Edition, "api" | "crds">[] = [];
+  const hasFixedReleases = embedded || project.releases.at(-1)?.version === NEXT;
   for (const release of project.releases) {
-    const { api, crds } = await release.loadWithCrds();
-    apis.push({ api, crds: crdFactsOf(api, crds) });
+    const loaded = context.apis?.get(release) ?? (await load(release));
+    if (hasFixedReleases && release.version !== NEXT) context.apis?.set(release, loaded);
+    apis.push(loaded);
   }
-  const title = embedded ? "Kubernetes" : titleOf(name, apis.at(-1)?.api as Api);
+  const given = Object.entries(context.names).find(([each]) => each === name)?.[1];
+  const title = given ?? (embedded ? "Kubernetes" : titleOf(name, apis.at(-1)?.api as Api));
+  const isReferenced = !apis.some(({ api }) => isLarge(api));
   const versions = project.releases.map(({ version = CURRENT }) => version);
   const packages = await packagesOf(project, context);
   const noteOf = (each: ProjectPackage, version: string) =>
@@ -85,7 +98,7 @@ async function seriesOf(project: Project, context: SeriesContext): Promise<Serie
     const out = join(work, name, segmentOf(version));
     const [models, pulumi] = REFERENCE_TARGETS.map((target): PackageDocs | undefined => {
       const own = packages.find((each) => each.target === target);
-      if (!own) return undefined;
+      if (!own || !isReferenced) return undefined;
       const root = own.installed ?? join(out, target);
       const generate = (standalone: boolean) =>
         release.generate({ out, targets: [target], name: own.name, standalone });
@@ -101,21 +114,27 @@ async function seriesOf(project: Project, context: SeriesContext): Promise<Serie
     });
     const { api, crds } = apis[index] as Edition;
     const writers = languages.map(({ own, write }) => {
-      return { own, write, note: hasReference(own) ? undefined : noteOf(own, version) };
+      return {
+        own,
+        write,
+        note: isReferenced && hasReference(own) ? undefined : noteOf(own, version),
+      };
     });
     editions.push({
       version,
       title: release.version ? `${title} ${version}` : title,
       href,
       api,
+      prefix: subpath,
+      packages: languages.map(({ own }) => examplePackage(own, project, context)),
       validate: await validatorOf(api),
       models,
       pulumi,
       languageNotes: writers.flatMap(({ note }) => note ?? []),
       programsOf: (kind, manifest) =>
-        writers.flatMap(({ own: { name, target, history }, write, note }) => {
+        writers.flatMap(({ own, write, note }) => {
+          const { target, name, version } = examplePackage(own, project, context);
           const object = { name, edition: { prefix: subpath, api }, kind, manifest };
-          const version = history?.releases[0]?.version ?? "0.0.0";
           const program = write([{ ...object, version }], EXAMPLE_WIDTH);
           return program ? { ...program, target, note } : [];
         }),
@@ -135,6 +154,22 @@ async function seriesOf(project: Project, context: SeriesContext): Promise<Serie
     ),
     editions,
   };
+}
+
+async function load(release: ProjectRelease) {
+  const { api, crds } = await release.loadWithCrds();
+  return { api, crds: crdFactsOf(api, crds) };
+}
+
+function examplePackage(own: ProjectPackage, { packageName }: Project, { config }: SeriesContext) {
+  const { target, name, history } = own;
+  const entry = config.packages?.find((each) => each.name === packageName);
+  // The site is public, so it gets only the options that name the package in its language.
+  const options = Object.entries({ ...config.options, ...entry?.options }).filter(([option]) =>
+    /^(go-module|\w+-package)$/.test(option),
+  );
+  const version = history?.releases[0]?.version ?? "0.0.0";
+  return { target, name, version, options: Object.fromEntries(options) };
 }
 
 const hasReference = ({ target }: { target: string }) =>

@@ -1,7 +1,7 @@
 /// <reference path="./untyped.d.ts" />
 import { once } from "node:events";
 import { createReadStream } from "node:fs";
-import { createServer } from "node:http";
+import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
 import { join } from "node:path";
 import { InputError } from "@kindsmith/core/input-error";
@@ -12,14 +12,24 @@ import { readMarker } from "./output-folder";
 
 const HOST = "127.0.0.1";
 
-/** Serves a built site on loopback, compressed as a static host would, and gives its address. */
-export async function serveSite(folder: string, port: number, observer: Observer): Promise<string> {
+/**
+ * Serves a built site on loopback, compressed as a static host would, and gives its address.
+ *
+ * @param answer may take a request first, and then says so
+ */
+export async function serveSite(
+  folder: string,
+  port: number,
+  observer: Observer,
+  answer?: (request: IncomingMessage, response: ServerResponse) => boolean,
+): Promise<string> {
   const base = readMarker(folder)?.base;
   if (!base) throw new InputError(`${folder} holds no built site`);
   const compress = compression();
   const files = serveStatic(folder);
   const server = createServer((request, response) =>
     compress(request, response, () => {
+      if (answer?.(request, response)) return;
       const { url = "/" } = request;
       const notFound = () => {
         response.writeHead(404, { "content-type": "text/html; charset=utf-8" });

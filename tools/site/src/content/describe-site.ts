@@ -15,6 +15,7 @@ import { writeLibraryReference } from "./reference/write-reference";
 import { addReleasePages } from "./releases/release-pages";
 import type { Edition, PackageDocs, Series } from "./site";
 import { SiteContent } from "./site-content";
+import { MarkdownDocument } from "./text/markdown";
 import { writeEdition } from "./write-edition";
 import { DEAD, type Lead, WrittenLinks } from "./written-links";
 
@@ -64,11 +65,16 @@ export function describeSite(site: LoadedSite, { symbols, libraries }: Reference
   const links = (whole ? (settings.links ?? []) : []).map(({ label, href }): Link => {
     return { label, href: written.address(href, site.configFile, leads.from(base)) ?? base };
   });
+  const foot = whole &&
+    settings.footer && { text: settings.footer, file: site.configFile, isSetting: true };
+  const footer = foot
+    ? new MarkdownDocument(written.rewrite(foot, leads.from(base))).render()
+    : undefined;
   written.check();
 
   const library = libraries.find((each) => symbols.module(each, ""))?.href;
   const info: SiteInfo = { base, apis: all.map(apiInfo), library };
-  return { content, info, manual, links };
+  return { content, info, manual, links, footer };
 }
 
 /** Docusaurus takes an address for a route, or for a file to bundle, unless it has this scheme. */

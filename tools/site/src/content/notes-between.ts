@@ -1,14 +1,16 @@
+import type { Api } from "@kindsmith/core/model/api";
 import type { Change } from "@kindsmith/release/diff/change";
 import { diffApis } from "@kindsmith/release/diff/diff-apis";
 import { changeNotes, type Notes } from "@kindsmith/release/diff/notes";
-import { type Edition, perEdition } from "./site";
+import type { Edition } from "./site";
 
-const notesByOrigin = perEdition(() => new Map<Edition, Notes>());
+/** By the later API and then the earlier, which outlast their editions in a preview. */
+const notes = new WeakMap<Api, WeakMap<Api, Notes>>();
 
 /** What changed between two versions. Several pages ask, and it is worked out once. */
-export function notesBetween(from: Edition, to: Edition): Notes {
-  const known = notesByOrigin(to);
-  if (!known.has(from)) known.set(from, changeNotes(diffApis(from.api, to.api)));
+export function notesBetween({ api: from }: Edition, { api: to }: Edition): Notes {
+  const known = notes.get(to) ?? new WeakMap<Api, Notes>();
+  if (!known.has(from)) notes.set(to, known.set(from, changeNotes(diffApis(from, to))));
   return known.get(from) as Notes;
 }
 

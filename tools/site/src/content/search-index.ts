@@ -1,4 +1,4 @@
-import type { Field, TypeDef } from "@kindsmith/core/model/api";
+import type { Api, Field, Kind, TypeDef, TypeId } from "@kindsmith/core/model/api";
 import { apiVersionOf, leafOf, reachableFrom, typeOf } from "@kindsmith/core/model/query";
 import { anchorOf } from "../shared/addresses";
 import type { IndexedField, SearchIndex } from "../shared/pages";
@@ -6,7 +6,7 @@ import { kindsByDemand } from "./kinds/catalog";
 import { holdersOf } from "./kinds/places";
 import { gatesOf } from "./kinds/server-view";
 import { aliasesOf } from "./kinds/short-names";
-import { type Edition, kindHref } from "./site";
+import { type Edition, isLarge, kindHref } from "./site";
 
 export function searchIndex(
   editions: Edition[],
@@ -16,8 +16,12 @@ export function searchIndex(
 ): SearchIndex {
   const { api } = edition;
   const kinds = kindsByDemand(edition);
+  const brief = isLarge(api) || undefined;
   const roots = kinds.map((kind) => kind.type);
-  const ids = [...reachableFrom(api, roots)];
+  const fields = brief
+    ? firstOfEachName(api, kinds)
+    : new Map([...reachableFrom(api, roots)].map((id) => [id, typeOf(api, id).fields]));
+  const ids = [...fields.keys()];
   const indexes = new Map(ids.map((id, index) => [id, index]));
   const texts = new Map<string, number>();
   const textOf = (description = "") => {
@@ -31,13 +35,14 @@ export function searchIndex(
   const indexed = (type: TypeDef, field: Field): IndexedField => {
     const leaf = leafOf(field.shape);
     const inner = leaf.type === "ref" ? (indexes.get(leaf.id) as number) : -1;
-    const text = textOf(wordsFor(field));
+    const text = brief ? -1 : textOf(wordsFor(field));
     const isSeldomWanted = field.deprecated || gatesOf(edition, type, field).length > 0;
     const traits = (isSeldomWanted ? "s" : "") + (field.shape.type === "map" ? "m" : "");
     return traits ? [field.name, inner, text, traits] : [field.name, inner, text];
   };
   return {
     version: 2,
+    brief,
     kinds: kinds.map((kind) => ({
       kind: kind.kind,
       aliases: aliasesOf(edition, kind),
@@ -46,7 +51,7 @@ export function searchIndex(
       type: indexes.get(kind.type) as number,
       text: textOf(typeOf(api, kind.type).description),
     })),
-    types: ids.map((id) => typeOf(api, id)).map((t) => t.fields.map((field) => indexed(t, field))),
+    types: [...fields].map(([id, own]) => own.map((field) => indexed(typeOf(api, id), field))),
     elsewhere: [...fieldsElsewhere(editions, edition)].map(({ field, ...place }) => ({
       ...place,
       text: textOf(wordsFor(field)),
@@ -55,6 +60,28 @@ export function searchIndex(
     modules,
     articles,
   };
+}
+
+/** By type, the fields that are the shallowest of their name in a kind. `metadata` is left out. */
+function firstOfEachName(api: Api, kinds: readonly Kind[]): Map<TypeId, Field[]> {
+  const fields = new Map<TypeId, Field[]>();
+  const namesByKind = new Map<string, Set<string>>();
+  for (const { group, kind, type } of kinds) {
+    const seen = namesByKind.get(`${group} ${kind}`) ?? new Set(["apiVersion", "kind", "metadata"]);
+    namesByKind.set(`${group} ${kind}`, seen);
+    const queue = [type];
+    for (const id of queue) {
+      if (fields.has(id)) continue;
+      const own = typeOf(api, id).fields.filter(({ name }) => !seen.has(name));
+      fields.set(id, own);
+      for (const { name, shape } of own) {
+        const leaf = leafOf(shape);
+        seen.add(name);
+        if (leaf.type === "ref") queue.push(leaf.id);
+      }
+    }
+  }
+  return fields;
 }
 
 /** A map of quantities is asked for by its keys, which no schema lists. */

@@ -2,12 +2,15 @@ import type { Api, Json, Kind } from "@kindsmith/core/model/api";
 import type { ApiValidator } from "@kindsmith/manifests/library";
 import type { Project } from "@kindsmith/targets/generate/projects";
 import type { Example } from "@kindsmith/targets/kit/example";
+import type { ExamplePackage } from "../shared/editing";
 import type { PackageNote } from "../shared/pages";
 import type { CrdFacts } from "./kinds/crd-facts";
 import type { ProjectPackage } from "./releases/package-note";
 
 /** The targets whose packages have reference pages. */
 export const REFERENCE_TARGETS = ["models", "pulumi"] as const;
+
+const MAX_TYPES = 20_000;
 
 /** A package, or the part of one that holds an edition. */
 export interface PackageDocs {
@@ -31,6 +34,9 @@ export interface Edition {
   title: string;
   href: string;
   api: Api;
+  /** Its subpath in its packages, such as `v1.34`. */
+  prefix: string;
+  packages: ExamplePackage[];
   validate: ApiValidator;
   /** Each is absent if the project does not have that target. */
   models?: PackageDocs;
@@ -63,6 +69,11 @@ export interface Series {
   notes: PackageNote[];
   /** Oldest first. */
   editions: Edition[];
+}
+
+/** Whether an API is too large for TypeDoc, and for a search through all its descriptions. */
+export function isLarge({ types }: Api): boolean {
+  return Object.keys(types).length > MAX_TYPES;
 }
 
 /** An edition's packages that have reference pages. */

@@ -1,4 +1,12 @@
-import { comparisonHref, featuredKindHref, isCompared, searchIndexHref } from "../shared/addresses";
+import { groupBy } from "@kindsmith/core/model/collections";
+import { typeOf } from "@kindsmith/core/model/query";
+import {
+  comparisonHref,
+  featuredKindHref,
+  isCompared,
+  schemaHref,
+  searchIndexHref,
+} from "../shared/addresses";
 import type { LinkGroup, SearchIndex } from "../shared/pages";
 import { comparison } from "./comparison";
 import { featuredIn } from "./home";
@@ -6,6 +14,7 @@ import { catalogOf, documentedKinds, groupTitle } from "./kinds/catalog";
 import { type KindContext, kindPage } from "./kinds/kind-page";
 import { byPurpose } from "./kinds/purposes";
 import { writeEditionReference } from "./reference/write-reference";
+import { schemaFile } from "./schema-file";
 import { searchIndex } from "./search-index";
 import { kindHref, notesOf, type PackageDocs, referencesOf } from "./site";
 import type { SiteContent } from "./site-content";
@@ -36,6 +45,12 @@ export function writeEdition(context: EditionContext, site: SiteContent): void {
   for (const kind of documentedKinds(edition)) {
     const sidebar = sidebars.get(groupTitle(kind)) as LinkGroup[];
     site.page("kind", kindHref(edition, kind.type), () => kindPage(context, kind), sidebar);
+  }
+  for (const [module, kinds] of groupBy(
+    edition.api.kinds,
+    ({ type }) => typeOf(edition.api, type).module,
+  )) {
+    site.file(schemaHref(edition.href, module), () => schemaFile(edition, kinds));
   }
   writeEditionReference(context, site);
   site.json(featuredKindHref(edition.href), () => featuredIn(context) ?? null);

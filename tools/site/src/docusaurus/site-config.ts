@@ -17,10 +17,20 @@ const CODE_COLOURS = {
   }).map(([colour, types]) => ({ types, style: { color: `var(--ks-${colour})` } })),
 };
 
+/** The user's colour, made dark enough to read on a light page and light enough on a dark one. */
+function styleOf(color: string): string {
+  const theme = (selector: string, lightness: string, share: number) => `html:root:root${selector} {
+  --ifm-color-primary: oklch(from ${color} ${lightness} c h);
+  --ks-accent-soft: color-mix(in srgb, var(--ifm-color-primary) ${share}%, var(--ks-page));
+}`;
+  const themes = theme("", "min(l, 0.48)", 9) + theme("[data-theme=dark]", "max(l, 0.8)", 16);
+  return `@supports (color: oklch(from red l c h)) { ${themes} }`;
+}
+
 /** The Docusaurus config of a site that the command builds, from the content in `work`. */
 export default function siteConfig(work: string): Config {
   const content = readContent(work);
-  const { site, title, tagline, url, logo, links, manual } = content;
+  const { site, title, tagline, url, logo, links, manual, color, footer } = content;
   const pages = new Map(manual.map((page) => [join(work, "manual", page.path), page]));
   const docs = manual.length > 0 && { path: "manual", routeBasePath: "manual", breadcrumbs: false };
   return {
@@ -36,7 +46,10 @@ export default function siteConfig(work: string): Config {
     // A field's anchor exists only once the tree has opened it.
     onBrokenAnchors: "ignore",
     favicon: logo,
-    headTags: logo ? [] : [{ tagName: "link", attributes: { rel: "icon", href: "data:," } }],
+    headTags: [
+      ...(logo ? [] : [{ tagName: "link", attributes: { rel: "icon", href: "data:," } }]),
+      ...(color ? [{ tagName: "style", attributes: {}, innerHTML: styleOf(color) }] : []),
+    ],
     staticDirectories: [],
     markdown: {
       // `.md` is CommonMark, as on GitHub, and `.mdx` is MDX.
@@ -85,7 +98,7 @@ export default function siteConfig(work: string): Config {
           { type: NAVBAR_ITEMS.search, position: "right" },
         ],
       },
-      footer: { copyright: "Built with kindsmith" },
+      footer: { copyright: footer ?? "Built with kindsmith" },
     },
     future: {
       v4: { removeLegacyPostBuildHeadAttribute: true },

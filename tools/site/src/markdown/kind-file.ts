@@ -66,13 +66,14 @@ export class KindFile {
         ...(columns.length > 0 ? [`- Columns: ${columns.join(", ")}`] : []),
       ].join("\n"),
       ...(this.hasExample ? [`${marks} Example`, ...this.example(examples)] : []),
-      ...[...this.anchors.keys()].flatMap(({ node, path, lead = "" }) => [
+      ...[...this.anchors.keys()].flatMap(({ node, path, lead = "", alsoAt }) => [
         `${marks} ${path ? code(path) : "Fields"}`,
+        alsoAt.length > 0 ? `Also at ${alsoAt.map(code).join(", ")}.` : "",
         lead,
         factsOf(node),
         table(
           ["Field", "Type", "Description"],
-          node.fields.map((field) => this.row(field)),
+          node.fields.map((field) => this.row(field, !path)),
         ),
       ]),
       rules.length > 0 ? `${marks} Rules` : "",
@@ -87,8 +88,12 @@ export class KindFile {
     return [codeBlock(yaml, "yaml"), problems[0] ? escaped(caveat) : ""];
   }
 
-  private row(field: TreeField): string[] {
+  private row(field: TreeField, isTop: boolean): string[] {
     const { name, type, values, meanings, holds, itemDescription, history = [] } = field;
+    // Every kind describes these two in the same many words.
+    if (isTop && /^(apiVersion|kind)$/.test(name) && values?.length === 1) {
+      return [code(name), code(type), code(values[0] as string)];
+    }
     const section = this.sections.get(field.node ?? -1);
     const marks = [
       field.required && "required",

@@ -6,22 +6,25 @@ export interface Section {
   path: string;
   /** What the list or the map that holds it says of each. */
   lead?: string;
+  /** The other fields that have the same type. */
+  alsoAt: string[];
 }
 
 /** A kind's types of object, each once and in the order of a manifest, by their nodes. */
 export function sectionsOf(nodes: TreeNode[]): Map<number, Section> {
   const twin = firstTwins(nodes);
   const sections = new Map<number, Section & { parent?: number }>([
-    [0, { node: nodes[0] as TreeNode, path: "" }],
+    [0, { node: nodes[0] as TreeNode, path: "", alsoAt: [] }],
   ]);
   for (const [parent, { node, path }] of sections) {
     for (const { name, node: index, holds, itemDescription: lead } of node.fields) {
       // Every kind has the same metadata, which is longer than most kinds.
-      if (index === undefined || sections.has(twin(index)) || (!path && name === "metadata"))
-        continue;
-      const step = name + (holds === "item" ? "[]" : holds ? ".*" : "");
+      if (index === undefined || (!path && name === "metadata")) continue;
+      const step = (path && `${path}.`) + name + (holds === "item" ? "[]" : holds ? ".*" : "");
       const own = nodes[twin(index)] as TreeNode;
-      sections.set(twin(index), { node: own, path: path ? `${path}.${step}` : step, lead, parent });
+      const known = sections.get(twin(index));
+      if (known) known.alsoAt.push(step);
+      else sections.set(twin(index), { node: own, path: step, lead, parent, alsoAt: [] });
     }
   }
 

@@ -103,7 +103,7 @@ function fieldPlace(kind: string, context: string, names: string[], href: string
 }
 
 /** Fields with the same name and description are one subject, as CRDs have no shared types. */
-function fieldsOf({ kinds, types, texts }: SearchIndex): Subject[] {
+function fieldsOf({ kinds, types, texts, brief }: SearchIndex): Subject[] {
   const subjects = new Map<string, Subject>();
   for (const [rank, { kind, apiVersion, href, type: root }] of kinds.entries()) {
     const context = `${kind} ${apiVersion}`;
@@ -116,7 +116,7 @@ function fieldsOf({ kinds, types, texts }: SearchIndex): Subject[] {
       for (const [name, type, text, traits] of types[holder] ?? []) {
         const names = [...above, name];
         const cost = inherited + (traits?.includes("s") ? COST.seldomWanted : 0);
-        const key = text < 0 ? `in ${holder} ${name}` : `${text} ${name}`;
+        const key = text < 0 && !brief ? `in ${holder} ${name}` : `${text} ${name}`;
         const subject = subjects.get(key) ?? {
           sort: "field",
           name,

@@ -40,6 +40,21 @@ export function searchIndexHref(editionHref: string): string {
   return `${editionHref}search.json`;
 }
 
+/** The editor's schemas for one group version, such as `apps/v1`. */
+export function schemaHref(editionHref: string, module: string): string {
+  return `${editionHref}${module}/schema.json`;
+}
+
+/** Where `--serve` says what has changed. With a page's address as its query, it gives that page. */
+export function previewHref(base: string): string {
+  return `${base}preview.json`;
+}
+
+/** The folder of the editor's code. */
+export function editorHref(base: string): string {
+  return `${base}assets/editor/`;
+}
+
 export function featuredKindHref(editionHref: string): string {
   return `${editionHref}featured.json`;
 }

@@ -12,3 +12,7 @@ export function loadJson<T>(href: string): Promise<T> {
   request.catch(() => requests.delete(href));
   return request as Promise<T>;
 }
+
+export function forgetJson(): void {
+  requests.clear();
+}

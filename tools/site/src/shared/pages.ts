@@ -36,6 +36,8 @@ export interface SiteInfo {
   base: string;
   /** The reader starts in the first. */
   apis: ApiInfo[];
+  /** Whether `--serve` built it, so that its pages follow the user's files. */
+  preview?: boolean;
   /** The first page of the hand-written packages' reference, if the site has any. */
   library?: string;
 }
@@ -150,6 +152,8 @@ export interface ExampleTab {
 }
 
 export interface Example {
+  yaml: string;
+  /** The first is that YAML. */
   tabs: ExampleTab[];
   /** What the validator still asks for, when no valid example could be made. */
   problems: string[];
@@ -298,6 +302,8 @@ export type IndexedField = [name: string, type: number, text: number, traits?: s
 /** What the search of one edition knows. Field paths are walked from `types`. */
 export interface SearchIndex {
   version: 2;
+  /** Set if it has each name once for a kind, and no field's description. */
+  brief?: true;
   /** The most wanted first. */
   kinds: {
     kind: string;

@@ -1,21 +1,27 @@
 import { usePluginData } from "@docusaurus/useGlobalData";
 import useIsBrowser from "@docusaurus/useIsBrowser";
 import { createContext, useEffect, useMemo } from "react";
+import { previewHref } from "../shared/addresses";
 import { PLUGIN_NAME } from "../shared/names";
 import type { ApiInfo, EditionInfo, LinkGroup, PageBase, SiteInfo } from "../shared/pages";
+import { usePreviewRevision } from "./preview";
+import { useJson } from "./use-json";
 
 /** What Docusaurus hands to a page's component: its data, as JSON. */
 export interface RouteProps {
   /** The data of this page and its neighbours. */
   pack: string[];
-  route: { entry: number };
+  route: { entry: number; path: string };
   sidebar: string;
 }
 
 export function usePage<Page>({ pack, route, sidebar }: RouteProps) {
   const page = pack[route.entry] as string;
+  const built = useMemo(() => JSON.parse(page) as Page, [page]);
+  const live = `${previewHref(useSite().base)}?${encodeURIComponent(route.path)}`;
+  const { data } = useJson<Page | null>(usePreviewRevision() > 0 ? live : undefined);
   return {
-    page: useMemo(() => JSON.parse(page) as Page, [page]),
+    page: data ?? built,
     sidebar: useMemo(() => JSON.parse(sidebar) as LinkGroup[], [sidebar]),
   };
 }
@@ -36,6 +42,8 @@ export interface Chosen {
 export function useEdition({ edition: own, project }: Partial<PageBase> = {}): Chosen {
   const { apis } = useSite();
   const last = useLastEdition();
+  // Every page has the version switcher, so this also keeps a preview of the manual up to date.
+  usePreviewRevision();
   const candidates = apis.filter(({ name }) => project === undefined || name === project);
   const has = (api: ApiInfo) => api.editions.find(({ href }) => href === (own ?? last));
   const api = candidates.find(has) ?? (candidates[0] as ApiInfo);

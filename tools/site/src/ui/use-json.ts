@@ -1,9 +1,11 @@
 import { useEffect, useState } from "react";
 import { loadJson } from "../shared/load-json";
+import { usePreviewRevision } from "./preview";
 
 /** One of the site's data files, fetched once. Neither member is set while it loads. */
 export function useJson<T>(href: string | undefined): { data?: T; failed?: boolean } {
   const [result, setResult] = useState<{ href?: string; data?: T; failed?: boolean }>({});
+  const revision = usePreviewRevision();
   useEffect(() => {
     if (!href) return;
     let current = true;
@@ -14,6 +16,6 @@ export function useJson<T>(href: string | undefined): { data?: T; failed?: boole
     return () => {
       current = false;
     };
-  }, [href]);
+  }, [href, revision]);
   return result.href === href ? result : {};
 }

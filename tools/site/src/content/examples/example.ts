@@ -31,6 +31,7 @@ export function exampleSource(
 
 export function renderExample({ yaml, programs, problems }: ExampleSource): Example {
   return {
+    yaml,
     tabs: [
       // The copy button puts the last line break back.
       { label: "YAML", code: codeBlock(highlight(yaml.replace(/\n$/, ""), "yaml")) },

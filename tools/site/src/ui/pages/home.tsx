@@ -38,7 +38,14 @@ export default function Home(props: RouteProps) {
               subject={featured.kind}
               href={featured.href}
             />
-            {featured.example && <ExampleTabs example={featured.example} />}
+            {featured.example && (
+              <ExampleTabs
+                key={href}
+                example={featured.example}
+                kind={featured.kind}
+                edition={href}
+              />
+            )}
           </section>
         )}
         {apis.length === 1 && <Projects apis={apis} />}

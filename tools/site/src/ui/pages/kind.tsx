@@ -51,7 +51,14 @@ export default function Kind(props: RouteProps) {
           <KindTables page={page} />
         </section>
         <section className="kind-side" id="page:example" aria-label="Example and links">
-          {example && <ExampleTabs example={example} />}
+          {example && (
+            <ExampleTabs
+              key={apiVersion + kind + page.edition}
+              example={example}
+              kind={kind}
+              edition={page.edition as string}
+            />
+          )}
           <dl className="about">
             {otherVersions.length > 0 && (
               <div>
