@@ -34,6 +34,15 @@ describeWithCorpus("the diff of real projects", () => {
     expect(text).toContain("Removed; use `gateway.networking.k8s.io/v1beta1`.");
   });
 
+  test("Gateway API's looser rules and patterns break no one", async () => {
+    const { changes } = await between("gateway-api", "v1.0.0", "v1.6.1");
+    const conditions = changes.filter(({ change }) =>
+      /^(rule|pattern)-(added|changed)/.test(change),
+    );
+    expect(conditions.filter(({ breaking }) => !breaking).length).toBeGreaterThan(10);
+    expect(conditions.filter(({ breaking, example }) => breaking && !example)).toEqual([]);
+  });
+
   test("each project's CRDs equal themselves in the opposite order", async () => {
     for (const project of readdirSync(join(corpus, "crds"))) {
       const folder = join(corpus, "crds", project);

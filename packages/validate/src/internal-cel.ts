@@ -6,7 +6,8 @@
  * @internal
  */
 
-export { type Expression, partsOf } from "./cel/expression.js";
+export { type Call, CompileError, type Expression, type Macro, partsOf } from "./cel/expression.js";
 export { celNamesOf } from "./cel/field-names.js";
 export { parse } from "./cel/parse.js";
+export { nanosOf } from "./cel/time.js";
 export { tokensOf } from "./cel/tokens.js";

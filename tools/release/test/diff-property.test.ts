@@ -9,6 +9,13 @@ import { expect, test } from "vitest";
 import { apiOf } from "../../../tests/support/apis.js";
 import { widget } from "../../../tests/support/crds.js";
 import { scratch } from "../../../tests/support/paths.js";
+import {
+  branchesOf,
+  fieldsOf,
+  objectOf,
+  ruleLike,
+  ruleOf,
+} from "../../../tests/support/random-conditions.js";
 import { accessorsOf, editOf, sampleOf, schemaOf } from "../../../tests/support/random-schemas.js";
 import { packageOf, surfaceOf } from "../../../tests/support/surfaces.js";
 import { diffApis } from "../src/diff/index.js";
@@ -32,22 +39,66 @@ test("the edits are a mix of breaking and compatible ones", () => {
   expect(Math.min(count("major"), count("minor"))).toBeGreaterThan(edits.length / 10);
 });
 
-test("an edit that makes a valid object invalid breaks writers", () => {
-  let judged = 0;
-  for (const { pick, before, old, next, story, diff } of edits) {
-    const [wasValid, isValid] = [old, next].map((api) => {
-      const Widget = modelClasses(api)("acme.io/v1/Widget");
-      const head = { apiVersion: "acme.io/v1", kind: "Widget", metadata: { name: "a" } };
-      return (spec) => validate(Widget, { ...head, spec }).every((p) => p.severity !== "error");
-    });
-    const specs = Array.from({ length: 25 }, () => sampleOf(before, pick));
-    const victim = specs.find((spec) => wasValid(spec) && !isValid(spec));
-    if (!victim) continue;
-    judged++;
-    const broken = diff.changes.flatMap(({ breaks }) => breaks);
-    expect(broken, `${story}\nrefuses ${JSON.stringify(victim)}`).toContain("writers");
+const HEAD = { apiVersion: "acme.io/v1", kind: "Widget", metadata: { name: "a" } };
+
+function judgeOf(api) {
+  const Widget = modelClasses(api)("acme.io/v1/Widget");
+  return (object, old) => validate(Widget, object, { old }).every((p) => p.severity !== "error");
+}
+
+/** Holds a diff to objects: it names writers if one of them is newly refused, and its examples are true. */
+function outcomeOf({ old, next, story, diff }, specs) {
+  const [wasValid, isValid] = [old, next].map(judgeOf);
+  const valid = specs.map((spec) => ({ ...HEAD, spec })).filter((object) => wasValid(object));
+  const victim = valid.find((object) => !isValid(object));
+  const harmful = diff.changes.filter(({ breaks }) => breaks.includes("writers"));
+  if (victim) expect(harmful, `${story}\nrefuses ${JSON.stringify(victim)}`).not.toEqual([]);
+  const shown = harmful.filter(({ example }) => example);
+  for (const { change, example, exampleOld } of shown) {
+    const verdicts = [
+      wasValid(example, exampleOld),
+      change !== "nullable-removed" && isValid(example, exampleOld),
+    ];
+    expect(verdicts, `${story}\nshows ${JSON.stringify(example)}`).toEqual([true, false]);
   }
-  expect(judged).toBeGreaterThan(edits.length / 10);
+  if (victim) return shown.length > 0 ? "shown" : "not shown";
+  return valid.length > 0 && harmful.length === 0 ? "compatible" : "unknown";
+}
+
+function expectMix(outcomes) {
+  const count = (outcome) => outcomes.filter((each) => each === outcome).length;
+  expect(Math.min(count("shown"), count("compatible"))).toBeGreaterThan(outcomes.length / 10);
+  expect(count("not shown")).toBeLessThan(count("shown") / 10);
+}
+
+test("a rule or a condition that is called compatible refuses no object that was valid", () => {
+  const numRuns = Number(process.env.RUNS ?? 250);
+  const outcomes = fc.sample(fc.gen(), { seed, numRuns, unbiased: true }).map((draw) => {
+    const pick = (items) => items[draw(fc.nat) % items.length];
+    const properties = fieldsOf(pick);
+    const more = { fresh: { type: "string" }, mode: { type: "string", enum: ["a", "b", "ab"] } };
+    const rule = ruleOf(pick);
+    const keyword = pick(["oneOf", "anyOf", "allOf", ...Array(9).fill("x-kubernetes-validations")]);
+    const branches = branchesOf(pick, ["n", "m", "s"]);
+    const conditions = keyword.endsWith("Of")
+      ? [branches, [...branches.slice(pick([0, 0, 1])), ...branchesOf(pick, ["s", "fresh"])]]
+      : [[{ rule }], [{ rule: ruleLike(rule, pick) }]];
+    const schemas = [properties, { ...properties, ...more }].map((each, at) => ({
+      type: "object",
+      properties: each,
+      [keyword]: conditions[at],
+    }));
+    const [old, next] = schemas.map((schema) => apiOf(widget(schema)));
+    const story = schemas.map((schema) => JSON.stringify(schema)).join("\nbecame\n");
+    const specs = Array.from({ length: 60 }, () => objectOf(pick));
+    return outcomeOf({ old, next, story, diff: diffApis(old, next) }, specs);
+  });
+  expectMix(outcomes);
+});
+
+test("an edit that makes a valid object invalid breaks writers", () => {
+  const specsOf = ({ before, pick }) => Array.from({ length: 25 }, () => sampleOf(before, pick));
+  expectMix(edits.map((edit) => outcomeOf(edit, specsOf(edit))));
 });
 
 test("an edit that stops a consumer from compiling is breaking, and a compatible one adds to the surface at most", async () => {

@@ -4,7 +4,6 @@ import { describe, expect, test } from "vitest";
 import { apiOf } from "../../../tests/support/apis.js";
 import { list, object, text, whole, widget } from "../../../tests/support/crds.js";
 import { root } from "../../../tests/support/paths.js";
-import { passesWithout } from "../src/diff/cel-guards.js";
 import { diffApis } from "../src/diff/index.js";
 
 const [W, R, BOTH] = ["writers", "readers", "writers readers"];
@@ -47,22 +46,24 @@ describe("a value's schema, changed and changed back", () => {
     [text, { ...text, pattern: "a" }, `pattern-added ${W}`, "pattern-removed minor"],
     [{ ...text, pattern: "a" }, { ...text, pattern: "b" }, `pattern-changed ${W}`, `pattern-changed ${W}`],
     [text, { ...text, format: "uuid" }, `format-changed ${W}`, "format-changed minor"],
+    [text, { ...text, format: "byte" }, `format-changed ${W}`, `format-changed ${R}`],
+    [text, { ...text, format: "password" }, "format-changed minor", "format-changed minor"],
     [{ ...whole, format: "int32" }, { ...whole, format: "int64" }, `format-changed ${R}`, `format-changed ${W}`],
     [list(text), list(text, { "x-kubernetes-list-type": "set" }), `list-semantics-changed ${W}`, `list-semantics-changed ${W}`],
     [keyed("a"), keyed("b"), `list-semantics-changed ${W}`, `list-semantics-changed ${W}`],
     [object({ a: text }), object({ a: text }, { "x-kubernetes-map-type": "atomic" }), `map-semantics-changed ${W}`, `map-semantics-changed ${W}`],
     [object({ a: text }), object({ a: text }, OPEN), "unknown-fields-kept minor", `unknown-fields-pruned ${BOTH}`],
     [whole, { ...whole, ...rules("self > 0") }, `rule-added ${W}`, "rule-removed minor"],
-    [{ ...whole, ...rules({ rule: "self > 0", message: "m" }) }, { ...whole, ...rules({ rule: "self > 1", message: "m" }) }, `rule-changed ${W}`, `rule-changed ${W}`],
+    [{ ...whole, ...rules({ rule: "self > 0", message: "m" }) }, { ...whole, ...rules({ rule: "self > 1", message: "m" }) }, `rule-changed ${W}`, "rule-changed minor"],
     [{ ...whole, ...rules("self > 0") }, { ...whole, ...rules({ rule: "self > 0", message: "m" }) }, "rule-message-changed patch", "rule-message-changed patch"],
     [{ ...whole, anyOf: [{ minimum: 5 }] }, { ...whole, anyOf: [{ minimum: 5 }, { maximum: 0 }] }, "condition-loosened minor", `condition-tightened ${W}`],
-    [{ ...whole, oneOf: [{ minimum: 5 }] }, { ...whole, oneOf: [{ minimum: 5 }, { minimum: 5 }] }, `condition-tightened ${W}`, `condition-tightened ${W}`],
+    [{ ...whole, oneOf: [{ minimum: 5 }] }, { ...whole, oneOf: [{ minimum: 5 }, { minimum: 9 }] }, `condition-tightened ${W}`, "condition-loosened minor"],
     [text, { ...text, description: "Deprecated: use b." }, "deprecated minor", "deprecation-lifted patch"],
     [object({ a: text }), object({ a: text }, { description: "Words." }), "description-changed patch", "description-changed patch"],
     [object({ a: text }), object({ a: text, b: object({ c: object({ d: text }) }) }), "field-added minor", `field-removed ${BOTH}`],
     [object({ a: text }), object({ a: text, b: text }, { required: ["b"] }), `field-added ${W}`, `field-removed ${BOTH}`],
     [object({ a: text }), object({ a: text, b: { ...text, default: "x" } }, { required: ["b"] }), "field-added minor", `field-removed ${BOTH}`],
-    [object({ a: text }, OPEN), object({ a: text, b: text }, OPEN), `field-added ${W}`, `field-removed ${BOTH}`],
+    [object({ a: text }, OPEN), object({ a: text, b: text }, OPEN), `field-added ${W}`, `field-removed ${R}`],
     [object({ a: text }), object({ a: text }, { required: ["a"] }), `field-required ${W}`, `field-optional ${R}`],
     [object({ port: whole }), object({ ports: list(whole) }), `field-renamed ${BOTH}`, `field-renamed ${BOTH}`],
   ])("%j to %j", (a, b, forth, back) => {
@@ -94,28 +95,6 @@ describe("a value's schema, changed and changed back", () => {
 });
 
 describe("a rule that comes with a new field", () => {
-  test.each([
-    ["!has(self.tls) || self.port == 443", true],
-    ["!(has(self.port) && has(self.tls))", true],
-    ["has(self.tls) ? self.port == 443 : true", true],
-    ["(self.a == ')' || !has(self.tls)) && !has(self.tls)", true],
-    ["has(self.tls)", false],
-    ["has(self.tls) && self.?a.hasValue() || self.b ? self.port == 443 : true", false],
-    ["!has(self.tls) && self.port > 0", false],
-    ["!has(self.tls) == has(self.port)", false],
-    ["(!has(self.tls)) == (has(self.port))", false],
-    ["has(self.tls) ? true : self.port > 0", false],
-    ["self.a == '|| !has(self.tls) ||'", false],
-    ["self.all(x, x || !has(self.tls) || x) == false", false],
-    ["self.port > 0 // || !has(self.tls)", false],
-    ["!has(self.tls) // why\n || self.a.matches(r'\\d')", true],
-    ["has(self.tls) ? (self.a ? self.b : self.c) : true", true],
-    ["!has(self.a.tls) || !has(oldSelf.tls)", false],
-    ["!has(self.tls) || (", false],
-  ])("%s passes without tls: %s", (rule, passes) => {
-    expect(passesWithout(rule, new Set(["tls"]))).toBe(passes);
-  });
-
   test("is compatible unless the field has a default", () => {
     const guarded = (tls) => object({ port: whole, tls }, rules("!has(self.tls) || self.port > 0"));
     const old = object({ port: whole });
@@ -174,6 +153,7 @@ describe("kinds and versions", () => {
     ["another plural", of({}), [widget(spec, { names: { kind: "Widget", plural: "ws" } })], [`plural-changed ${BOTH}`]],
     ["a status subresource", of(withStatus), of({ ...withStatus, subresources: { status: {} } }), [`capability-added ${W}`]],
     ["a status subresource where there was no status", of({}), of({ subresources: { status: {} } }), ["capability-added minor"]],
+    ["another first status", of(withStatus), of({ root: object({ status: { ...text, default: "a" } }) }), ["default-added minor"]],
     ["a scale subresource", of({}), of(scaledBy(".spec.a")), ["capability-added minor"]],
     ["another count to scale", of(scaledBy(".spec.a")), of(scaledBy(".spec.b")), [`unclassified ${BOTH}`]],
     ["no scale subresource", of({ subresources: { scale: {} } }), of({}), [`capability-removed ${BOTH}`]],

@@ -21,12 +21,17 @@ const UNITS: [RegExp, bigint][] = [
 const nanosPer = (unit = "") => UNITS.find(([name]) => name.test(unit.toLowerCase()))?.[1] ?? 0n;
 
 export function parseDuration(text: string): Duration {
-  if (!isGoDuration(text)) refuse("a string is not a duration");
+  return new Duration(nanosOf(text) ?? refuse("a string is not a duration"));
+}
+
+/** Undefined for text that is no duration in Go's syntax. */
+export function nanosOf(text: string): bigint | undefined {
+  if (!isGoDuration(text)) return undefined;
   let nanos = 0n;
   for (const [, whole = "", fraction = "", unit] of text.matchAll(/(\d*)\.?(\d*)([^-+.\d]+)/g)) {
     nanos += (BigInt(whole + fraction) * nanosPer(unit)) / 10n ** BigInt(fraction.length);
   }
-  return new Duration(text.startsWith("-") ? -nanos : nanos);
+  return text.startsWith("-") ? -nanos : nanos;
 }
 
 /** A field of the format `duration` may also count days and weeks, and spell its units out. */

@@ -2,7 +2,6 @@ import type { Rule } from "@kindsmith/core/model/api";
 import { compareText, groupBy } from "@kindsmith/core/model/collections";
 import { tokensOf } from "@kindsmith/validate/internal-cel";
 import { canonical, without } from "./canonical.js";
-import { passesWithout } from "./cel-guards.js";
 import { type Finding, NO_ONE, WRITERS } from "./change.js";
 import { code, prose, wasAndNow } from "./wording.js";
 
@@ -11,12 +10,7 @@ export function meaningOf({ rule, optionalOldSelf }: Rule): string {
   return [optionalOldSelf ? "?" : "!", ...tokensOf(rule).map(({ text }) => text)].join(" ");
 }
 
-/** @param absent the fields that no object valid so far can have */
-export function compareRules(
-  oldRules: Rule[] = [],
-  nextRules: Rule[] = [],
-  absent: ReadonlySet<string> = new Set(),
-): Finding[] {
+export function compareRules(oldRules: Rule[] = [], nextRules: Rule[] = []): Finding[] {
   const [old, next] = [sorted(oldRules), sorted(nextRules)];
   const removed = new Set(without(old, next, meaningOf));
   const removedByMessage = groupBy([...removed].reverse(), ({ message }) => message);
@@ -25,12 +19,7 @@ export function compareRules(
   for (const rule of without(next, old, meaningOf)) {
     const earlier = rule.message ? removedByMessage.get(rule.message)?.pop() : undefined;
     if (earlier) removed.delete(earlier);
-    const finding = earlier ? changed(earlier, rule) : added(rule);
-    const harmless = {
-      breaks: NO_ONE,
-      reason: "Only an object that sets a new field can fail it.",
-    };
-    findings.push(passesWithout(rule.rule, absent) ? { ...finding, ...harmless } : finding);
+    findings.push(earlier ? changed(earlier, rule) : added(rule));
   }
   for (const rule of removed) {
     findings.push({
@@ -64,6 +53,7 @@ function added(rule: Rule): Finding {
       ? "An update that fails it is refused."
       : "An object that fails it is refused.",
     after: rule.rule,
+    demand: { rules: [rule] },
   };
 }
 
@@ -72,10 +62,11 @@ function changed(old: Rule, next: Rule): Finding {
     change: "rule-changed",
     breaks: WRITERS,
     message: `Validation rule rewritten: ${summary(next)}`,
-    reason: "The new rule may refuse what the old one accepted.",
+    reason: "An object that fails the new rule is refused.",
     details: wasAndNow(old.rule, next.rule),
     before: old.rule,
     after: next.rule,
+    demand: { rules: [next] },
   };
 }
 

@@ -1,4 +1,4 @@
-import type { Json, TypeId } from "@kindsmith/core/model/api";
+import type { Branch, Json, TypeId } from "@kindsmith/core/model/api";
 
 export type Bump = "none" | "patch" | "minor" | "major";
 
@@ -99,6 +99,8 @@ export interface Explanation {
 /** A change without its place. */
 export interface Finding extends Explanation {
   change: ChangeName;
+  /** What the new API asks of the value and the old one did not, for a proof or an example. */
+  demand?: Branch;
 }
 
 export interface Change extends Explanation, ChangePlace {
@@ -116,6 +118,12 @@ export interface Change extends Explanation, ChangePlace {
   alsoAt: ChangePlace[];
   /** The reason that the config's `accept` gives for taking a breaking change as a minor one. */
   accepted?: string;
+  /** For a change that breaks writers, a whole object that the old API accepts and the new one refuses or prunes. */
+  example?: Json;
+  /** If only an update shows the change, the object that `example` replaces. */
+  exampleOld?: Json;
+  /** The lines of the example that matter, as a text like `message`. */
+  exampleExcerpt?: string;
 }
 
 export interface ApiDiff {

@@ -1,9 +1,10 @@
-import type { Branch, Checks, Json } from "@kindsmith/core/model/api";
+import type { Branch, Checks } from "@kindsmith/core/model/api";
 import { canonical, same, without } from "./canonical.js";
 import { compareRules, meaningOf } from "./cel-rules.js";
 import { type Finding, NO_ONE, WRITERS } from "./change.js";
+import { combinationText } from "./condition-text.js";
 import { unclassified } from "./unclassified.js";
-import { code, literal, wasAndNow } from "./wording.js";
+import { code, wasAndNow } from "./wording.js";
 
 export const STILL_VALID = "Every object that was valid still is.";
 
@@ -27,35 +28,22 @@ const COVERED = [
   ...["exclusiveMinimum", "exclusiveMaximum", "multipleOf", "uniqueItems", "pattern", "rules"],
 ];
 
-/** What is known of the values that were valid, beyond their checks. */
-export interface Known {
-  /** All of them. */
-  values?: Json[];
-  /** Fields that none of them has. */
-  absent?: ReadonlySet<string>;
-}
-
-export function compareChecks(old: Checks = {}, next: Checks = {}, known: Known = {}): Finding[] {
+export function compareChecks(old: Checks = {}, next: Checks = {}): Finding[] {
   if (same(old, next)) return [];
   return [
-    ...BOUNDS.flatMap((bound) => compareBound(bound, old, next, known)),
+    ...BOUNDS.flatMap((bound) => compareBound(bound, old, next)),
     ...compareMultiples(old.multipleOf, next.multipleOf),
     ...(old.uniqueItems === next.uniqueItems
       ? []
       : [boundFinding("uniqueItems", !!next.uniqueItems, old.uniqueItems, next.uniqueItems)]),
     ...comparePatterns(old.pattern, next.pattern),
-    ...compareRules(old.rules, next.rules, known.absent),
+    ...compareRules(old.rules, next.rules),
     ...COMBINATIONS.flatMap((key) => compareCombination(key, old, next)),
     ...unclassified(old, next, COVERED),
   ];
 }
 
-function compareBound(
-  bound: (typeof BOUNDS)[number],
-  old: Checks,
-  next: Checks,
-  known: Known,
-): Finding[] {
+function compareBound(bound: (typeof BOUNDS)[number], old: Checks, next: Checks): Finding[] {
   const read = (checks: Checks) => {
     const value = checks[bound.key];
     const exclusive = value !== undefined && "exclusive" in bound && !!checks[bound.exclusive];
@@ -69,21 +57,15 @@ function compareBound(
   const [a, b] = [read(old), read(next)];
   if (a.limit === b.limit && a.exclusive === b.exclusive) return [];
   const tighter = a.limit === b.limit ? b.exclusive : (b.limit - a.limit) * bound.sign > 0;
-  const finding = boundFinding(bound.key, tighter, a.text, b.text);
-  const within = (value: Json) => {
-    const size =
-      bound.key.endsWith("Length") && typeof value === "string" ? [...value].length : value;
-    if (typeof size !== "number") return false;
-    return size === b.limit ? !b.exclusive : (size - b.limit) * bound.sign > 0;
-  };
-  const harmless = { breaks: NO_ONE, reason: "Every value that its enum allowed is within it." };
-  return [tighter && known.values?.every(within) ? { ...finding, ...harmless } : finding];
+  const demand: Branch = { [bound.key]: next[bound.key] };
+  if ("exclusive" in bound) demand[bound.exclusive] = b.exclusive;
+  return [{ ...boundFinding(bound.key, tighter, a.text, b.text), demand }];
 }
 
 function compareMultiples(old: Checks["multipleOf"], next: Checks["multipleOf"]): Finding[] {
   if (Object.is(Number(old), Number(next))) return [];
   const looser = next === undefined || isMultiple(Number(old), Number(next));
-  return [boundFinding("multipleOf", !looser, old, next)];
+  return [{ ...boundFinding("multipleOf", !looser, old, next), demand: { multipleOf: next } }];
 }
 
 /** The quotient is rounded, as 0.3 / 0.1 is not quite 3. */
@@ -119,9 +101,8 @@ function comparePatterns(before?: string, after?: string): Finding[] {
       breaks: WRITERS,
       message: before ? "Pattern changed." : `Must now match ${code(after)}.`,
       details: before ? wasAndNow(before, after) : undefined,
-      reason: before
-        ? "The new pattern may refuse what the old one accepted."
-        : "A value that does not match is refused.",
+      reason: "A value that does not match is refused.",
+      demand: { pattern: after },
       before,
       after,
     },
@@ -140,13 +121,15 @@ function compareCombination(
     after.length === 0 ||
     (key === "allOf" && added.length === 0) ||
     (key === "anyOf" && before.length > 0 && removed.length === 0);
-  const verb = before.length === 0 ? "added" : after.length === 0 ? "dropped" : "changed";
+  const [was, is] = [before, after].map((branches) => combinationText(key, branches));
   return [
     {
       change: looser ? "condition-loosened" : "condition-tightened",
       breaks: looser ? NO_ONE : WRITERS,
-      message: `${code(key)} condition ${verb}: ${literal(next[key] ?? old[key])}.`,
-      reason: looser ? STILL_VALID : "It may refuse an object that was valid.",
+      message: after.length > 0 ? `Must now have ${is}.` : `Need no longer have ${was}.`,
+      details: before.length > 0 && after.length > 0 ? [`It had to have ${was}.`] : undefined,
+      reason: looser ? STILL_VALID : "Any other value is refused.",
+      demand: { [key]: next[key] },
       before: old[key] as Finding["before"],
       after: next[key] as Finding["after"],
     },

@@ -13,6 +13,7 @@ import {
   highestBump,
   type KindName,
 } from "./change.js";
+import { EvidenceFinder } from "./examples/evidence.js";
 import { compareKinds } from "./kinds.js";
 import { compareNamedTypes } from "./named-types.js";
 import { kindsHolding } from "./reach.js";
@@ -45,16 +46,31 @@ function compareApis(old: Api, next: Api): ApiDiff {
 
   const [holdingOld, holdingNext] = [kindsHolding(old), kindsHolding(next)];
   const holding = ({ root }: Found) => (next.types[root.id] ? holdingNext : holdingOld)(root.id);
+  let finder: EvidenceFinder | undefined;
+  const evidence = ({ breaks }: Finding) => {
+    if (breaks.includes("writers")) finder ??= new EvidenceFinder(old, next);
+    return breaks.includes("writers") ? finder : undefined;
+  };
   const changes = [
-    ...aboutKinds.map(({ finding, at: { group, version, kind, type } }) => {
+    ...aboutKinds.map(({ finding, at }) => {
+      const { group, version, kind, type } = at;
       const apiVersion = apiVersionOf({ group, version });
       const place = { type: kind ?? "", path: "", typeId: type };
-      return changeOf(finding, { group, version }, [place], kind ? [{ apiVersion, kind }] : []);
+      const change = changeOf(
+        finding,
+        { group, version },
+        [place],
+        kind ? [{ apiVersion, kind }] : [],
+      );
+      return { ...change, ...evidence(finding)?.ofKind(finding, apiVersion, kind) };
     }),
     ...[...groupBy(aboutTypes, repeatKeys(next)).values()].map((repeats) => {
       const [{ finding, root }] = repeats as [Found];
-      const places = repeats.map(({ place }) => place).sort(nearestFirst);
-      return changeOf(finding, groupVersionOf(root), places, repeats.flatMap(holding));
+      repeats.sort((a, b) => nearestFirst(a.place, b.place));
+      const places = repeats.map(({ place }) => place);
+      const change = changeOf(finding, groupVersionOf(root), places, repeats.flatMap(holding));
+      const sites = repeats.map((found) => ({ ...found, kinds: holdingOld(found.root.id) }));
+      return { ...change, ...evidence(finding)?.ofValue(finding, sites) };
     }),
   ].sort(inReadingOrder);
 
@@ -104,7 +120,7 @@ function groupVersionOf({ module }: TypeDef): { group: string; version: string }
 }
 
 function changeOf(
-  { change, breaks, ...finding }: Finding,
+  { change, breaks, demand: _demand, ...finding }: Finding,
   groupVersion: { group: string; version: string },
   places: ChangePlace[],
   kinds: KindName[],

@@ -17,6 +17,7 @@ export interface Owner {
 
 const MUST_BE_GIVEN = "An object without it is refused.";
 const GONE = "It is refused or dropped on write, and absent on read.";
+const KEPT = { breaks: READERS, reason: "It is kept as an unknown field, and may hold any value." };
 
 /** The fields that only one of two types has. */
 export function compareFieldSets(old: Owner, next: Owner): [field: string, Finding][] {
@@ -29,7 +30,8 @@ export function compareFieldSets(old: Owner, next: Owner): [field: string, Findi
   return [
     ...removed.map((field): [string, Finding] => {
       const successor = renames.get(field);
-      return [field.name, successor ? rename(field, successor) : removal(field, old, arrivals)];
+      const finding = successor ? rename(field, successor) : removal(field, old, arrivals);
+      return [field.name, next.type.open ? { ...finding, ...KEPT } : finding];
     }),
     ...added
       .filter((field) => !renamed.has(field))

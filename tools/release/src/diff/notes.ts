@@ -58,6 +58,8 @@ const MAX_DETAILS = 10;
 
 /** Changes of which a reader would ask why they are not breaking. */
 const SURPRISING = new Set([
+  "pattern-added",
+  "pattern-changed",
   "storage-version-changed",
   "rule-added",
   "rule-changed",
@@ -67,6 +69,8 @@ const SURPRISING = new Set([
   "enum-added",
   "enum-removed",
 ]);
+
+const BEYOND_OBJECTS = /^(group-version|kind|version|scope|plural|capability|type-re)/;
 
 /** Arranges a diff, or any selection of its changes, as notes. */
 export function changeNotes({
@@ -110,6 +114,7 @@ function groupOf(subject: Subject): NoteGroup {
 function noteOf(topics: Topic[], subject: Subject): Note {
   const changes = topics.flat() as Topic;
   const [change] = changes;
+  const shown = changes.find(({ example }) => example) ?? change;
   const paths = topics.map((topic) => pathsOf(topic, subject.name));
   const fields = series(
     paths.flatMap(([first]) => first || []),
@@ -122,7 +127,8 @@ function noteOf(topics: Topic[], subject: Subject): Note {
   return {
     text: sentences(place && `${place}:`, change.message),
     details: [
-      change.breaking && `Breaks ${series(change.breaks)}. ${change.reason}`,
+      change.breaking && `${harmOf(shown)} ${change.reason}`,
+      !!shown.exampleExcerpt && `Example: ${shown.exampleExcerpt}`,
       !change.breaking && SURPRISING.has(change.change) && change.reason,
       others.length > 0 && `Also at ${series(others, 3)}.`,
       ...detailsOf(change),
@@ -143,6 +149,13 @@ function pathsOf(topic: Topic, owner: string): string[] {
       return inAll ? [path] : same.map(placeName);
     })
     .map((path) => path && code(path));
+}
+
+/** Writers are sure to break if an example shows it, or if the change is not about objects. */
+function harmOf({ breaks, change, example }: Change): string {
+  const isSure = example || !breaks.includes("writers") || BEYOND_OBJECTS.test(change);
+  if (isSure) return `Breaks ${series(breaks)}.`;
+  return breaks.length > 1 ? "Breaks readers, and may break writers." : "It may break writers.";
 }
 
 function detailsOf({ details = [], replacement }: Change): string[] {

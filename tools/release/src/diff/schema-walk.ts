@@ -1,12 +1,13 @@
 import type { Api, ArrayShape, Field, Shape, TypeDef, TypeId } from "@kindsmith/core/model/api";
 import { leafOf, typeOf } from "@kindsmith/core/model/query";
 import { extendPath } from "@kindsmith/runtime/internal";
-import { same, without } from "./canonical.js";
+import { same } from "./canonical.js";
 import { type ChangePlace, EVERYONE, type Finding, NO_ONE } from "./change.js";
 import { compareChecks, STILL_VALID } from "./checks.js";
 import { compareDocumentation } from "./documentation.js";
 import { sideWithoutEnums } from "./enum-coverage.js";
 import { compareFieldSets, comparePatchStrategies, compareRequired } from "./fields.js";
+import { isAlwaysMet } from "./proof/prove.js";
 import { judgeByServer } from "./server-behaviour.js";
 import { unclassified } from "./unclassified.js";
 import {
@@ -93,7 +94,11 @@ export class SchemaWalk {
     }
     // What changes in a nested object as a whole is told of the field that holds it.
     this.report(holder, [
-      ...compareChecks(old.checks, next.checks, { absent: absentSoFar(old, next) }),
+      ...this.withProofs(
+        compareChecks(old.checks, next.checks),
+        { type: "ref", id: old.id },
+        { type: "ref", id: next.id },
+      ),
       ...compareMapSemantics(old.mapType, next.mapType),
       ...compareOpenness(old, next),
       ...unclassified(old, next, [...TYPE_KEYS, ...TYPE_FLAGS]),
@@ -147,9 +152,9 @@ export class SchemaWalk {
     this.report(site, [
       ...compareNullable(old, next),
       ...(this.ignoresEnums(site) ? [] : compareEnums(old.enum, next.enum)),
-      ...compareDefaults(old.default, next.default),
+      ...compareDefaults(old.default, next.default, site.path === "status"),
       ...compareFormats(old.format, next.format),
-      ...compareChecks(old.checks, next.checks, { values: old.enum }),
+      ...this.withProofs(compareChecks(old.checks, next.checks), old, next),
       ...unclassified(old, next, [...SHAPE_KEYS, ...STRUCTURE_KEYS]),
     ]);
     if (old.type === "array" && next.type === "array") {
@@ -180,6 +185,20 @@ export class SchemaWalk {
     this.types(old, next, site);
   }
 
+  /** A new condition breaks no one if every value that was valid meets it. */
+  private withProofs(findings: Finding[], old: Shape, next: Shape): Finding[] {
+    const sides = [
+      { api: this.old, shape: old },
+      { api: this.next, shape: next },
+    ] as const;
+    return findings.map((finding) => {
+      const { breaks, demand, change } = finding;
+      if (breaks.length === 0 || !demand || !isAlwaysMet(demand, ...sides)) return finding;
+      const name = change === "condition-tightened" ? "condition-loosened" : change;
+      return { ...finding, change: name, breaks: NO_ONE, reason: STILL_VALID };
+    });
+  }
+
   /** The names of the fields that an old built-in list's items have. */
   private itemFields({ items }: ArrayShape): string[] | undefined {
     const type = items.type === "ref" ? typeOf(this.old, items.id) : undefined;
@@ -195,12 +214,6 @@ export class SchemaWalk {
       this.found.push({ finding, root, place: { type: root.name, ...place } });
     }
   }
-}
-
-/** The new fields that an object written for the old type is sure to lack. */
-function absentSoFar(old: TypeDef, next: TypeDef): Set<string> {
-  const added = old.open ? [] : without(next.fields, old.fields, ({ name }) => name);
-  return new Set(added.filter(({ shape }) => shape.default === undefined).map(({ name }) => name));
 }
 
 function typeRename(old: TypeDef, next: TypeDef): Finding {

@@ -1,8 +1,9 @@
 import type { ArrayShape, Json, Shape } from "@kindsmith/core/model/api";
-import { canonical, same, without } from "./canonical.js";
+import { same, without } from "./canonical.js";
 import { EVERYONE, type Finding, NO_ONE, READERS, WRITERS } from "./change.js";
 import { STILL_VALID } from "./checks.js";
-import { code, literal, series, shapeName, wasAndNow } from "./wording.js";
+import { meets } from "./examples/judge.js";
+import { code, leavesOf, literal, series, shapeName } from "./wording.js";
 
 /** The types that hold every value of another. */
 const WIDER: Record<string, string[]> = {
@@ -55,6 +56,7 @@ export function compareEnums(before?: Json[], after?: Json[]): Finding[] {
         breaks: after ? WRITERS : READERS,
         message: `${after ? "Now" : "No longer"} limited to ${list(after ?? before ?? [])}.`,
         reason: after ? "Any other value is refused." : "A reader may meet any value.",
+        demand: { enum: after },
       }),
     ];
   }
@@ -67,6 +69,7 @@ export function compareEnums(before?: Json[], after?: Json[]): Finding[] {
         breaks: WRITERS,
         message: `No longer allows ${list(removed)}.`,
         reason: "An object with such a value is refused.",
+        demand: { enum: after },
       }),
     );
   }
@@ -83,7 +86,8 @@ export function compareEnums(before?: Json[], after?: Json[]): Finding[] {
   return findings;
 }
 
-export function compareDefaults(before?: Json, after?: Json): Finding[] {
+/** @param isStatus whether it is that of a whole `status`, which only tells readers that none has been written */
+export function compareDefaults(before?: Json, after?: Json, isStatus = false): Finding[] {
   if (same(before, after)) return [];
   if (after === undefined) {
     const message = `No longer defaults to ${literal(before)}.`;
@@ -92,32 +96,55 @@ export function compareDefaults(before?: Json, after?: Json): Finding[] {
   }
   const was = before === undefined ? "" : `, not ${literal(before)}`;
   const long = was.length > 60;
+  const only = (value?: Json, other?: Json) =>
+    series(without(leavesOf(value), leavesOf(other))) || "nothing else";
+  const parts = [`It had ${only(before, after)}.`, `It now has ${only(after, before)}.`];
   return [
     {
       change: was ? "default-changed" : "default-added",
-      breaks: WRITERS,
+      breaks: isStatus ? NO_ONE : WRITERS,
       message: long ? "Default changed." : `Now defaults to ${literal(after)}${was}.`,
-      details: long ? wasAndNow(canonical(before), canonical(after)) : undefined,
-      reason: "An object that leaves it out now means something else.",
+      details: long ? parts : undefined,
+      reason: isStatus
+        ? "It stands only until a status is written."
+        : "An object that leaves it out now means something else.",
       before,
       after,
     },
   ];
 }
 
-/** Formats that hold every value of their type. */
-const UNLIMITED = [undefined, "int64", "double"];
+/** The formats that a server holds a custom resource to only from some minor on. */
+const CHECKED_SINCE = new Map(
+  Object.entries({
+    int32: "1.36",
+    float: "1.36",
+    "k8s-short-name": "1.35",
+    "k8s-long-name": "1.35",
+  }),
+);
 
 export function compareFormats(before?: string, after?: string): Finding[] {
   if (before === after) return [];
   const name = (format?: string) => (format ? code(format) : "none");
   const message = `Format changed from ${name(before)} to ${name(after)}.`;
   const common = { change: "format-changed", message, before, after } as const;
-  if (before === "byte" || after === "byte") {
-    return [{ ...common, breaks: EVERYONE, reason: "The value is encoded differently." }];
+  const demand = { format: after };
+  if (before === "byte") {
+    return [
+      {
+        ...common,
+        breaks: after ? EVERYONE : READERS,
+        reason: "The value is no longer base64.",
+        demand,
+      },
+    ];
   }
-  if (!UNLIMITED.includes(after)) {
-    return [{ ...common, breaks: WRITERS, reason: "A value outside the format is refused." }];
+  const since = CHECKED_SINCE.get(after ?? "");
+  // A server ignores a format that it does not know, and each one that it knows refuses this text.
+  if (since || !meets("\n", demand)) {
+    const reason = `A value outside the format is refused${since ? `, in a CRD from Kubernetes ${since}` : ""}.`;
+    return [{ ...common, breaks: WRITERS, reason, demand }];
   }
   if (before === "int32" || before === "float") {
     return [{ ...common, breaks: READERS, reason: "A value may no longer fit in 32 bits." }];

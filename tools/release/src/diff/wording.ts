@@ -1,6 +1,8 @@
-import type { Shape } from "@kindsmith/core/model/api";
+import type { Json, Shape } from "@kindsmith/core/model/api";
 import { printable } from "@kindsmith/core/printable";
+import { extendPath } from "@kindsmith/runtime/internal";
 import { stringifyJson } from "@kindsmith/runtime/v1";
+import { membersOf } from "./examples/places.js";
 
 function oneLine(text: string, limit: number): string {
   const line = printable(text.replace(/\s+/g, " ")).trim();
@@ -13,9 +15,29 @@ export function code(text: string, limit = 200): string {
   return `\`${oneLine(text, limit).replaceAll("`", "\\x60") || '""'}\``;
 }
 
-/** A JSON value as code in a message. */
-export function literal(value: unknown): string {
-  return code(stringifyJson(value), 120);
+/** A scalar as YAML writes it. */
+export function scalarText(value: Json): string {
+  const isPlain = /^(?!(y|n|yes|no|on|off|true|false|null)$)[a-z][\w./-]*$/i.test(String(value));
+  return typeof value === "string" && isPlain ? value : stringifyJson(value);
+}
+
+/** Each scalar or empty collection inside a value, as code such as `ports[0].name: web`. */
+export function leavesOf(value: Json | undefined, path = ""): string[] {
+  if (value === undefined) return [];
+  const members = membersOf(value);
+  if (members.length === 0) return [code(`${path}${path && ": "}${scalarText(value)}`, 120)];
+  return members.flatMap(([step, member]) => leavesOf(member, extendPath(path, step)));
+}
+
+/** A value in a message. */
+export function literal(value: Json | undefined): string {
+  const members = membersOf(value);
+  if (members.length === 0) return code(stringifyJson(value), 120);
+  if (!Array.isArray(value)) return `an object with ${series(leavesOf(value))}`;
+  const isFlat = value.every((item) => typeof item !== "object");
+  return isFlat
+    ? `a list of ${series(value.map(literal))}`
+    : `a list with ${series(leavesOf(value))}`;
 }
 
 /** Two lines that show a changed text. Of long ones, they show the part that differs. */
