@@ -58,6 +58,7 @@ test("a schema that a CRD repeats gives one note across paths, kinds and version
 Gadget and Widget (acme.io/v1, v1beta1)
   - \`spec.backup.containers[].tty\`: Removed.
       Breaks writers and readers. It is refused or dropped on write, and absent on read.
+      Example: \`spec.backup.containers[0].tty: example\`.
       Also at \`spec.main.containers[].tty\`.
 
 major: 1 breaking change.

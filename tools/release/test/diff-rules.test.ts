@@ -134,7 +134,17 @@ describe("kinds and versions", () => {
   };
   const spec = object({ a: text });
   const beta = { name: "v1beta1" };
-  const scaledBy = (specReplicasPath) => ({ subresources: { scale: { specReplicasPath } } });
+  const scaledBy = (specReplicasPath, labelSelectorPath) => ({
+    subresources: { scale: { specReplicasPath, labelSelectorPath } },
+  });
+  const selectable = { selectableFields: [{ jsonPath: ".spec.a" }] };
+  const column = { additionalPrinterColumns: [{ name: "A", type: "string", jsonPath: ".spec.a" }] };
+  const named = (names) => [
+    widget(spec, { names: { kind: "Widget", plural: "widgets", ...names } }),
+  ];
+  const converted = (strategy) => [
+    widget(spec, { versions: [{}, beta], conversion: strategy && { strategy } }),
+  ];
   const of = (...versions) => [widget(spec, { versions })];
   // biome-ignore format: one case a line
   test.each([
@@ -155,10 +165,30 @@ describe("kinds and versions", () => {
     ["a status subresource where there was no status", of({}), of({ subresources: { status: {} } }), ["capability-added minor"]],
     ["another first status", of(withStatus), of({ root: object({ status: { ...text, default: "a" } }) }), ["default-added minor"]],
     ["a scale subresource", of({}), of(scaledBy(".spec.a")), ["capability-added minor"]],
-    ["another count to scale", of(scaledBy(".spec.a")), of(scaledBy(".spec.b")), [`unclassified ${BOTH}`]],
+    ["another count to scale", of(scaledBy(".spec.a")), of(scaledBy(".spec.b")), [`scale-changed ${BOTH}`]],
+    ["a selector to scale by", of(scaledBy(".spec.a")), of(scaledBy(".spec.a", ".status.s")), ["scale-changed minor"]],
+    ["no selector to scale by", of(scaledBy(".spec.a", ".status.s")), of(scaledBy(".spec.a")), [`scale-changed ${BOTH}`]],
+    ["a selectable field", of({}), of(selectable), ["capability-added minor"]],
+    ["no selectable field", of(selectable), of({}), [`capability-removed ${BOTH}`]],
+    ["a short name", of({}), named({ shortNames: ["w"] }), ["capability-added minor"]],
+    ["no short name", named({ shortNames: ["w"] }), of({}), [`capability-removed ${BOTH}`]],
+    ["no category", named({ categories: ["all"] }), of({}), [`capability-removed ${BOTH}`]],
+    ["another singular", of({}), named({ singular: "w" }), [`capability-removed ${BOTH}`, "capability-added minor"]],
+    ["the singular that a server fills in", of({}), named({ singular: "widget" }), []],
+    ["no column", of(column), of({}), ["columns-changed minor"]],
+    ["a conversion webhook", converted(), converted("Webhook"), Array(2).fill("conversion-changed minor")],
+    ["no conversion webhook", converted("Webhook"), converted(), Array(2).fill(`conversion-changed ${BOTH}`)],
+    ["the conversion that a server fills in", converted(), converted("None"), []],
+    ["two copies, in either order", [...of(column), ...of({})], [...of({}), ...of(column)], []],
     ["no scale subresource", of({ subresources: { scale: {} } }), of({}), [`capability-removed ${BOTH}`]],
   ])("%s", (_, old, next, expected) => {
     expect(verdicts(apiOf(...old), apiOf(...next))).toEqual(expected);
+  });
+
+  test("an older baseline, which knows no short names, has not lost or gained any", () => {
+    const [old, next] = [apiOf(...of({})), apiOf(...named({ shortNames: ["w"] }))];
+    for (const { resource } of old.kinds) delete resource?.definition;
+    expect([verdicts(old, next), verdicts(next, old)]).toEqual([[], []]);
   });
 });
 

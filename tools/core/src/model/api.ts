@@ -91,6 +91,25 @@ export interface Resource {
   subresources: string[];
   /** For a CRD with the `scale` subresource, where the wanted count is: `.spec.replicas`. */
   replicasPath?: string;
+  /** Absent where no CRD was read, and in older baselines. The diff then leaves it out. */
+  definition?: Definition;
+}
+
+/** What else a CRD says that clients may rely on. */
+export interface Definition {
+  singular: string;
+  /** Sorted, as are `categories` and `selectableFields`. */
+  shortNames?: string[];
+  categories?: string[];
+  /** The paths that a field selector may name, such as `.spec.color`. */
+  selectableFields?: string[];
+  /** What `kubectl get` shows, in order. */
+  columns?: { name: string; type: string; jsonPath: string; priority?: number }[];
+  /** Where the `scale` subresource finds the present count, and the pods' selector. */
+  statusReplicasPath?: string;
+  labelSelectorPath?: string;
+  /** Absent for a CRD with one version, and in a snapshot, which does not store it. */
+  conversion?: string;
 }
 
 export interface Kind {

@@ -61,6 +61,7 @@ const SURPRISING = new Set([
   "pattern-added",
   "pattern-changed",
   "storage-version-changed",
+  "conversion-changed",
   "rule-added",
   "rule-changed",
   "bound-tightened",
@@ -70,7 +71,8 @@ const SURPRISING = new Set([
   "enum-removed",
 ]);
 
-const BEYOND_OBJECTS = /^(group-version|kind|version|scope|plural|capability|type-re)/;
+const BEYOND_OBJECTS =
+  /^(group-version|kind|version|scope|plural|capability|scale|conversion|type-re)/;
 
 /** Arranges a diff, or any selection of its changes, as notes. */
 export function changeNotes({

@@ -1,6 +1,7 @@
 import type { Kind, Resource, TypeDef } from "@kindsmith/core/model/api";
 import { without } from "./canonical.js";
 import { EVERYONE, type Finding, NO_ONE } from "./change.js";
+import { compareDefinitions } from "./definitions.js";
 import { unclassified } from "./unclassified.js";
 import { code, series } from "./wording.js";
 
@@ -11,10 +12,8 @@ export function compareResources(old: Kind, next: Kind, oldType: TypeDef): Findi
   const findings = unclassified(old, next, [...KIND_KEYS, "resource"]);
   const [before, after] = [old.resource, next.resource];
   if (before && after) {
-    const covered = ["plural", "scope", "verbs", "subresources"];
-    // A path that comes or goes does so with its subresource.
-    if (!before.replicasPath || !after.replicasPath) covered.push("replicasPath");
-    findings.push(...unclassified(before, after, covered));
+    const covered = ["plural", "scope", "verbs", "subresources", "replicasPath", "definition"];
+    findings.push(...unclassified(before, after, covered), ...compareDefinitions(before, after));
     if (before.scope !== after.scope) {
       findings.push({
         change: "scope-changed",
@@ -36,11 +35,12 @@ export function compareResources(old: Kind, next: Kind, oldType: TypeDef): Findi
     }
   }
 
-  const removed = without(capabilities(before), capabilities(after));
-  const added = without(capabilities(after), capabilities(before));
+  const knowsBoth = !!before?.definition && !!after?.definition;
+  const [had, has] = [capabilities(before, knowsBoth), capabilities(after, knowsBoth)];
+  const [removed, added] = [without(had, has), without(has, had)];
   if (removed.length > 0) {
     const message = `No longer supports ${series(removed)}.`;
-    const reason = "Such requests fail.";
+    const reason = "Requests that rely on it fail, or miss this kind.";
     findings.push({ change: "capability-removed", breaks: EVERYONE, message, reason });
   }
   if (added.length > 0) {
@@ -58,9 +58,18 @@ export function compareResources(old: Kind, next: Kind, oldType: TypeDef): Findi
   return findings;
 }
 
-function capabilities(resource: Resource | undefined): string[] {
+function capabilities(resource: Resource | undefined, withDefinition: boolean): string[] {
   if (!resource) return [];
-  return [...resource.verbs.map((verb) => code(verb)), ...resource.subresources.map(subresource)];
+  const { verbs, subresources, definition } = resource;
+  const own = [...verbs.map((verb) => code(verb)), ...subresources.map(subresource)];
+  if (!withDefinition || !definition) return own;
+  const { singular, shortNames = [], categories = [], selectableFields = [] } = definition;
+  return [
+    ...own,
+    ...[singular, ...shortNames].map((name) => `the name ${code(name)}`),
+    ...categories.map((name) => `the category ${code(name)}`),
+    ...selectableFields.map((path) => `the selectable field ${code(path.replace(/^\./, ""))}`),
+  ];
 }
 
 function subresource(name: string): string {

@@ -19,6 +19,7 @@ import { readGroup, readKindName, readLabel } from "../schema/api-names.js";
 import { implicitResourceFields, pinKind } from "../schema/resource-fields.js";
 import { SchemaReader } from "../schema/schema-reader.js";
 import { DEFAULT_MINOR, embeddedMetadata } from "../snapshot/embedded.js";
+import { readDefinition, withDefinitions } from "./definition.js";
 
 const VERBS = ["create", "delete", "deletecollection", "get", "list", "patch", "update", "watch"];
 
@@ -105,13 +106,28 @@ function distinct(crds: Node[]): Node[] {
     // Models are compared, because a server fills in some fields of a CRD and drops others.
     else if (!isDeepStrictEqual(modelOf(earlier), modelOf(crd))) {
       crd.fail(`${key} is defined differently at ${formatPlace(earlier.place)}; give one of them`);
-    }
+    } else if (isFuller(crd, earlier)) seen.set(key, crd);
   }
   return [...seen.values()];
 }
 
+/** Chooses between two copies, so that their order does not matter. */
+function isFuller(crd: Node, other: Node): boolean {
+  const [own = "", theirs = ""] = [crd, other].map((each) =>
+    JSON.stringify(
+      each
+        .get("spec")
+        .get("versions")
+        .items()
+        .map((version) => readDefinition(each.get("spec"), version)),
+    ),
+  );
+  return own.length === theirs.length ? own < theirs : own.length > theirs.length;
+}
+
+/** One copy may lack a printer column, or the webhook that an installer adds. */
 function modelOf(crd: Node): Api {
-  return assembleApi(readDefinitions([crd]));
+  return withDefinitions(assembleApi(readDefinitions([crd])), () => undefined);
 }
 
 function readDefinitions(crds: Node[]) {
@@ -151,7 +167,15 @@ function readDefinitions(crds: Node[]) {
         (name) => entry.get("subresources").get(name).present,
       );
       const replicasPath = entry.get("subresources").get("scale").get("specReplicasPath").text();
-      const resource = compact({ plural, scope, verbs: VERBS, subresources, replicasPath });
+      const definition = readDefinition(spec, entry);
+      const resource = compact({
+        plural,
+        scope,
+        verbs: VERBS,
+        subresources,
+        replicasPath,
+        definition,
+      });
       const { deprecated } = type;
       kinds.push(
         compact({ ...gvk, type: type.id, resource, list: list.id, deprecated, storage }),

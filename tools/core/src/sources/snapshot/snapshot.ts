@@ -2,6 +2,7 @@ import { gzipSync } from "node:zlib";
 import { stringifyJson } from "@kindsmith/runtime/v1";
 import type { Api, Json } from "../../model/api.js";
 import { apiVersionOf, typeOf } from "../../model/query.js";
+import { withDefinitions } from "../crd/definition.js";
 import { addCrds, resourceNames } from "../crd/read.js";
 import { checkFormatVersion } from "../io/format-version.js";
 import { Node } from "../io/node.js";
@@ -51,7 +52,7 @@ export function readSnapshot(snapshot: Node, moreCrds: Node[] = [], observer: Ob
   const builtIn = readOpenApi(documents, resourceNames(crds), observer);
   builtIn.kubernetes = servedMinor(snapshot.get("server"));
   applyDiscovery(builtIn, snapshot);
-  return addCrds(builtIn, crds);
+  return withDefinitions(addCrds(builtIn, crds), ({ conversion: _unknown, ...rest }) => rest);
 }
 
 /** A server may emulate an earlier minor than that of its binary, and then serves that one's API. */
