@@ -42,7 +42,7 @@ jobs:
           title: Version the packages
         env:
           GITHUB_TOKEN: ${{ secrets.GITHUB_TOKEN }}
-          # Without the two addresses, the Python package is built and not uploaded.
+          # Without the two addresses, the Python package is not uploaded.
           TWINE_REPOSITORY_URL: ${{ vars.TWINE_REPOSITORY_URL }}
           PYTHON_INDEX_URL: ${{ vars.PYTHON_INDEX_URL }}
           TWINE_USERNAME: __token__

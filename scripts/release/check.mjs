@@ -1,6 +1,6 @@
 // Fails when the changesets promise less than the built packages need.
-import { build, kindsmithChangeset, takeNoArguments } from "./steps.mjs";
+import { build, kindsmith, takeNoArguments } from "./steps.mjs";
 
 takeNoArguments();
 build();
-kindsmithChangeset("--check");
+kindsmith("changeset", "--check");

@@ -33,25 +33,7 @@ export function run(program, args) {
   if (status !== 0) process.exit(status ?? 1);
 }
 
-/** @param {string[]} args */
-export const npm = (...args) => run("npm", args);
-
-/**
- * Runs npm for its JSON, which has an `error` member if it failed.
- *
- * @param {string[]} args
- */
-export function npmJson(...args) {
-  const { stdout, stderr, error } = spawnSync("npm", [...args, "--json"], { encoding: "utf8" });
-  if (error) fail(`npm: ${error.message}`, 2);
-  try {
-    return JSON.parse(stdout);
-  } catch {
-    fail(`npm ${args.join(" ")} gave no answer.\n${stderr}`, 2);
-  }
-}
-
-export const build = () => npm("run", "build:packages");
+export const build = () => run("npm", ["run", "build:packages"]);
 
 /** @param {string[]} args */
 export const changesets = (...args) =>
@@ -61,8 +43,8 @@ export const changesets = (...args) =>
   ]);
 
 /** @param {string[]} args */
-export const kindsmithChangeset = (...args) =>
-  run(process.execPath, ["tools/codegen/bin/kindsmith.js", "changeset", ...args]);
+export const kindsmith = (...args) =>
+  run(process.execPath, ["tools/codegen/bin/kindsmith.js", ...args]);
 
 export const pendingChangesets = () =>
   readdirSync(".changeset").filter((file) => file.endsWith(".md") && file !== "README.md");

@@ -1,26 +1,20 @@
 // Turns the changesets into versions and changelogs, then updates the lockfile and the baselines.
 // Run again after a failure, it goes on from where it stopped.
 import { readFileSync, writeFileSync } from "node:fs";
-import {
-  build,
-  changesets,
-  kindsmithChangeset,
-  pendingChangesets,
-  takeNoArguments,
-} from "./steps.mjs";
+import { build, changesets, kindsmith, pendingChangesets, takeNoArguments } from "./steps.mjs";
 
 takeNoArguments();
 if (pendingChangesets().length > 0) {
   build();
-  kindsmithChangeset("--check");
+  kindsmith("changeset", "--check");
   // The check has passed, so this only brings the computed notes up to date.
-  kindsmithChangeset();
+  kindsmith("changeset");
   changesets("version");
 }
 updateLockfile();
 // The command carries its siblings' versions, so what is published is built after versioning.
 build();
-kindsmithChangeset("--baseline");
+kindsmith("changeset", "--baseline");
 
 /** npm install would do this too, but asks the registry, and may move other packages meanwhile. */
 function updateLockfile() {

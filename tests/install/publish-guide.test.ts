@@ -70,7 +70,6 @@ describeWithPrograms(["git", "helm"], "the guide to publishing", () => {
     addresses = {
       "/path/to/kindsmith-codegen.tgz": (await pack(join(home, "packed"), "codegen"))[0],
       "https://charts.example.com": `http://127.0.0.1:${charts.address().port}`,
-      "https://npm.example.com": registry.url,
     };
   });
 

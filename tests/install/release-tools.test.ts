@@ -1,6 +1,6 @@
-// Releases with the tools that users have: changesets 2 and 3, npm and pnpm.
+// Releases with the tools that users have: changesets 2 and 3, npm, pnpm, Yarn and Bun.
 import { mkdirSync, symlinkSync } from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { blocksOf } from "../support/manual.js";
 import { root } from "../support/paths.js";
@@ -119,19 +119,21 @@ describeWithPrograms(["git", "micromamba"], "other release tools", () => {
     );
   });
 
-  function withPnpm(name) {
+  function withManagers(name) {
     const user = new UserShell(name, {
       "package.json": "{}",
       "crds/lamp.json": crdWith("Lamp", "a"),
     });
     mkdirSync(join(user.cwd, ".bin"));
-    symlinkSync(join(tools, "node_modules/.bin/pnpm"), join(user.cwd, ".bin/pnpm"));
+    for (const path of ["node_modules/.bin/pnpm", "node_modules/.bin/yarn", "bun/bin/bun"]) {
+      symlinkSync(join(tools, path), join(user.cwd, ".bin", basename(path)));
+    }
     user.env.PATH = `${user.cwd}/.bin:${user.env.PATH}`;
     return user;
   }
 
   test("the manual's recipe for tarballs works under pnpm", async () => {
-    const user = withPnpm("tarballs");
+    const user = withManagers("tarballs");
     await pack(join(user.cwd, "vendor"), "codegen", "models", "runtime", "validate");
     const [recipe] = blocksOf("docs/installing.md").filter(
       ({ heading }) => heading === "With pnpm",
@@ -142,23 +144,40 @@ describeWithPrograms(["git", "micromamba"], "other release tools", () => {
     expect(await user.must(`node -p '${problems}[0].path'`)).toBe("spec.a\n");
   });
 
-  test("init's repository releases under pnpm", async () => {
-    const registry = await startRegistry(home);
+  test.each([
+    ["pnpm", "pnpm add --save-dev", "pnpm exec", "pnpm install --no-frozen-lockfile"],
+    ["yarn", "touch yarn.lock && yarn add --dev", "yarn run", "yarn install --no-immutable"],
+    ["bun", "bun add --dev", "bun run", "bun install"],
+  ])("init's repository releases under %s", async (manager, add, exec, install) => {
+    const user = withManagers(`init-${manager}`);
+    const registry = await startRegistry(join(home, `registry-${manager}`));
     onTestFinished(registry.stop);
-    const user = withPnpm("init");
     user.useRegistry(registry);
+    const upstream = (await user.must("npm config get registry")).trim();
+    Object.assign(user.env, {
+      YARN_NPM_REGISTRY_SERVER: upstream,
+      YARN_UNSAFE_HTTP_WHITELIST: new URL(upstream).hostname,
+      YARN_ENABLE_TELEMETRY: "0",
+      DO_NOT_TRACK: "1",
+    });
     await pack(join(user.cwd, "vendor"), "codegen");
     await user.must(`
       git init -q --initial-branch main
-      pnpm add --save-dev ./vendor/*.tgz
-      pnpm exec kindsmith init crds --scope acme --target json-schema
+      ${add} ./vendor/*.tgz
+      ${exec} kindsmith init crds --scope acme --target json-schema
       bash "${root}/scripts/release/actionlint.sh" .github/workflows/*.yml
-      pnpm install --no-frozen-lockfile
-      pnpm run generate
-      pnpm run release:version
+      ${install}
+      ${manager} run generate
+      ${manager} run release:version
       git add --all
       git commit -qm Release
-      npm_config_registry=${registry.url} pnpm run release:publish`);
+      ${manager} run release:publish`);
     expect(registry.uploads).toEqual(["@acme/apis"]);
+    // As the workflows do: the lockfile agrees with the new versions.
+    const [, locked] = /run: (\w+ install --(?:frozen|immutable).*)/.exec(
+      user.read(".github/workflows/ci.yml"),
+    );
+    await user.must(`${locked} && ${manager} run check && git diff --exit-code`);
+    expect(await user.must("git ls-files")).not.toMatch(/package-lock|\.pnp/);
   });
 });

@@ -3,6 +3,7 @@ import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { writeFiles } from "../support/paths.js";
+import { startPythonIndex } from "../support/python-index.js";
 import { copyUnreleased, miniatureSnapshot, startRegistry } from "../support/release-copy.js";
 import { mustRun, run } from "../support/run.js";
 
@@ -10,7 +11,7 @@ import { mustRun, run } from "../support/run.js";
 const home = mkdtempSync(join(tmpdir(), "kindsmith-release-"));
 const [cwd, consumer] = [join(home, "repository"), join(home, "consumer")];
 const GENERATED = ["json-schema", "models", "pulumi-types", "python", "rest-types"];
-let [registry, workspaces, env] = [];
+let [registry, index, workspaces, env] = [];
 
 const read = (path) => readFileSync(join(cwd, path), "utf8");
 const git = (...args) =>
@@ -68,7 +69,8 @@ const evaluate = async (code) =>
 
 beforeAll(async () => {
   registry = await startRegistry(home);
-  workspaces = copyUnreleased(cwd).filter((path) => path !== "packages/docs");
+  index = await startPythonIndex();
+  workspaces = copyUnreleased(cwd).filter((path) => /^packages\/(?!docs)|codegen/.test(path));
   const npmrc = `@kindsmith:registry=${registry.url}\n${registry.url.slice(5)}:_authToken=test\n`;
   writeFiles(consumer, { "package.json": "{}", ".npmrc": npmrc });
   writeFiles(cwd, {
@@ -76,7 +78,6 @@ beforeAll(async () => {
     "specs/1.98.json.gz": miniatureSnapshot("1.98"),
   });
   useMinors("1.98");
-  const noPythonIndex = { TWINE_REPOSITORY_URL: "", PYTHON_INDEX_URL: "" };
   const identity = { GIT_COMMITTER_NAME: "test", GIT_COMMITTER_EMAIL: "test@localhost" };
   const workflow = { GITHUB_SERVER_URL: "https://example.com", GITHUB_REPOSITORY: "a/b" };
   env = {
@@ -84,7 +85,7 @@ beforeAll(async () => {
     ...identity,
     ...workflow,
     npm_config_registry: registry.url,
-    ...noPythonIndex,
+    ...index.env,
   };
   await git("init", "-qb", "main");
   await git("add", "-A");
@@ -93,13 +94,14 @@ beforeAll(async () => {
 
 afterAll(() => {
   registry?.stop();
+  index?.stop();
   rmSync(home, { recursive: true, force: true });
 });
 
 test("the first release goes on after a failure, and publishes only what is missing", async () => {
   const names = workspaces.map((path) => basename(path));
   promise("major", names, "First release.");
-  expect((await script("release:publish")).stderr).toContain("run npm run release:version");
+  expect(await publish()).toEqual([]);
   await version();
   expect(versions()).toEqual(all(names, "1.0.0"));
 
@@ -111,7 +113,9 @@ test("the first release goes on after a failure, and publishes only what is miss
   const after = await publish();
   expect([...before, ...after].sort()).toEqual(names.filter((name) => name !== "python").sort());
   expect((await git("tag")).stdout).toContain("@kindsmith/models@1.0.0");
-  expect(read("packages/python/build/kindsmith-1.0.0-py3-none-any.whl")).toContain("v1_98/");
+  const wheel = readFileSync(join(index.folder, "kindsmith-1.0.0-py3-none-any.whl"), "utf8");
+  expect(wheel).toContain("v1_98/");
+  expect(wheel).toContain("kindsmith-1.0.0.dist-info/LICENSE");
 
   expect(read("packages/models/package.json")).not.toContain("repository");
 
@@ -183,11 +187,9 @@ test("removed modules that are marked as a patch are refused", async () => {
   const { status, stdout } = await script("release:version");
   expect(status).toBe(1);
   expect(stdout).toMatch(/Removed .*`@kindsmith\/pulumi-types\/v1\.98\/coordination\.k8s\.io\/v1`/);
-  for (const name of GENERATED) expect(stdout).toContain(`@kindsmith/${name}: would need a major`);
+  for (const name of GENERATED) expect(stdout).toContain(`@kindsmith/${name}: needs a major`);
   expect(versions()).toEqual(before);
 
   rmSync(join(cwd, ".changeset/by-hand.md"));
-  registry.uploads.length = 0;
-  expect((await script("release:publish")).status).toBe(1);
-  expect(registry.uploads).toEqual([]);
+  expect(await publish()).toEqual([]);
 });

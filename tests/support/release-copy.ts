@@ -26,7 +26,7 @@ export function copyUnreleased(folder) {
   );
   mkdirSync(join(folder, "node_modules/@kindsmith"), { recursive: true });
   for (const name of readdirSync(join(root, "node_modules"))) {
-    if (name === "@kindsmith" || (name.startsWith(".") && name !== ".bin")) continue;
+    if (name === "@kindsmith" || name.startsWith(".")) continue;
     symlinkSync(join(root, "node_modules", name), join(folder, "node_modules", name));
   }
   for (const path of workspaces) {
@@ -39,6 +39,11 @@ export function copyUnreleased(folder) {
       .replace(/("@kindsmith\/[\w-]+": "\^)[^"]*/g, (_, start) => `${start}0.0.0`);
     writeFileSync(file, manifest);
   }
+  // The links to the workspaces' commands must lead into the copy.
+  cpSync(join(root, "node_modules/.bin"), join(folder, "node_modules/.bin"), {
+    recursive: true,
+    verbatimSymlinks: true,
+  });
   return workspaces;
 }
 
@@ -62,7 +67,10 @@ export function miniatureSnapshot(minor, edit = () => {}) {
   return gzipSync(JSON.stringify(snapshot));
 }
 
-/** Starts verdaccio on loopback, with no uplink. It fails uploads of the package in `refuse`. */
+/**
+ * Starts verdaccio on loopback, with no uplink. It fails uploads of the package in `refuse`, and
+ * reads of the one in `hide`. Like GitLab's registry, it also answers below `npm/`.
+ */
 export async function startRegistry(folder) {
   const server = await runServer({
     self_path: folder,
@@ -77,11 +85,14 @@ export async function startRegistry(folder) {
     url: "",
     uploads: [],
     refuse: undefined,
+    hide: undefined,
     stop: () => server.close().closeAllConnections(),
   };
   const [serve] = server.listeners("request");
   server.removeAllListeners("request").on("request", (request, response) => {
+    request.url = request.url.replace(/^\/npm\//, "/");
     const name = decodeURIComponent(request.url.slice(1));
+    if (request.method === "GET" && name === registry.hide) return response.writeHead(404).end();
     if (request.method !== "PUT") return serve(request, response);
     if (name === registry.refuse)
       return request.resume().on("end", () => response.writeHead(403).end());

@@ -43,9 +43,9 @@ export class UserShell {
     this.write(files);
   }
 
-  run = (script) => run("bash", ["-ec", script], { cwd: this.cwd, env: this.env });
+  run = (script) => run("bash", ["--norc", "-ec", script], { cwd: this.cwd, env: this.env });
   must = async (script) =>
-    (await mustRun("bash", ["-ec", script], { cwd: this.cwd, env: this.env })).stdout;
+    (await mustRun("bash", ["--norc", "-ec", script], { cwd: this.cwd, env: this.env })).stdout;
   read = (path) => readFileSync(join(this.cwd, path), "utf8");
   json = (path) => JSON.parse(this.read(path));
 

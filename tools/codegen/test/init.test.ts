@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 import { samplesIn } from "../../../tests/support/manual.js";
 import { scratch } from "../../../tests/support/paths.js";
 import { crdWith, GitRepository, UserProject } from "../../../tests/support/projects.js";
-import { SITE_BUILDERS } from "../src/init/workflows.js";
+import { SITE_BUILDERS } from "../src/init/ci-settings.js";
 
 const json = JSON.stringify;
 const FROM_GIT = { kindsmith: "git+https://example.com/kindsmith.git" };
@@ -69,11 +69,10 @@ test("nothing that is there is overwritten, and a second run changes nothing", a
 
 test("what a .gitignore would keep from the workflows gets a warning", async () => {
   const project = installed();
-  project.write({ ".gitignore": "dist/\n", "yarn.lock": "" });
+  project.write({ ".gitignore": "dist/\n" });
   const { stderr } = await project.run("init", "lamps", "--scope", "acme");
   expect(stderr).toContain("git ignores packages/lamps/models/dist,");
   expect(stderr).toContain("add node_modules/ to your .gitignore");
-  expect(stderr).toContain("if you stay with Yarn");
   expect((await installed().run("init", "lamps")).stderr).not.toContain("warning");
 });
 

@@ -12,8 +12,8 @@ const OUTCOMES = {
 
 export const command: Command = {
   help: `Makes the current folder a repository that releases a package for each API: the config,
-workspaces, changesets, scripts, and GitHub workflows for CI, releases, the site and updates.
-It keeps every file that is there, and only adds to a package.json.
+workspaces, changesets, scripts, and the jobs for CI, releases, the site and updates: GitLab's if
+the repository is there, and otherwise GitHub's. It keeps every file that is there, and only adds to a package.json.
 
 Usage: kindsmith init [API…] [OPTIONS]
 

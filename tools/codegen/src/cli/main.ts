@@ -14,6 +14,7 @@ const COMMANDS = new Map<string, () => Promise<{ command: Command }>>([
   ["diff", () => import("./diff.js")],
   ["site", () => import("./site.js")],
   ["changeset", () => import("./changeset.js")],
+  ["publish", () => import("./publish.js")],
 ]);
 
 const HELP = `kindsmith turns Kubernetes APIs and CRDs into typed packages.
@@ -30,6 +31,7 @@ Commands:
   diff        Say what changed between two APIs, and whom it breaks
   site        Build a reference site for your APIs, as HTML or Markdown
   changeset   Write or check the changesets that built packages call for
+  publish     Publish the versions that baselines recorded: npm packages, wheels and Go tags
 
 Examples:
   kindsmith generate ./crds --target models,pulumi --name @acme/apis --out generated

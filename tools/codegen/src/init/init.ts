@@ -95,7 +95,14 @@ export async function initRepository(apis: string[], options: InitOptions): Prom
   const changesetsMajor = semver.coerce(changesets)?.major ?? 3;
   const patterns = workspacePatterns(config);
   const branch = checkout.branch ?? "main";
-  const settings = { scope, manager, branch, changesetsMajor, isPublic: !!options.isPublic };
+  const settings = {
+    scope,
+    repository: config.repository ?? checkout.repository,
+    manager,
+    branch,
+    changesetsMajor,
+    isPublic: !!options.isPublic,
+  };
   for (const [path, text] of Object.entries(repositoryFiles(settings, patterns)))
     files.set(path, text);
 

@@ -22,9 +22,6 @@ export function* obstacles(
   if (/^(git\+file:|(file:|link:)?(\.\.|\/|~\/))/.test(specifier)) {
     yield `${name} is installed from ${specifier}, which the workflows cannot reach; install a tarball that is in this repository, or a hosted git URL`;
   }
-  if (existsSync("yarn.lock")) {
-    yield "the scripts and the workflows use npm; change them if you stay with Yarn";
-  }
   const pnpm = "pnpm-workspace.yaml";
   const listed = kept.includes(pnpm) ? decodeText(readBytes(pnpm), pnpm) : undefined;
   const missing = patterns.filter((pattern) => listed?.includes(pattern) === false);

@@ -1,9 +1,13 @@
+import { existsSync } from "node:fs";
 import { dirname, join, relative, sep } from "node:path";
 import type { Config } from "@kindsmith/core/config/config";
-import { type WorkflowSettings, workflows } from "./workflows.js";
+import type { CiSettings } from "./ci-settings.js";
+import { githubWorkflows } from "./github-workflows.js";
+import { gitlabPipeline } from "./gitlab-pipeline.js";
 
-export interface RepositorySettings extends WorkflowSettings {
-  scope: string;
+export interface RepositorySettings extends CiSettings {
+  /** The address that the packages name. */
+  repository: string | undefined;
   isPublic: boolean;
 }
 
@@ -38,10 +42,24 @@ export function repositoryFiles(settings: RepositorySettings, patterns: string[]
       privatePackages: { version: true, tag: true },
       [changesetsMajor < 3 ? "prettier" : "format"]: false,
     }),
-    ".gitignore": "node_modules/\n/public/\n",
-    ...workflows(settings),
+    ".gitignore": `node_modules/\n/public/\n${manager.name === "yarn" ? "/.pnp.*\n/.yarn/install-state.gz\n/.yarn/unplugged/\n" : ""}`,
+    ".gitattributes": gitAttributes(patterns),
+    ...(isOnGitLab(settings) ? gitlabPipeline : githubWorkflows)(settings),
     "README.md": readme(settings),
   };
+}
+
+function isOnGitLab({ repository = "" }: RepositorySettings): boolean {
+  return /\/\/[^/]*\bgitlab\b/.test(repository) || existsSync(".gitlab-ci.yml");
+}
+
+/** Reviews fold the generated files, and a checkout on Windows keeps their bytes. */
+function gitAttributes(patterns: string[]): string {
+  const lines = patterns.flatMap((pattern) => [
+    `${JSON.stringify(`${pattern}/**`)} linguist-generated gitlab-generated text=auto eol=lf`,
+    `${JSON.stringify(`${pattern}/CHANGELOG.md`)} -linguist-generated -gitlab-generated`,
+  ]);
+  return `${[...lines, "baselines/** binary"].join("\n")}\n`;
 }
 
 function readme({ scope, manager: { name, exec } }: RepositorySettings): string {

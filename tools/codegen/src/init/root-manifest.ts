@@ -21,7 +21,7 @@ export function scriptsFor(manager: PackageManager): Record<string, string> {
     check: "kindsmith generate --check && kindsmith changeset --check",
     // A version can change what is generated: from 2.0.0 on, it is in a Go module's path.
     "release:version": `kindsmith changeset && changeset version && kindsmith generate && kindsmith changeset --baseline && ${manager.updateLockfile}`,
-    "release:publish": "kindsmith changeset --check && changeset publish",
+    "release:publish": "kindsmith publish",
   };
 }
 

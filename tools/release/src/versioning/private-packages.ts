@@ -22,7 +22,13 @@ export function requireVersioned(root: string, { name, manifest }: Workspace): v
 }
 
 export function installedChangesetsMajor(root: string): number | undefined {
+  const folder = changesetsFolder(root);
+  const version = folder && readJsonObject(join(folder, "package.json")).get("version").string();
+  return version ? Number.parseInt(version, 10) : undefined;
+}
+
+/** Where the repository's changesets is installed, if it is. */
+export function changesetsFolder(root: string): string | undefined {
   const folders = createRequire(resolve(root, "package.json")).resolve.paths("@changesets/cli");
-  const file = folders?.map((each) => join(each, "@changesets/cli/package.json")).find(existsSync);
-  return file ? Number.parseInt(readJsonObject(file).get("version").string(), 10) : undefined;
+  return folders?.map((each) => join(each, "@changesets/cli")).find(existsSync);
 }

@@ -4,16 +4,28 @@ import { InputError } from "@kindsmith/core/input-error";
 import { readRecord } from "@kindsmith/core/output/record";
 import type { Workspace } from "./repository.js";
 
-/** Files that npm may pack, but whose changes call for no release. */
-const IGNORED = /(?:^|\/)(?:\.[^/]*|__pycache__|package\.json|CHANGELOG\.md)(?:\/|$)/;
+/** Files that npm may pack, but that are no part of a release. */
+const HIDDEN = /(?:^|\/)(?:\.[^/]*|__pycache__)(?:\/|$)/;
+
+/** Files whose changes call for no release. */
+const IGNORED = /(?:^|\/)(?:package\.json|CHANGELOG\.md)$/;
 
 /** npm packs these whatever the manifest says. They count only where it lists them. */
 const LICENCE = /^(?:licen[cs]e|copying)(?:\.[^/]*)?$/i;
 
 /** The paths of the files that a package publishes, sorted. */
-export async function publishedFiles({ folder, manifest, name }: Workspace): Promise<string[]> {
-  const listed = manifest.get("files");
-  const files = listed.present ? listed.strings() : generatedEntries(folder);
+export async function publishedFiles(workspace: Workspace): Promise<string[]> {
+  const listed = listedFiles(workspace) ?? [];
+  const paths = await filesToSend(workspace);
+  return paths.filter(
+    (path) => !IGNORED.test(path) && (!LICENCE.test(path) || listed.includes(path)),
+  );
+}
+
+/** Those files, with the manifests, the changelog and the licence that go with them. */
+export async function filesToSend(workspace: Workspace): Promise<string[]> {
+  const { folder, name } = workspace;
+  const files = listedFiles(workspace);
   if (files?.includes("dist") && !existsSync(join(folder, "dist"))) {
     throw new InputError(`${name} is not built`, { file: join(folder, "dist") });
   }
@@ -28,13 +40,14 @@ export async function publishedFiles({ folder, manifest, name }: Workspace): Pro
     paths
       // npm marks a path that starts with `@` as `./@…`.
       .map((path) => path.replace(/^\.\//, ""))
-      .filter((path) => !IGNORED.test(path) && (!LICENCE.test(path) || files?.includes(path)))
+      .filter((path) => !HIDDEN.test(path))
       .sort()
   );
 }
 
-/** What a package in another language publishes: the files and folders that its target wrote. */
-function generatedEntries(folder: string): string[] | undefined {
+/** The manifest's `files`. A package in another language publishes what its target wrote. */
+function listedFiles({ folder, manifest }: Workspace): string[] | undefined {
+  if (manifest.get("files").present) return manifest.get("files").strings();
   const paths = [...readRecord(folder).files.keys()];
   if (paths.length === 0) return undefined;
   return [...new Set(paths.map((path) => path.replace(/\/.*/s, "")))];

@@ -37,13 +37,19 @@ interface Candidate {
   hasFolder: boolean;
 }
 
-/** The generated packages, those that have a baseline, and those that the settings include. */
+/** Whether a package is generated, has a baseline, or is included by the settings. */
+export function isWatched({ root, include }: Repository, workspace: Workspace): boolean {
+  const marks = [join(workspace.folder, RECORD_FILE), baselineFile(root, workspace.name)];
+  return include.includes(workspace) || marks.some((file) => existsSync(file));
+}
+
+/** Those packages, each with its sources. */
 export async function watchedPackages(
   repository: Repository,
   configs: Config[],
   { onProgress }: Observer = {},
 ): Promise<WatchedPackage[]> {
-  const { root, workspaces, include } = repository;
+  const { root, workspaces } = repository;
   const nowhere = resolve(root, ".changeset");
   const candidates: Candidate[] = [];
   for (const config of configs) {
@@ -62,7 +68,7 @@ export async function watchedPackages(
   for (const workspace of workspaces) {
     if (existsSync(join(workspace.folder, RECORD_FILE))) {
       watched.push(withSources(workspace, candidates, configs));
-    } else if (include.includes(workspace) || existsSync(baselineFile(root, workspace.name))) {
+    } else if (isWatched(repository, workspace)) {
       watched.push({ ...workspace, editions: [] });
     }
   }

@@ -1,18 +1,8 @@
+import { type CiSettings, SITE_BUILDERS } from "./ci-settings.js";
 import type { PackageManager } from "./package-manager.js";
 
-/** What `kindsmith site` needs for HTML. Only the site's workflow waits for these to install. */
-export const SITE_BUILDERS =
-  "@docusaurus/core@3.10 @docusaurus/faster@3.10 @docusaurus/preset-classic@3.10 react@19 react-dom@19 typedoc@0.28";
-
-export interface WorkflowSettings {
-  manager: PackageManager;
-  /** The branch from which releases are made. */
-  branch: string;
-  changesetsMajor: number;
-}
-
 /** The GitHub workflows of a new repository, by path. */
-export function workflows(settings: WorkflowSettings): Record<string, string> {
+export function githubWorkflows(settings: CiSettings): Record<string, string> {
   return {
     ".github/workflows/ci.yml": ci(settings),
     ".github/workflows/release.yml": release(settings),
@@ -35,13 +25,14 @@ function setUp(manager: PackageManager, pushes: boolean): string {
         with:
           fetch-depth: 0
           persist-credentials: ${pushes}
-${manager.setUpStep}      - uses: actions/setup-node@v7
+      - uses: actions/setup-node@v7
         with:
           node-version: 24
-      - run: ${manager.installLocked}`;
+          package-manager-cache: false
+${manager.setUp ? `      - run: ${manager.setUp}\n` : ""}      - run: ${manager.installLocked}`;
 }
 
-const ci = ({ manager }: WorkflowSettings) => `name: CI
+const ci = ({ manager }: CiSettings) => `name: CI
 
 on:
   pull_request:
@@ -59,7 +50,7 @@ ${setUp(manager, false)}
       - run: ${manager.name} run check
 `;
 
-function release({ manager, branch, changesetsMajor }: WorkflowSettings): string {
+function release({ manager, branch, changesetsMajor }: CiSettings): string {
   // Each major version of the action works with one of changesets, and names its inputs its own way.
   const [action, suffix] = changesetsMajor < 3 ? ["v1", ""] : ["v2", "-script"];
   return `name: Release
@@ -74,7 +65,7 @@ concurrency: release
 jobs:
   # With changesets waiting, this keeps a pull request that versions the packages. With none, it
   # publishes what the registry lacks. There is no npm token: in each package's settings on npm,
-  # name this repository and release.yml as its trusted publisher.
+  # name this repository and release.yml as its trusted publisher, and allow it npm publish.
   release:
     if: github.ref_name == '${branch.replaceAll("'", "''")}'
     runs-on: ubuntu-24.04
@@ -86,16 +77,27 @@ jobs:
     steps:
 ${setUp(manager, true)}
       - run: ${manager.name} run check
+      - if: vars.TWINE_REPOSITORY_URL
+        uses: actions/setup-python@v6
+        with:
+          python-version: "3.13"
+      - if: vars.TWINE_REPOSITORY_URL
+        run: python3 -m pip install twine
       - uses: changesets/action@${action}
         with:
           version${suffix}: ${manager.name} run release:version
           publish${suffix}: ${manager.name} run release:publish
         env:
           GITHUB_TOKEN: ${value("secrets.GITHUB_TOKEN")}
+          # For Python packages. With trusted publishing on the index, there is no password.
+          TWINE_REPOSITORY_URL: ${value("vars.TWINE_REPOSITORY_URL")}
+          PYTHON_INDEX_URL: ${value("vars.PYTHON_INDEX_URL")}
+          TWINE_USERNAME: __token__
+          TWINE_PASSWORD: ${value("secrets.TWINE_PASSWORD")}
 `;
 }
 
-const site = ({ manager, branch }: WorkflowSettings) => `name: Site
+const site = ({ manager, branch }: CiSettings) => `name: Site
 
 ${onPush(branch)}
 
@@ -139,7 +141,7 @@ ${setUp(manager, false)}
         uses: actions/deploy-pages@v5
 `;
 
-const update = ({ manager }: WorkflowSettings) => `name: Update
+const update = ({ manager }: CiSettings) => `name: Update
 
 on:
   schedule:
