@@ -28,7 +28,18 @@ const { output } = await bundle(
   // TypeScript is too large to bundle, and the other dependencies have no licence file for our
   // notices. openapi-typescript is bundled, so that it gets our TypeScript 5 in any project.
   [...Object.keys(manifest.dependencies).map((name) => new RegExp(`^${name}(/|$)`)), "typedoc"],
-  { entryFileNames: "[name].js", chunkFileNames: "[name]-[hash].js" },
+  {
+    entryFileNames: "[name].js",
+    chunkFileNames: "[name]-[hash].js",
+    // Much of a short run goes to loading files. These two commands run on every save, so all that
+    // each of them always needs stands in one file.
+    codeSplitting: {
+      groups: ["validate", "generate"].map((name) => ({
+        name: `for-${name}`,
+        test: new RegExp(`cli[\\\\/]${name}\\.ts$`),
+      })),
+    },
+  },
 );
 
 cpSync(distOf("core"), "dist", { recursive: true });
