@@ -1,9 +1,8 @@
 import { existsSync, readdirSync } from "node:fs";
 import { basename, join } from "node:path";
 import parse from "@changesets/parse";
-import { InputError, type Place } from "@kindsmith/core/input-error";
+import { InputError } from "@kindsmith/core/input-error";
 import type { Transaction } from "@kindsmith/core/output/transaction";
-import { parseDocuments } from "@kindsmith/core/sources/io/documents";
 import { onFile, readBytes } from "@kindsmith/core/sources/io/files";
 import { readJsonObject } from "@kindsmith/core/sources/io/json-file";
 import { decodeText } from "@kindsmith/core/sources/io/text";
@@ -15,8 +14,6 @@ export interface Changeset {
   file: string;
   bumps: Map<string, Bump>;
 }
-
-const BUMPS: unknown[] = ["major", "minor", "patch", "none"];
 
 /** The Markdown files that changesets passes over. */
 const NO_CHANGESET = /^(?:\.|(?:README|AGENTS|CLAUDE|GEMINI)\.md$)/i;
@@ -37,20 +34,8 @@ function bumpsIn(file: string): Map<string, Bump> {
   try {
     return new Map(parse(text).releases.map(({ name, type }) => [name, type]));
   } catch (error) {
-    throw new InputError(
-      (error as Error).message.split("\n")[0] as string,
-      placeOfFault(text, file),
-    );
+    throw new InputError((error as Error).message.replace(/\s+/g, " "), { file });
   }
-}
-
-/** Changesets' parser names no line, so ours reads the front matter again. It may throw too. */
-function placeOfFault(text: string, file: string): Place {
-  const frontMatter = /^\s*---.*?\n(?=[ \t]*---)/s.exec(text)?.[0] ?? "";
-  const root = parseDocuments(Buffer.from(frontMatter), file)[0]?.node;
-  const entries = root?.isObject ? root.entries() : [];
-  const wrong = entries.find(([name, { value }]) => !name.trim() || !BUMPS.includes(value));
-  return { file, line: (wrong?.[1] ?? root)?.place.line ?? 1 };
 }
 
 export function promisedFor(name: string, changesets: Changeset[]): Bump {
