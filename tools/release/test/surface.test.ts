@@ -91,16 +91,22 @@ describe.each(Object.keys(TARGETS))("the %s target", (target) => {
   const withStatus = crd();
   withStatus.spec.versions[0].schema.openAPIV3Schema.properties.status = object({ ready: text });
 
+  // A TypedDict is passed for an equal one, and no longer once either has gained a key.
+  const parting = target === "python" ? "breaks" : "adds";
+  const clashing = ["go", "json-schema"].includes(target) ? "adds" : "breaks";
+
   // biome-ignore format: one case a line
   test.each([
     ["a description", [crd({ a: { ...pod(), description: "Words." }, b: { ...pod(), properties: { ...pod().properties, image: { ...text, description: 'A """ b.' } } } })], "same"],
     ["a looser bound", [crd({ size: { ...whole, maximum: 9 } })], "same"],
-    ["a field in the original of two equal types", [crd({ a: pod({ value: text }) })], "adds"],
-    ["a field in the copy", [crd({ b: pod({ value: text }) })], "adds"],
-    ["a time, which constructors take in two forms", [crd({ b: pod({ at: { ...text, format: "date-time" } }) })], "adds"],
+    ["a field in the original of two equal types", [crd({ a: pod({ value: text }) })], parting],
+    ["a field in the copy", [crd({ b: pod({ value: text }) })], parting],
+    ["a field in both", [crd({ a: pod({ value: text }), b: pod({ value: text }) })], "adds"],
+    ["a field of another type in each", [crd({ a: pod({ value: text }), b: pod({ value: whole }) })], clashing],
+    ["a time, which constructors take in two forms", [crd({ b: pod({ at: { ...text, format: "date-time" } }) })], parting],
     ["an object", [crd({ c: object({ d: text }) })], "adds"],
     ["a time beside plain fields", [crd({ c: { ...text, format: "date-time" } })], "adds"],
-    ["an object in one that had only plain fields", [crd({ b: pod({ from: object({ d: text }) }) })], "adds"],
+    ["an object in one that had only plain fields", [crd({ b: pod({ from: object({ d: text }) }) })], parting],
     ["an object's first field", [crd({ on: object({ d: text }) })], "adds"],
     ["an object named patch", [crd({ patch: object({ d: text }) })], "adds"],
     ["a status", [withStatus], "adds"],

@@ -1,6 +1,7 @@
 import { append } from "@kindsmith/core/model/collections";
 import { type ChangeKind, type Differences, type Pair, ShapeRules } from "./differences.js";
 import type { Shape, Surface } from "./graph.js";
+import { partedTypes } from "./parted-types.js";
 
 export interface SurfaceChange {
   change: ChangeKind;
@@ -44,7 +45,16 @@ export function compareSurfaces(old: Surface, next: Surface): SurfaceChange[] {
       queue.push({ pair: chosen, path: pathTo(name) });
     }
   }
-  return [...found.values()];
+  const changes = [...found.values()];
+  // Where something else breaks, the types that it parted are no news.
+  if (changes.some(({ breaking }) => breaking)) return changes;
+  for (const { pair, path } of queue) {
+    const [module = "", ...rest] = path;
+    for (const name of partedTypes(old, next, pair)) {
+      changes.push({ change: "parted", breaking: true, module, path: [...rest, name] });
+    }
+  }
+  return changes;
 }
 
 /** Remembers how pairs of shapes differ, and works out which are compatible at every depth. */

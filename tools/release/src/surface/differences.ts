@@ -9,12 +9,13 @@ import {
   isExtensible,
   isWithin,
   merged,
+  splitAnnotation,
   withoutDefaults,
 } from "./views.js";
 
 /** Only `added`, `widened` and `narrowed` break no consumer. */
 export type ChangeKind =
-  "added" | "widened" | "narrowed" | "removed" | "changed" | "added-required";
+  "added" | "widened" | "narrowed" | "removed" | "changed" | "added-required" | "parted";
 
 /** A released shape and the one in its place now. */
 export interface Pair {
@@ -65,6 +66,9 @@ export class ShapeRules {
     if (before.form === "intersection" || after.form === "intersection") {
       return this.ofIntersections({ before, after, flow });
     }
+    if (before.form === "annotation" && after.form === "annotation") {
+      return this.ofAnnotations({ before, after, flow });
+    }
     const [was, is] = [asList(old, before), asList(next, after)];
     if (was && is) {
       const items = instead({ before: was.item, after: is.item, flow });
@@ -102,6 +106,19 @@ export class ShapeRules {
       result.changes.push({ change: is.length > was.length ? "widened" : "narrowed" });
     }
     return result;
+  }
+
+  /** A Python annotation must stay word for word, but that its `Literal` may gain values. */
+  private ofAnnotations({ before, after, flow }: Pair): Differences {
+    const [was, is] = [splitAnnotation(this.old, before), splitAnnotation(this.next, after)];
+    if (was.words.length !== is.words.length) return only("changed");
+    if (was.values.some((value) => !is.values.includes(value))) return only("changed");
+    return {
+      changes: is.values.length > was.values.length ? [{ change: "widened" }] : [],
+      parts: was.words.map((word, i) => ({
+        candidates: [{ before: word, after: is.words[i] as Shape, flow }],
+      })),
+    };
   }
 
   /** An output must keep each of its parts, and an input must gain none. */

@@ -81,6 +81,15 @@ export function withoutDefaults(surface: Surface, use: Shape): Shape {
   return members.size === 1 ? generic : { form: "apply", members };
 }
 
+/** A Python annotation's words, and apart from them the values between its `Literal`'s brackets. */
+export function splitAnnotation(surface: Surface, annotation: Shape) {
+  const words = partsOf(surface, annotation);
+  const forms = words.map(({ form }) => form);
+  const start = forms.indexOf("Literal") + 2;
+  const inside = start > 1 ? words.splice(start, forms.indexOf("]", start) - start) : [];
+  return { words, values: inside.map(({ form }) => form).filter((form) => form !== ",") };
+}
+
 /** Whether every value of one shape is also one of another, going by their forms alone. */
 export function isWithin(narrow: Shape, wide: Shape): boolean {
   if (wide.form === "UnknownKeyword" || narrow.form === "NeverKeyword") return true;

@@ -14,6 +14,7 @@ const VERBS = {
   removed: "Removed",
   changed: "Changed the shape of",
   "added-required": "Added the required",
+  parted: "Stopped taking formerly equal types for",
   added: "Added",
   widened: "Widened",
   narrowed: "Narrowed",
