@@ -25,6 +25,7 @@ const SPECS = [
   { port: 80, labels: { a: "b" }, rules: [{ host: "c" }, {}], extra: { any: ["`"] } },
   // A time has no plain literal, so this one is decoded.
   { since: "2025-01-01T00:00:00Z" },
+  { port: 5368709120 },
 ];
 
 test("the site's Go examples compile, and build their manifests", async () => {
@@ -40,13 +41,13 @@ test("the site's Go examples compile, and build their manifests", async () => {
     return { name: "m", version: "0.0.0", edition, kind, manifest };
   });
   const codes = objects.map((object) => write([object], 80).code);
-  expect(codes.map((code) => code.includes("Unmarshal"))).toEqual([false, false, true]);
+  expect(codes.map((code) => code.includes("Unmarshal"))).toEqual([false, false, true, true]);
 
   writeFiles(join(out, "go"), {
     ...Object.fromEntries(codes.map((code, n) => [`alone${n}/e.go`, `package e\n${code}\n`])),
     "print/objects.go": `package main\n${write(objects, 80).code}\n`,
     "print/main.go": `package main\nimport ("encoding/json"; "os")
-      func main() { json.NewEncoder(os.Stdout).Encode([]any{aWidget, aWidget2, aWidget3}) }`,
+      func main() { json.NewEncoder(os.Stdout).Encode([]any{aWidget, aWidget2, aWidget3, aWidget4}) }`,
   });
   await go(join(out, "go"), "build", "./...");
   expect(JSON.parse(await go(join(out, "go"), "run", "./print"))).toMatchObject(manifests);

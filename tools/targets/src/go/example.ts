@@ -64,6 +64,8 @@ function rawString(text: string): string {
   return /[`\ufeff]/.test(text) ? goString(text) : `\`${text}\``;
 }
 
+const fitsInt32 = (value: Json) => value === (Number(value) | 0);
+
 const STRINGS = { form: "map", of: { form: "named", name: "string" } } as const;
 
 class LiteralWriter {
@@ -107,6 +109,7 @@ class LiteralWriter {
     if (call) return call;
     if (typeof value !== "object") {
       if (type.form !== "named" || type.library) throw new NoLiteral();
+      if (type.name === "int32" && !fitsInt32(value)) throw new NoLiteral();
       return typeof value === "string" ? goString(value) : String(value);
     }
     const inner = `${indent}\t`;
@@ -129,9 +132,9 @@ class LiteralWriter {
     if (name !== "IntOrString") {
       return `${from}.RawExtension{Raw: []byte(${rawString(stringifyJson(value))})}`;
     }
-    return typeof value === "string"
-      ? `${from}.FromString(${goString(value)})`
-      : `${from}.FromInt32(${value})`;
+    if (typeof value === "string") return `${from}.FromString(${goString(value)})`;
+    if (!fitsInt32(value)) throw new NoLiteral();
+    return `${from}.FromInt32(${value})`;
   }
 
   /** Gives nothing for `apiVersion` and `kind`, which a client's scheme fills in. */
