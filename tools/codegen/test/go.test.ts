@@ -24,6 +24,14 @@ test.each(["https://a.io/b", "a.io/b/", "a.io/../b", "a.io/b c", 'a"\nb', "a.io/
   (path) => expect(() => pathOf(path, "1.0.0")).toThrow("is not the path of a Go module"),
 );
 
+test.each([
+  ["git+https://github.com/acme/apis.git", "github.com/acme/apis/packages/go/v2"],
+  ["ssh://git@Git.acme.io:2222/team/sub/apis.git/", "git.acme.io/team/sub/apis/packages/go/v2"],
+])("a module in the repository %s is %s", (url, expected) => {
+  const repository = { url, directory: "packages/go" };
+  expect(goModulePath({ name: "a", version: "2.1.0", options: {}, repository })).toBe(expected);
+});
+
 test("a module path cannot name another major version", () => {
   expect(() => pathOf("a.io/b/v2", "3.0.0")).toThrow("leave out /v2");
 });

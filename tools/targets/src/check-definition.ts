@@ -23,6 +23,9 @@ export function checkDefinition(value: unknown, file: string): Target {
     if (typeof hook === "function" || (hook === undefined && key !== "emit")) continue;
     target.get(key).expected("a function");
   }
+  if (![undefined, "types", "limits", "rules"].includes((value as Target).holds)) {
+    target.get("holds").expected('"types", "limits" or "rules"');
+  }
   for (const [, option] of target.get("options").entries()) {
     option.object();
     option.get("description").string();

@@ -1,11 +1,11 @@
 import { isTargetName, TARGETS } from "./built-in.js";
 import type { Example, ExampleObject } from "./kit/example.js";
-import type { Target } from "./kit/target.js";
+import type { RepositoryField, Target } from "./kit/target.js";
 import { optionsFor } from "./options.js";
 
-/** A target's example writer, with the user's options filled in. */
+/** A target's example writer, with the user's settings filled in. */
 export type ExampleWriter = (
-  objects: Omit<ExampleObject, "options">[],
+  objects: Omit<ExampleObject, "options" | "repository">[],
   width: number,
 ) => Example | undefined;
 
@@ -13,6 +13,7 @@ export type ExampleWriter = (
 export async function exampleWriter(
   wanted: Target | string,
   given?: Record<string, string>,
+  repository?: RepositoryField,
 ): Promise<ExampleWriter | undefined> {
   const load = (name: string) => (isTargetName(name) ? TARGETS[name]() : undefined);
   const target = typeof wanted === "string" ? await load(wanted) : wanted;
@@ -20,7 +21,7 @@ export async function exampleWriter(
   const options = optionsFor(target, given);
   return (objects, width) =>
     target.example?.(
-      objects.map((object) => ({ ...object, options })),
+      objects.map((object) => ({ ...object, options, repository })),
       width,
     );
 }

@@ -24,7 +24,7 @@ export async function runTarget(target: Target, plan: PackagePlan): Promise<Outp
  * wrongly returns becomes an error that names it.
  */
 export function guarded(target: Target): Target {
-  const { name, options, emit, packaging, surface, example } = target;
+  const { name, options, holds, emit, packaging, surface, example } = target;
   const failure = (error: unknown) =>
     new InputError(`the target ${name} failed: ${describeThrown(error)}`);
   const guard =
@@ -41,6 +41,7 @@ export function guarded(target: Target): Target {
   return {
     name,
     options,
+    holds,
     emit: guardFiles("emit", emit),
     packaging: packaging && guardFiles("packaging", packaging),
     surface: surface && guard(surface),

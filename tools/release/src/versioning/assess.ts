@@ -8,6 +8,7 @@ import type { SurfaceChange } from "../surface/compare.js";
 import { onlyApisBreakExports } from "./accepted-breaks.js";
 import { type Baseline, readBaseline } from "./baselines.js";
 import { BuiltPackage } from "./built-package.js";
+import { heldChanges } from "./held-changes.js";
 import { diffWithReleasedGroups, hasApi, releasedApi } from "./stored-apis.js";
 import type { WatchedPackage } from "./watched-packages.js";
 
@@ -39,6 +40,9 @@ export async function assess(
   if (!baseline) return { ...nothing, bump: "minor" };
   if (baseline.content === built.content()) return { ...nothing, bump: "none" };
 
+  const surface = await built.changesSince(baseline, observer);
+  const breaks = surface.some(({ breaking }) => breaking);
+  const unbroken = surface.length > 0 ? "minor" : "patch";
   const { editions = [], groups, policy } = subject;
   const diffOf = (edition: Edition) =>
     groups && baseline.groups && !edition.prefix
@@ -46,7 +50,10 @@ export async function assess(
       : diffApis(releasedApi(root, baseline, edition), edition.api);
   const changed = editions
     .filter(({ prefix }) => hasApi(baseline, prefix))
-    .map((edition) => ({ prefix: edition.prefix, diff: withPolicy(diffOf(edition), policy) }))
+    .map((edition) => ({
+      prefix: edition.prefix,
+      diff: heldChanges(withPolicy(diffOf(edition), policy), subject, breaks ? "major" : unbroken),
+    }))
     .filter(({ diff }) => diff.changes.length > 0);
   const added = editions
     .filter(({ prefix }) => !hasApi(baseline, prefix))
@@ -56,15 +63,13 @@ export async function assess(
         ({ prefix }) => prefix && edition.prefix && compareMinors(prefix, edition.prefix) < 0,
       ),
     }));
-  const surface = await built.changesSince(baseline, observer);
   const ofApis = highestBump(changed.map(({ diff }) => diff.bump));
-  const breaks = surface.some(({ breaking }) => breaking);
   const isWaived =
     breaks &&
     ofApis !== "major" &&
     changed.some(({ diff }) => diff.changes.some(({ breaking }) => breaking)) &&
     (await onlyApisBreakExports(root, subject, built, baseline));
-  const ofSurface = breaks && !isWaived ? "major" : surface.length > 0 ? "minor" : "patch";
+  const ofSurface = breaks && !isWaived ? "major" : unbroken;
   const bump = highestBump([ofApis, ofSurface]);
   return { subject, built, baseline, bump, surface, changed, added };
 }

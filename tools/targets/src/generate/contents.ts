@@ -51,8 +51,8 @@ export function isByGroup(target: Target): target is TargetByGroup {
 }
 
 async function filesOf(planned: PlannedPackage): Promise<OutputFile[]> {
-  const { target, plan, credits, repository } = planned;
-  return withRepository(withCredits(await runTarget(target, plan), credits), repository);
+  const { target, plan, credits } = planned;
+  return withRepository(withCredits(await runTarget(target, plan), credits), plan.repository);
 }
 
 async function updateByGroup(
@@ -138,9 +138,9 @@ function nameAndGroupOf({ apiVersion, kind, metadata, spec }: CrdManifest): CrdM
   };
 }
 
-function keyOf({ target, plan, credits, repository }: PlannedPackage, inputs: string[]): unknown[] {
+function keyOf({ target, plan, credits }: PlannedPackage, inputs: string[]): unknown[] {
   const prefixes = plan.apis.map(({ prefix }) => prefix);
-  return ["package", target.name, settingsOf(plan), prefixes, credits, repository, inputs];
+  return ["package", target.name, settingsOf(plan), prefixes, credits, plan.repository, inputs];
 }
 
 /** The toolkit is part of the build, by which the cache is keyed anyway. */

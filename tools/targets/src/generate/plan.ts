@@ -1,4 +1,5 @@
 import { InputError } from "@kindsmith/core/input-error";
+import { groupBy } from "@kindsmith/core/model/collections";
 import { versionIn } from "@kindsmith/core/output/record";
 import type { CrdGroup } from "@kindsmith/core/sources/crd/group";
 import { flattenSources } from "@kindsmith/core/sources/load";
@@ -10,7 +11,7 @@ import type { PackagePlan, Target } from "../kit/target.js";
 import { optionsFor, unknownOptionWarnings } from "../options.js";
 import { openEditions } from "./editions.js";
 import type { GenerateOptions } from "./options.js";
-import { type RepositoryField, repositoryField } from "./repository-field.js";
+import { repositoryField } from "./repository-field.js";
 import { checkApart, type PackageRequest, requestsOf } from "./requests.js";
 import { splitByGroup } from "./split.js";
 import { toolkit } from "./toolkit.js";
@@ -29,7 +30,6 @@ export interface PlannedPackage {
   credits: Credit[];
   /** The tag or release that its sources are at, where they have one and no credit names it. */
   release?: string;
-  repository?: RepositoryField;
 }
 
 /** Reads the sources, and says what each target is to make of them. It never writes the lock. */
@@ -49,7 +49,21 @@ export async function planPackages(
     planned.push(...(await planRelease(request, await newestRelease(request, lock))));
   }
   checkApart(planned.map(({ plan, folder }) => ({ name: plan.name, folder })));
-  return planned.map((each) => ({ ...each, repository: repositoryField(options, each.folder) }));
+  checkGoModulesApart(planned);
+  return planned.map((each) => {
+    return { ...each, plan: { ...each.plan, repository: repositoryField(options, each.folder) } };
+  });
+}
+
+/** A top-level option reaches every package, and Go finds only one module at a path. */
+function checkGoModulesApart(planned: PlannedPackage[]): void {
+  const modules = planned.filter(({ target }) => target.name === "go").map(({ plan }) => plan);
+  for (const [path, [one, other]] of groupBy(modules, ({ options }) => options["go-module"])) {
+    if (!path || !other) continue;
+    throw new InputError(
+      `${one?.name} and ${other.name} would both be the Go module ${path}; give each package its own go-module, or leave it out and give "repository"`,
+    );
+  }
 }
 
 /** Opens a package's sources. */

@@ -15,6 +15,7 @@ import { type ExampleWriter, exampleWriter } from "../examples.js";
 import { type GenerateResult, writePlanned } from "./generate.js";
 import type { GenerateOptions } from "./options.js";
 import { openRequest, planRelease } from "./plan.js";
+import { repositoryField } from "./repository-field.js";
 import { type PackageRequest, requestOf, requestsOf } from "./requests.js";
 
 /** One API over its releases. */
@@ -32,7 +33,7 @@ export interface Project {
   credits: Credit[];
   /** Oldest first, and never empty. */
   releases: ProjectRelease[];
-  /** Loads what writes a manifest in a target's types, if its language is not TypeScript. */
+  /** Loads what writes a manifest in a target's types, if the target has that. */
   exampleWriter(target: string): Promise<ExampleWriter | undefined>;
 }
 
@@ -146,6 +147,10 @@ function projectOf(
     targets: request.targets.map(({ target, ...rest }) => ({ target: target.name, ...rest })),
     credits: releases.at(-1)?.credits ?? [],
     releases: releases.map(releaseOf),
-    exampleWriter: (target) => exampleWriter(target, request.options),
+    exampleWriter(wanted) {
+      const own = request.targets.find(({ target }) => target.name === wanted);
+      const repository = own?.folder ? repositoryField(options, own.folder) : undefined;
+      return exampleWriter(own?.target ?? wanted, request.options, repository);
+    },
   };
 }

@@ -2,14 +2,8 @@ import { existsSync } from "node:fs";
 import { dirname, join, relative, resolve, sep } from "node:path";
 import { jsonFile, type OutputFile } from "@kindsmith/core/output/output-file";
 import { MANIFEST } from "@kindsmith/core/output/record";
+import type { RepositoryField } from "../kit/target.js";
 import type { GenerateOptions } from "./options.js";
-
-/** The `repository` of a `package.json`, which npm checks against a release's provenance. */
-export interface RepositoryField {
-  type: "git";
-  url: string;
-  directory?: string;
-}
 
 export function repositoryField(
   { repository, file }: GenerateOptions,

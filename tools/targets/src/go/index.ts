@@ -14,8 +14,11 @@ import { surface } from "./surface.js";
 /** A Go module with a package for each group version. It needs only `k8s.io/apimachinery`. */
 export const target = defineTarget({
   name: "go",
+  holds: "types",
   options: {
-    "go-module": { description: "The module's path, such as github.com/acme/apis." },
+    "go-module": {
+      description: "The module's path, if it is not the repository's and then its folder.",
+    },
   },
   emit(plan) {
     const modulePath = goModulePath(plan);

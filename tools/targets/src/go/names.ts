@@ -34,7 +34,7 @@ const SYMBOLS: Record<string, string> = {
 
 const MAJOR_SUFFIX = /\/v(\d+)$/;
 
-type ModulePlan = Pick<PackagePlan, "name" | "version" | "options">;
+type ModulePlan = Pick<PackagePlan, "name" | "version" | "options" | "repository">;
 
 /** The module's path, which from version 2.0.0 on ends in its major version, as Go demands. */
 export function goModulePath(plan: ModulePlan): string {
@@ -54,8 +54,15 @@ export function unversionedModulePath(plan: ModulePlan): string {
   return givenPath(plan).replace(MAJOR_SUFFIX, "");
 }
 
-function givenPath({ name, options }: ModulePlan): string {
-  const path = options["go-module"] ?? `example.com/${name.replace(/^@|(?<=.)-go$/g, "")}`;
+/** Go fetches a module whose path is its repository's and then its folder, by tags of that folder. */
+function defaultPath({ name, repository }: ModulePlan): string {
+  if (!repository?.directory) return `example.com/${name.replace(/^@|(?<=.)-go$/g, "")}`;
+  const { hostname, pathname } = new URL(repository.url);
+  return `${hostname.toLowerCase()}${pathname.replace(/(\.git)?\/*$/, "")}/${repository.directory}`;
+}
+
+function givenPath(plan: ModulePlan): string {
+  const path = plan.options["go-module"] ?? defaultPath(plan);
   const isStep = (step: string) =>
     /^[\w~-](?:[\w.~-]*[\w~-])?$/.test(step) &&
     !DEVICE.test(step) &&

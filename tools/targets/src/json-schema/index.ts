@@ -17,6 +17,7 @@ const DESCRIPTION = "JSON Schemas of a Kubernetes API, for editors and validator
 /** A package of JSON files, each of which stands alone. */
 export const target = defineTarget({
   name: "json-schema",
+  holds: "limits",
   options: {
     kubeconform: {
       description:

@@ -4,7 +4,8 @@ import { pascalCase } from "@kindsmith/core/model/names/words";
 import type { Edition, PackagePlan } from "./target.js";
 
 /** A manifest, and the package in whose types it is to be written. */
-export interface ExampleObject extends Pick<PackagePlan, "name" | "version" | "options"> {
+export interface ExampleObject
+  extends Pick<PackagePlan, "name" | "version" | "options" | "repository"> {
   edition: Edition;
   kind: Kind;
   manifest: Record<string, Json>;

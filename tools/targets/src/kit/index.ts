@@ -51,6 +51,7 @@ export {
   type Edition,
   modulePath,
   type PackagePlan,
+  type RepositoryField,
   type Target,
   type TargetByGroup,
   type TargetOption,

@@ -30,6 +30,14 @@ export interface Toolkit {
   dependenciesOf(name: VendoredPackage): Record<string, string>;
 }
 
+/** The `repository` of a `package.json`, which npm checks against a release's provenance. */
+export interface RepositoryField {
+  type: "git";
+  url: string;
+  /** The package's folder, from the repository's root. Absent if it is outside. */
+  directory?: string;
+}
+
 /** What a target is asked to write. */
 export interface PackagePlan {
   /** An npm package name. */
@@ -43,6 +51,8 @@ export interface PackagePlan {
   toolkit: Toolkit;
   /** The values of the options that the target declares, from `--option` or the config file. */
   options: Record<string, string>;
+  /** Where the package is kept, if the config has a `repository`. */
+  repository?: RepositoryField;
   /**
    * With `"split": "group"`, the package that carries the runtime and the borrowed types for those
    * of the groups, and the range by which they depend on it. Its own plan has this too.
@@ -80,6 +90,11 @@ export interface Target {
    * harmless one. TypeScript declarations and JSON Schemas need none, as it reads those itself.
    */
   surface?(plan: PackagePlan): DeclaredSurface | Promise<DeclaredSurface>;
+  /**
+   * The most that the package holds of an API: its types, its limits too, or even its CEL rules,
+   * which is the default. A change to what it does not hold calls for no release of it.
+   */
+  holds?: "types" | "limits" | "rules";
   /** Writes manifests as a program in the package's types, for the site's example tabs. */
   example?: ExampleWriter;
 }

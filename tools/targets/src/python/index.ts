@@ -20,6 +20,7 @@ const DESCRIPTION = "A TypedDict for every type of a Kubernetes API";
 /** A Python package. It always carries its borrowed types, and so depends on nothing. */
 export const target = defineTarget({
   name: "python",
+  holds: "types",
   options: { "python-package": { description: "The name to import." } },
   emit(plan) {
     const name = packageName(plan);

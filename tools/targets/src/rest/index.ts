@@ -27,6 +27,7 @@ const DECLARED = ["paths", "webhooks", "components", "$defs", "operations"];
 /** A package of types alone. It always carries its borrowed types, and so depends on nothing. */
 export const target = defineTarget({
   name: "rest",
+  holds: "types",
   async emit(plan) {
     const print = await loadPrinter();
     const root = new ModuleFile("dist/index", "d.ts", DECLARED);

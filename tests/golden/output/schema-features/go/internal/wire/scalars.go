@@ -24,7 +24,13 @@ func readScalar(data []byte, value reflect.Value) (fidelity, error) {
 	if _, isQuantity := pointer.(*resource.Quantity); isQuantity && hugeExponent.Match(data) {
 		return approximate, nil
 	}
-	err := json.Unmarshal(data, pointer)
+	var err error
+	if self, readsItself := pointer.(interface{ UnmarshalJSON([]byte) error }); readsItself {
+		// json.Unmarshal would first scan it twice, and managed fields are most of an object.
+		err = self.UnmarshalJSON(data)
+	} else {
+		err = json.Unmarshal(data, pointer)
+	}
 	if err == nil {
 		return fidelityOf(data, pointer), nil
 	}

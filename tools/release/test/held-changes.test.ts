@@ -1,0 +1,62 @@
+import { cpSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { loadConfig } from "@kindsmith/core/config/load";
+import { generate } from "@kindsmith/targets/generate/generate";
+import { beforeAll, expect, test } from "vitest";
+import { object, text, whole, widget } from "../../../tests/support/crds.js";
+import { scratch, writeFiles } from "../../../tests/support/paths.js";
+import { mustKindsmith } from "../../../tests/support/run.js";
+
+const TARGETS = ["go", "json-schema", "python"];
+const json = JSON.stringify;
+const released = scratch();
+
+function edit(cwd, fields, settings) {
+  const spec = object({
+    size: { ...whole, maximum: 9 },
+    mode: { ...text, enum: ["a"] },
+    ...fields,
+  });
+  const config = {
+    version: 1,
+    sources: ["crd.json"],
+    targets: TARGETS,
+    name: "a",
+    out: "packages",
+  };
+  writeFiles(cwd, {
+    "crd.json": json(widget(spec)),
+    "kindsmith.config.json": json({ ...config, ...settings }),
+  });
+  return generate(loadConfig(join(cwd, "kindsmith.config.json")));
+}
+
+beforeAll(async () => {
+  writeFiles(released, {
+    "package.json": json({ name: "acme", private: true, workspaces: ["packages/*"] }),
+    ".changeset/config.json": json({ privatePackages: { version: true } }),
+  });
+  await edit(released);
+  for (const target of TARGETS) {
+    const file = join(released, "packages", target, "package.json");
+    writeFileSync(file, readFileSync(file, "utf8").replace('"0.0.0"', '"1.0.0"'));
+  }
+  await edit(released);
+  await mustKindsmith(["changeset", "--baseline"], { cwd: released });
+});
+
+const size = { ...whole, maximum: 9, description: "New words, so that every package changes." };
+const mode = { ...text, enum: ["a", "b"] };
+
+// biome-ignore format: one case a line
+test.each([
+  ["a tighter limit", { size: { ...size, maximum: 5 } }, {}, "patch major patch"],
+  ["a new rule and field", { size: { ...size, "x-kubernetes-validations": [{ rule: "self > 3" }] }, more: text }, {}, "minor minor minor"],
+  ["an enum value that the project counts as major", { mode }, { levels: { "enum-value-added": "major" } }, "major major major"],
+])("%s calls for what each package holds of it", async (_, fields, settings, bumps) => {
+  const cwd = scratch();
+  cpSync(released, cwd, { recursive: true });
+  await edit(cwd, fields, settings);
+  const { stdout } = await mustKindsmith(["changeset"], { cwd });
+  expect(stdout.match(/(?<=needs a )\w+/g).join(" ")).toBe(bumps);
+});
