@@ -1,6 +1,6 @@
 import { spawn } from "node:child_process";
 import { join } from "node:path";
-import { decode, encode } from "@kindsmith/models";
+import { decode, encode, parseJson } from "@kindsmith/models";
 import { lossless } from "@kindsmith/models/client-node";
 import { Quantity } from "@kindsmith/models/quantity";
 import * as oldModels from "@kindsmith/models/v1.30";
@@ -280,7 +280,7 @@ test("YAML is read as kubectl reads it, and kubectl reads ours", async () => {
     "base: &b {p: 1, q: 1}\nmerged: {p: 2, <<: *b, q: 3}\nmany: {<<: [{p: 5}, *b]}\nyes: key\n";
   const text = `${head}${merges}values:\n${scalars.map((scalar) => `- ${scalar}\n`).join("")}`;
   const kubectl = async (input) =>
-    JSON.parse(
+    parseJson(
       (
         await server.kubectl(["label", "--local", "--overwrite", "-f", "-", "a=b", "-o", "json"], {
           input,
@@ -289,7 +289,7 @@ test("YAML is read as kubectl reads it, and kubectl reads ours", async () => {
     );
   const labelled = (object) => ({
     ...object,
-    values: object.values.map((value, n) => [scalars[n], value + 0 === 0 ? 0 : value]),
+    values: object.values.map((value, n) => [scalars[n], value === 0 ? 0 : value]),
   });
   expect(labelled(parseYaml(text)[0])).toEqual(labelled(await kubectl(text)));
   const object = { ...parseYaml(head)[0], values: scalars };

@@ -38,10 +38,11 @@ export function resolvePlain(text: string): unknown {
 export const isNumeric = (value: unknown): value is number | bigint =>
   typeof value === "number" || typeof value === "bigint";
 
-/** kubectl writes a whole float such as 1e18 without an exponent, and so sends an integer. */
+/** kubectl writes a whole float such as 1e18 without an exponent, and so sends an int64 if it fits. */
 export function asFloat(value: number | bigint): number | bigint {
   const float = Number(value);
-  return Math.abs(float) < 2 ** 53 ? float : numberFrom(`${float}`);
+  const size = Math.abs(float);
+  return size < 2 ** 53 || size > 2 ** 63 ? float : numberFrom(`${float}`);
 }
 
 /** The integer that a scalar spells, if it fits in 64 bits. */
