@@ -78,6 +78,17 @@ describe("declarations", () => {
   });
 });
 
+test.each([
+  [["a", "b", "c"], "adds"],
+  [["b", "a"], "same"],
+  [["a", "c", "d"], "breaks"],
+  [undefined, "breaks"],
+])("a Python enum of a and b that becomes %j %s", async (values, expected) => {
+  const surface = (each) =>
+    surfaceOfTarget("python", apiOf(widget(object({ modes: list({ ...text, enum: each }) }))));
+  expect(verdictOn(await surface(["a", "b"]), await surface(values))).toBe(expected);
+});
+
 describe.each(Object.keys(TARGETS))("the %s target", (target) => {
   const pod = (extra = {}) => object({ image: text, env: list(object({ name: text, ...extra })) });
   const fields = {
