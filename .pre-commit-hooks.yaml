@@ -3,7 +3,8 @@
 - id: kindsmith-validate
   name: kindsmith validate
   description: Checks Kubernetes manifests as the API server would.
-  entry: npx --no-install kindsmith validate
+  entry: npx --no-install kindsmith validate --exclude-ignored
   language: system
   pass_filenames: false
-  files: \.(ya?ml|json|tpl)$
+  # A commit that only deletes a file gives pre-commit no name to match.
+  always_run: true

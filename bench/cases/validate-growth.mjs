@@ -30,7 +30,7 @@ const aliases = (count) =>
 const CASES = [
   ["pods in a `List`", 5000, podList(""), / 0 invalid/],
   ["pods in a `List`, as updates", 5000, podList(""), /000 updates/, "--against", "input.yaml"],
-  ["pods with a repeated key each", 5000, podList(", name: c"), / 0 valid/],
+  ["pods with a repeated key each", 5000, podList(", name: c"), /000 warnings/],
   [
     "findings in one object",
     2000,

@@ -24,6 +24,6 @@ test("the guide to upgrading a cluster works command by command", async () => {
     KUBECACHEDIR: state,
     PATH: state + delimiter + process.env.PATH,
   };
-  expect(await followGuide("docs/guides/upgrade-a-cluster.md", { cwd, env })).toBe(5);
+  expect(await followGuide("docs/guides/upgrade-a-cluster.md", { cwd, env })).toBe(3);
   expect(readFileSync(join(cwd, "upgrade.md"), "utf8")).toContain("v1beta3");
 });

@@ -31,8 +31,8 @@ describe("formats", () => {
       status: 1,
       stderr: "",
       stdout: `a,b.yaml:11:3: error: ConfigMap bad: data.debug: must be a string, not a boolean; put it in quotes
-a,b.yaml:13:3: error: ConfigMap bad: data.a: duplicate key
-Checked 2 objects in 1 file against Kubernetes 1.34: 1 valid, 1 invalid
+a,b.yaml:13:3: warning: ConfigMap bad: data.a: duplicate key; only the last counts
+Checked 2 objects in 1 file against Kubernetes 1.34: 1 valid, 1 invalid, 1 warning
 `,
     });
   });
@@ -63,14 +63,15 @@ Checked 2 objects in 1 file against Kubernetes 1.34: 1 valid, 1 invalid
       files: 1,
       valid: 1,
       invalid: 1,
-      errors: 2,
+      errors: 1,
+      warnings: 1,
     });
   });
 
   test("github", async () => {
     const { stdout } = await validate({ ...files, ".git": "" }, [".", "--format", "github"]);
     expect(stdout).toContain(
-      "::error file=a%2Cb.yaml,line=13,col=3::ConfigMap bad: data.a: duplicate key\n",
+      "::warning file=a%2Cb.yaml,line=13,col=3::ConfigMap bad: data.a: duplicate key; only the last counts\n",
     );
   });
 
@@ -180,7 +181,7 @@ test("no message has a Secret's value", async () => {
   ];
   const files = Object.fromEntries(bodies.map((body, index) => [`${index}.yaml`, head + body]));
   const result = await report({ ...files, "a.json": '{"kind":"Secret","data":{"a":hunter2}}' });
-  expect(result.summary.valid).toBe(0);
+  expect(result.resources.filter(({ problems }) => problems.length === 0)).toEqual([]);
   expect(JSON.stringify(result)).not.toMatch(/hunter2|271828/);
 });
 

@@ -62,13 +62,35 @@ describe("a repository that is not rendered", () => {
       "used.yaml": namespace,
       "unused.yaml": namespace,
     };
-    expect((await report(files, ".")).places).toEqual(["unused.yaml:3 invalid"]);
+    expect((await report(files, ".", "--no-render")).places).toEqual(["unused.yaml:3 invalid"]);
   });
 
   test("a manifest that lacks its kind is not taken for another tool's file", async () => {
     const files = { "a.yaml": configMap("a").replace("kind", "Kind") };
     expect((await report(files, ".")).places).toEqual(["a.yaml:1 required"]);
   });
+});
+
+test("a duplicate key is an error only where Kustomize reads it", async () => {
+  const twice = configMap("a", "data: {a: b, a: c}\n");
+  const files = { "kustomization.yaml": "resources: [a.yaml]", "a.yaml": twice, "b.yaml": twice };
+  const { resources } = await report(files, ".", "--no-render");
+  expect(resources.map(({ file, status }) => `${file} ${status}`)).toEqual([
+    "a.yaml invalid",
+    "b.yaml valid",
+  ]);
+});
+
+test("--exclude-ignored leaves out what git ignores", async () => {
+  const files = {
+    ".gitignore": "out\n*.tmp.yaml",
+    "a.yaml": configMap("a"),
+    "b.tmp.yaml": "[",
+    "out/c.yaml": "[",
+  };
+  const { folder } = new GitRepository().commit(files);
+  const { status, summary } = await report(folder, ".", "--exclude-ignored");
+  expect([status, summary.valid, summary.skipped]).toEqual([0, 1, { excludedFiles: 2 }]);
 });
 
 test("exclusions and skipped kinds are counted", async () => {
@@ -123,6 +145,17 @@ test.each(["\r\n", "\r\r\n", "\r"])("a comment finds its line after %j", async (
 });
 
 describe("variables", () => {
+  test("what Flux refuses is an error, and an empty value takes the default", async () => {
+    const texts = ["x${A-b}", "${a.b}", "${A[@]}", "${UNSET}", "${PAIR}", "${EMPTY=c}", "$${A} $$"];
+    const maps = texts.map((text) => configMap("a", `data:\n  a: ${text}\n`)).join("---\n");
+    const { resources } = await report({ "a.yaml": maps }, ".", "--var=EMPTY=", "--var=PAIR=a: b");
+    expect(resources.map(({ problems }) => problems[0]?.code)).toEqual([
+      ...Array(5).fill("substitution"),
+      undefined,
+      undefined,
+    ]);
+  });
+
   const files = {
     "default.yaml": configMap("${NAME:=${OTHER:-a}}"),
     "escaped.yaml": configMap("$${NAME}"),
@@ -134,14 +167,21 @@ describe("variables", () => {
     "unknown.yaml": configMap("${WHO}", "date: {}\n"),
   };
   const always = ["escaped.yaml:4 invalid", "off.yaml:4 invalid", "unknown.yaml:5 unknown-field"];
+  const open = { "kindsmith.config.json": '{"version":1,"validate":{"variables":{}}}' };
   const flux =
     "apiVersion: kustomize.toolkit.fluxcd.io/v1\nkind: Kustomization\nspec:\n  postBuild: {}\n";
 
   test.each([
     ["off, all is text", {}, [], ["default.yaml:4 invalid", "unknown.yaml:4 invalid"]],
     ["off, beside Flux's postBuild", { "flux.yaml": flux }, ["--ignore-unknown-kinds"], []],
-    ["on", {}, ["--var", "OTHER=B"], ["default.yaml:4 invalid", "number.yaml:6 wrong-type"]],
-    ["on, with quotes in a value", {}, ["--var", 'PORT="80"'], []],
+    ["on", open, ["--var", "OTHER=B"], ["default.yaml:4 invalid", "number.yaml:6 wrong-type"]],
+    ["on, with quotes in a value", open, ["--var", 'PORT="80"'], []],
+    [
+      "on, with no other source",
+      {},
+      ["--var=PORT='80'", "--var=OTHER="],
+      ["unknown.yaml:4 substitution"],
+    ],
   ])("%s", async (_, more, args, expected) => {
     const { places } = await report({ ...files, ...more }, ".", ...args);
     expect(places).toEqual([...always, ...expected].sort());
@@ -180,11 +220,24 @@ test("warnings fail only with --fail-on warning, and SARIF has paths from the ro
     "--fail-on=warning",
     "--format=sarif",
   );
+  const described = { text: expect.stringMatching(/\w+ \w+/) };
   const physicalLocation = { artifactLocation: { uri: "a%20b/c.yaml" }, region: { startLine: 1 } };
   expect(status).toBe(1);
   expect(JSON.parse(stdout).runs).toMatchObject([
     {
-      tool: { driver: { name: "kindsmith", rules: [{ id: "deprecated" }] } },
+      tool: {
+        driver: {
+          name: "kindsmith",
+          rules: [
+            {
+              id: "deprecated",
+              shortDescription: described,
+              fullDescription: described,
+              help: described,
+            },
+          ],
+        },
+      },
       results: [{ ruleId: "deprecated", level: "warning", locations: [{ physicalLocation }] }],
     },
   ]);
@@ -237,6 +290,23 @@ describe("--against", () => {
     const files = { "dump.yaml": dump.join("---\n"), "new.yaml": deployment("a", "new") };
     const { summary } = await report(files, "new.yaml", "--against=dump.yaml");
     expect(summary).toMatchObject({ invalid, updates: 1 });
+  });
+
+  test.each([
+    ["helm.sh/hook: pre-upgrade", 0],
+    ["kustomize.toolkit.fluxcd.io/force: enabled", 0],
+    ["argocd.argoproj.io/hook: PreSync", 0],
+    ["argocd.argoproj.io/sync-options: 'Force=true,Replace=true'", 0],
+    ["argocd.argoproj.io/sync-options: Replace=true", 1],
+  ])("a Job with %s has %i updates", async (annotation, updates) => {
+    const job = (tag) =>
+      `apiVersion: batch/v1\nkind: Job\nmetadata: {name: a, annotations: {${annotation}}}\nspec: {template: {spec: {restartPolicy: Never, containers: [{name: a, image: "a:${tag}"}]}}}`;
+    const { summary } = await report(
+      { "old.yaml": job(1), "new.yaml": job(2) },
+      "new.yaml",
+      "--against=old.yaml",
+    );
+    expect(summary).toMatchObject({ updates, invalid: updates });
   });
 
   test.each([["."], ["new"], ["new/a"]])("a renamed folder is followed from %s", async (path) => {
@@ -322,8 +392,12 @@ describe("--against", () => {
       inNamespace(deployment("b", "x"), "third"),
       deployment("c", "${APP}"),
     ];
-    const files = { "dump.yaml": dump.join("---\n"), "new.yaml": now.join("---\n") };
-    const { places } = await report(files, "new.yaml", "--against=dump.yaml", "--var=A=b");
+    const files = {
+      "dump.yaml": dump.join("---\n"),
+      "new.yaml": now.join("---\n"),
+      "kindsmith.config.json": '{"version":1,"validate":{"variables":{}}}',
+    };
+    const { places } = await report(files, "new.yaml", "--against=dump.yaml");
     expect(places).toEqual(["new.yaml:8 immutable"]);
   });
 
@@ -368,7 +442,7 @@ test.each([
   ["kustomization.yml", "apiVersion: kustomize.config.k8s.io/v1beta1\nkind: Kustomization", /for Kustomize; pass --render/],
   ["Chart.yaml", "apiVersion: v2\nname: a", /:1:1: error: this describes a Helm chart; pass --render/],
   ["kustomization.yaml", "apiVersion: kustomize.toolkit.fluxcd.io/v1\nkind: Kustomization", /give its CRD with --crd/],
-])("naming %s without --render says what to do: %j", async (name, text, message) => {
-  const result = await validate(scratch({ ...NO_SETTINGS, [name]: text }), name);
+])("naming %s with --no-render says what to do: %j", async (name, text, message) => {
+  const result = await validate(scratch({ ...NO_SETTINGS, [name]: text }), name, "--no-render");
   expect(result).toMatchObject({ status: 1, stdout: expect.stringMatching(message) });
 });

@@ -106,13 +106,13 @@ Skipped 4 files of other tools, 1 encrypted value, 1 value with an unknown varia
     const options = { cwd: repository.folder, env };
     installCommand(options.cwd);
     writeFiles(options.cwd, { ".gitignore": "node_modules\n" });
-    expect(await followGuide("docs/guides/gate-a-pull-request.md", options)).toBe(4);
+    expect(await followGuide("docs/guides/gate-a-pull-request.md", options)).toBe(2);
 
     repository.commit({});
     const read = (folder, file) => parse(readFileSync(join(folder, file), "utf8"));
     const { steps } = read(options.cwd, ".github/workflows/manifests.yml").jobs.validate;
     const { stdout } = await run("bash", ["-c", steps.at(-1).run], options);
-    expect(stdout).toMatch(/^::error file=apps\/production\/kustomization.yaml,line=9/);
+    expect(stdout).toMatch(/^::error file=apps\/production\/kustomization.yaml,line=6/);
     const [hook] = read(root, ".pre-commit-hooks.yaml");
     expect((await mustRun("bash", ["-c", hook.entry], options)).stdout).toContain("1 valid");
   });

@@ -1,14 +1,12 @@
-import { createHash } from "node:crypto";
 import { chmodSync, readFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { expect, test } from "vitest";
+import { serveCharts, sha256 } from "../support/chart-server.js";
 import { scratch } from "../support/paths.js";
 import { describeWithPrograms } from "../support/programs.js";
 import { crdWith, GitRepository, UserProject } from "../support/projects.js";
 import { mustRun } from "../support/run.js";
-import { serve } from "../support/servers.js";
 
-const sha256 = (bytes) => `sha256:${createHash("sha256").update(bytes).digest("hex")}`;
 const values = { crds: { enabled: true } };
 
 const chartFiles = (version, field) => ({
@@ -21,51 +19,6 @@ async function packaged(version, field) {
   const cwd = scratch(chartFiles(version, field));
   await mustRun("helm", ["package", "chart"], { cwd });
   return readFileSync(join(cwd, `lamps-${version}.tgz`));
-}
-
-/** Serves archives, by version, both as a chart repository and as an OCI registry. */
-function serveCharts(archives) {
-  return serve(({ url }, response) => {
-    const versions = Object.keys(archives);
-    const entries = versions.map((version) => ({
-      apiVersion: "v2",
-      name: "lamps",
-      version,
-      urls: [`lamps-${version}.tgz`],
-    }));
-    const routes = {
-      "/index.yaml": [JSON.stringify({ apiVersion: "v1", entries: { lamps: entries } })],
-      "/v2/lamps/tags/list": [JSON.stringify({ name: "lamps", tags: versions })],
-    };
-    for (const version of versions) {
-      const blob = (kind, bytes) => {
-        routes[`/v2/lamps/blobs/${sha256(bytes)}`] = [bytes];
-        return {
-          mediaType: `application/vnd.cncf.helm.${kind}`,
-          digest: sha256(bytes),
-          size: bytes.length,
-        };
-      };
-      const mediaType = "application/vnd.oci.image.manifest.v1+json";
-      const config = blob(
-        "config.v1+json",
-        JSON.stringify({ apiVersion: "v2", name: "lamps", version }),
-      );
-      const layers = [blob("chart.content.v1.tar+gzip", archives[version])];
-      const manifest = JSON.stringify({ schemaVersion: 2, mediaType, config, layers });
-      for (const name of [version, sha256(manifest)])
-        routes[`/v2/lamps/manifests/${name}`] = [manifest, mediaType];
-      routes[`/lamps-${version}.tgz`] = [archives[version]];
-    }
-    const [body, type = "application/octet-stream"] = routes[url] ?? [];
-    if (!body) return response.writeHead(404).end();
-    const headers = {
-      "content-type": type,
-      "content-length": body.length,
-      "docker-content-digest": sha256(body),
-    };
-    response.writeHead(200, headers).end(body);
-  });
 }
 
 describeWithPrograms(["git", "helm", "kustomize"], "rendered sources", () => {

@@ -94,8 +94,10 @@ spec:
 };
 
 /** The repository with edits, each of which is a file, a text in it and its replacement. */
-export function edited(...edits) {
-  const files = { ...GITOPS };
+export const edited = (...edits) => withEdits(GITOPS, edits);
+
+export function withEdits(original, edits) {
+  const files = { ...original };
   for (const [file, from, to] of edits) {
     if (!files[file].includes(from)) throw new Error(`${file} has no ${from}`);
     files[file] = files[file].replaceAll(from, () => to);

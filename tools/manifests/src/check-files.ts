@@ -1,9 +1,9 @@
 import type { Config } from "@kindsmith/core/config/config";
-import { decodeText } from "@kindsmith/core/sources/io/text";
 import type { Observer } from "@kindsmith/core/sources/observer";
 import type { CustomKinds } from "./catalog.js";
+import type { Coverage } from "./coverage.js";
 import { FileChecker, type FileCheckerOptions } from "./file-checker.js";
-import { ifReadable, type ManifestFile } from "./files.js";
+import type { ManifestFile } from "./files.js";
 import {
   addToSummary,
   countSkipped,
@@ -14,10 +14,11 @@ import {
 import type { Target } from "./targets.js";
 import type { Threads } from "./threads/threads.js";
 
-export interface CheckOptions extends Omit<FileCheckerOptions, "usesFlux">, Observer {
+export interface CheckOptions extends FileCheckerOptions, Observer {
   /** Its sources and packages give custom kinds. */
   config?: Config;
-  /** Those that the files were opened with. */
+  /** These two are those that the files were opened with. */
+  coverage?: Coverage;
   threads?: Threads;
 }
 
@@ -39,12 +40,7 @@ export async function* checkFiles(
     custom ??= loadCustomKinds(files, options);
     return custom;
   };
-  let flux: boolean | undefined;
-  const usesFlux = () => {
-    flux ??= files.some(switchesSubstitutionOn);
-    return flux;
-  };
-  const checker = new FileChecker(targets, loadCustom, { ...options, usesFlux });
+  const checker = new FileChecker(targets, loadCustom, options);
   const reportOf = options.threads?.share(files, targets, loadCustom, options);
   for (const [index, file] of files.entries()) {
     if ((index + 1) % FILES_BETWEEN_REPORTS === 0) {
@@ -60,21 +56,17 @@ export async function* checkFiles(
     for (const reason of skipped) countSkipped(summary, reason);
     if (results) {
       addToSummary(summary, results);
+      options.coverage?.addResults(results);
       yield { file: file.file, results };
     } else countSkippedFile(summary, file.file, file.skip ?? "toolFiles");
   }
+  const coverage = options.coverage?.summary(summary.valid + summary.invalid, summary.unknownKind);
+  if (coverage) summary.coverage = coverage;
 }
 
 async function loadCustomKinds(files: ManifestFile[], options: CheckOptions): Promise<CustomKinds> {
   const { config } = options;
   const { findCrds } = await import("./crds-among-manifests.js");
-  const ofConfig = config
-    ? await (await import("./config-crds.js")).apisOfConfig(config, options)
-    : [];
+  const ofConfig = config ? await (await import("./config-crds.js")).crdsOfConfig(options) : [];
   return { amongManifests: findCrds(files, options), ofConfig };
-}
-
-function switchesSubstitutionOn({ file, read, isOrdinary }: ManifestFile): boolean {
-  const text = isOrdinary ? "" : (ifReadable(() => decodeText(read(), file)) ?? "");
-  return text.includes("kustomize.toolkit.fluxcd.io/v") && /\bpostBuild"?:/.test(text);
 }

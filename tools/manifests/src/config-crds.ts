@@ -9,12 +9,25 @@ import { openSources } from "@kindsmith/core/sources/open";
 import { combine, newestOf } from "@kindsmith/core/sources/opened";
 import { DEFAULT_MINOR } from "@kindsmith/core/sources/snapshot/embedded";
 
+const loaded = new WeakMap<Config, Promise<Api[]>>();
+
+/** The custom kinds that a config gives. They are read once. */
+export function crdsOfConfig({
+  config,
+  ...observer
+}: Observer & { config?: Config }): Promise<Api[]> {
+  if (!config) return Promise.resolve([]);
+  const apis = loaded.get(config) ?? apisOfConfig(config, observer);
+  loaded.set(config, apis);
+  return apis;
+}
+
 /**
  * The newest API of the config's sources and of each of its packages, as `generate` reads them. The
  * lock is followed, but never written. One that cannot be read gets a warning, since the manifests
  * may not need it.
  */
-export async function apisOfConfig(config: Config, { onWarning }: Observer): Promise<Api[]> {
+async function apisOfConfig(config: Config, { onWarning }: Observer): Promise<Api[]> {
   const lock = new Lock(config.file);
   const apis: Api[] = [];
   const extra = (config.validate?.crds ?? []).flatMap((source) =>

@@ -14,14 +14,15 @@ const CRD = "CustomResourceDefinition";
 /** Goes through the files a second time, since a CRD may come after the objects that use it. */
 export function findCrds(files: Iterable<ManifestFile>, observer: Observer): FoundCrds {
   const crds = new Map<string, { value: unknown; place: Place }>();
-  for (const { node, kind, apiVersion } of candidatesIn(files)) {
+  for (const [{ node, kind, apiVersion }, { madeBy }] of candidatesIn(files)) {
     const name = textAt(node.value, "spec", "names", "kind");
     const group = textAt(node.value, "spec", "group");
     if (kind !== CRD || groupOf(apiVersion) !== "apiextensions.k8s.io" || !name || !group) continue;
     const { file, line } = node.place;
     const earlier = crds.get(`${name} ${group}`);
     const spec = (value: unknown) => (value as { spec: unknown }).spec;
-    if (earlier && !isDeepStrictEqual(spec(earlier.value), spec(node.value))) {
+    // A chart's CRDs often differ with its values, as in the namespace of a webhook.
+    if (earlier && madeBy !== "helm" && !isDeepStrictEqual(spec(earlier.value), spec(node.value))) {
       observer.onWarning?.(
         `${file}:${line}: this CRD of ${name} replaces the one at ${formatPlace(earlier.place)}`,
       );
@@ -37,7 +38,9 @@ function* candidatesIn(files: Iterable<ManifestFile>) {
       // An excluded file is not checked, but its CRDs still say what the cluster will have.
       if (file.skip && file.skip !== "excludedFiles") continue;
       if (file.isOrdinary || !decodeText(file.read(), file.file).includes(CRD)) continue;
-      for (const { node } of documentsOf(file)) yield* objectsIn(node);
+      for (const { node } of documentsOf(file)) {
+        for (const object of objectsIn(node)) yield [object, file] as const;
+      }
     } catch (error) {
       // The file's own check reports that it cannot be read.
       if (!(error instanceof InputError)) throw error;

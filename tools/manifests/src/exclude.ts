@@ -1,5 +1,7 @@
-import { relative, sep } from "node:path";
+import { relative, resolve, sep } from "node:path";
+import { Repository } from "@kindsmith/core/sources/git/repository";
 import picomatch from "picomatch";
+import { foldersAround, sortAt } from "./repository/work-tree.js";
 
 /** Globs, and the folder at which they start. */
 export interface Exclusion {
@@ -27,4 +29,17 @@ export function excluder(exclusions: Exclusion[]): (file: string) => boolean {
     };
   });
   return (file) => matchers.some((matches) => matches(file));
+}
+
+/** Says whether git ignores a file in one of the folders. */
+export async function ignoredByGit(paths: string[]): Promise<(file: string) => boolean> {
+  const ignored = new Set<string>();
+  for (const folder of paths.filter((path) => sortAt(path) === "folder")) {
+    const args = ["ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"];
+    const output = await new Repository(folder, folder).git(args, "cannot list what git ignores");
+    for (const path of output.toString().split("\0").filter(Boolean))
+      ignored.add(resolve(folder, path));
+  }
+  return (file) =>
+    ignored.size > 0 && foldersAround(resolve(file)).some((each) => ignored.has(each));
 }

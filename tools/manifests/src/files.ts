@@ -3,11 +3,14 @@ import { type ParsedDocument, parseDocuments } from "@kindsmith/core/sources/io/
 import type { Key } from "@kindsmith/core/sources/io/node";
 import type { ManifestObject } from "./objects.js";
 import type { SkipReason } from "./result.js";
+import type { Variables } from "./values/variables.js";
 
 export interface FilePosition {
   file: string;
   line: number;
   column: number;
+  /** The line, if it is a template's. */
+  text?: string;
 }
 
 /** Finds what the user wrote for a value of a rendered object. No steps stand for the object. */
@@ -23,7 +26,25 @@ export interface ManifestFile {
   /** Whether it is known to hold no CRD, no variable and no object of Flux or Argo CD. */
   isOrdinary?: boolean;
   /** What made the text, if it is not on the disk. */
-  madeBy?: "pipe" | "helm" | "kustomize";
+  madeBy?: "pipe" | "helm" | "kustomize" | "git";
+  /** The indexes of the targets that it was built for, unless that is all of them. */
+  targets?: number[];
+  /** What tells a build from others, and is the same in another commit. By default its path. */
+  slot?: string;
+  /** Where its objects go if they name no namespace, if that is known. */
+  namespace?: string;
+  /** What Flux substitutes in it. */
+  variables?: Variables;
+  /** Whether it was rendered with `${NAME}` or `ENC[…]` in place of values that are not known. */
+  hasPlaceholders?: boolean;
+  /** The texts from Secrets that went into it, which no message may quote. */
+  secrets?: string[];
+  /** Whether Kustomize reads it, which refuses more than kubectl does. */
+  isForKustomize?: boolean;
+  /** Whether it is a part of something that was not built, which may supply what it lacks. */
+  isPartial?: boolean;
+  /** Whether an object that cannot be updated is deleted and created again. */
+  recreates?: boolean;
   /** @throws {@link InputError} when the file, or the folder that it stands for, cannot be read */
   read(): Uint8Array;
   /** Takes the place of `parseDocuments`, where the objects differ from the text. */
@@ -33,15 +54,13 @@ export interface ManifestFile {
   isExcluded?(object: ManifestObject): boolean;
 }
 
-export interface OpenOptions {
-  /** Says whether a file that was found in a folder is to be left out. */
-  isExcluded?: (file: string) => boolean;
-  /** Build charts and Kustomize folders. Charts see this minor as the cluster's. */
-  renderFor?: string;
-}
-
 export function documentsOf(file: ManifestFile): ParsedDocument[] {
   return file.parse?.() ?? parseDocuments(file.read(), file.file);
+}
+
+/** The documents in a text that is part of a file, or none if it cannot be read. */
+export function documentsIn(text: string, file = ""): ParsedDocument[] {
+  return ifReadable(() => parseDocuments(Buffer.from(text), file)) ?? [];
 }
 
 /** A file whose check reports the given error. */

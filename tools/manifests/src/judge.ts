@@ -1,34 +1,27 @@
-import { groupOf } from "@kindsmith/core/model/query";
-import { isObject, stringifyJson } from "@kindsmith/runtime/v1";
-import type { OldObjects } from "./against/old-objects.js";
+import { isObject } from "@kindsmith/runtime/v1";
+import type { OldObjects, Predecessor } from "./against/old-objects.js";
+import { isRecreated } from "./against/recreated.js";
 import type { Checker, Verdict } from "./checker.js";
 import type { ManifestFile } from "./files.js";
-import type { ManifestObject } from "./objects.js";
+import { isOfKinds, type ManifestObject } from "./objects.js";
 import type { SkipReason } from "./result.js";
-import { certainProblems, resolveValues } from "./values/resolve.js";
-import type { Variables } from "./values/variables.js";
+import { certainProblems, resolveValues, type ValueSources } from "./values/resolve.js";
 
 export interface JudgeOptions {
   /** Each is `Kind`, `group/Kind` or `group/version/Kind`. */
   skipKinds: string[];
-  /** With these, even if there are none, substitution is on. */
-  variables?: Variables;
-  /** Says whether a Flux Kustomization has substitution on. */
-  usesFlux?(): boolean;
   old?: OldObjects;
 }
 
-/** What all targets say of one object. */
+/** What the targets say of one object. */
 export interface Judgement {
   /** With its variables substituted. */
   object: ManifestObject;
-  /** One for each target, or none if the object is skipped. */
+  /** One for each of the file's targets, or none if the object is skipped. */
   verdicts: Verdict[];
   skipped: SkipReason[];
   isUpdate: boolean;
 }
-
-const NO_VARIABLES: Variables = new Map();
 
 function errorsIn({ verdicts }: Judgement): number {
   let count = 0;
@@ -42,14 +35,10 @@ const milder = (a: Judgement, b: Judgement) => (errorsIn(b) < errorsIn(a) ? b : 
 
 /** Decides what the cluster would be sent for an object and what it has now, and asks each target. */
 export class Judge {
-  private readonly skipKinds: Set<string>;
-
   constructor(
     private readonly checkers: Checker[],
     private readonly options: JudgeOptions,
-  ) {
-    this.skipKinds = new Set(options.skipKinds);
-  }
+  ) {}
 
   /** Whether `judge` can be called for the object, or must wait for `prepareFor`. */
   isPreparedFor(object: ManifestObject): boolean {
@@ -77,57 +66,52 @@ export class Judge {
     return judgement;
   }
 
-  private judgeAgainst(
-    old: ManifestObject | undefined,
-    object: ManifestObject,
-    file: ManifestFile,
-  ) {
-    // Helm installs a chart's objects itself, so Flux never sees their text.
-    if (file.madeBy === "helm") return this.judgeWith(undefined, object, old);
-    const judgement = this.judgeWith(this.options.variables, object, old);
-    if (this.options.variables || errorsIn(judgement) === 0) return judgement;
-
-    // Flux may or may not substitute in this object, so that can excuse a fault but not cause one.
-    const hasVariable = stringifyJson([object.node.value, old?.node.value]).includes("${");
-    return hasVariable && this.options.usesFlux?.()
-      ? milder(judgement, this.judgeWith(NO_VARIABLES, object, old))
-      : judgement;
+  private judgeAgainst(old: Predecessor | undefined, object: ManifestObject, file: ManifestFile) {
+    const checkers = file.targets?.map((at) => this.checkers[at] as Checker) ?? this.checkers;
+    if (!file.variables?.isOptional) return judgeWith(checkers, object, file, old);
+    const asWritten = judgeWith(checkers, object, {}, old && { ...old, sources: {} });
+    if (errorsIn(asWritten) === 0) return asWritten;
+    return milder(asWritten, judgeWith(checkers, object, file, old));
   }
 
-  private judgeWith(
-    variables: Variables | undefined,
-    object: ManifestObject,
-    old: ManifestObject | undefined,
-  ): Judgement {
-    const isUpdate = old !== undefined;
-    if (!variables && !isEncrypted(object) && !(old && isEncrypted(old))) {
-      return { object, verdicts: this.ask(object, old), skipped: [], isUpdate };
-    }
-    const [now, before] = [resolveValues(object, variables), old && resolveValues(old, variables)];
-    const skipped = now.hidden.map(({ reason }) => reason);
-    const isKindHidden = now.hidden.some(({ steps }) => /^(apiVersion|kind)$/.test(steps.join()));
-    const verdicts = (isKindHidden ? [] : this.ask(now.object, before?.object)).map((verdict) => ({
-      ...verdict,
-      problems: certainProblems(verdict.problems, now, before),
-    }));
-    return { object: now.object, verdicts, skipped, isUpdate };
+  private predecessorsOf(object: ManifestObject, file: ManifestFile): Predecessor[] {
+    const { old } = this.options;
+    if (!old || file.recreates || isRecreated(object)) return [];
+    const known = this.checkers[file.targets?.[0] ?? 0]?.kindOf(object);
+    return old.find(object, file, known?.kind.resource?.scope === "Cluster");
   }
 
-  private ask(object: ManifestObject, old: ManifestObject | undefined): Verdict[] {
-    return this.checkers.map((checker) => checker.check(object, old));
-  }
-
-  private predecessorsOf(object: ManifestObject, file: ManifestFile) {
-    const known = this.checkers[0]?.kindOf(object);
-    return this.options.old?.find(object, file, known?.kind.resource?.scope === "Cluster") ?? [];
-  }
-
-  private isSkipped({ apiVersion, kind }: ManifestObject): boolean {
-    if (this.skipKinds.size === 0) return false;
-    const names = [kind, `${groupOf(apiVersion) || "core"}/${kind}`, `${apiVersion}/${kind}`];
-    return names.some((name) => this.skipKinds.has(name));
+  private isSkipped(object: ManifestObject): boolean {
+    return isOfKinds(object, this.options.skipKinds);
   }
 }
 
-const isEncrypted = ({ node: { value } }: ManifestObject) =>
-  isObject(value) && isObject(value.sops);
+function judgeWith(
+  checkers: Checker[],
+  object: ManifestObject,
+  sources: ValueSources,
+  old: Predecessor | undefined,
+): Judgement {
+  const isUpdate = old !== undefined;
+  if (isLiteral(object, sources) && (!old || isLiteral(old.object, old.sources))) {
+    const verdicts = checkers.map((checker) => checker.check(object, old?.object));
+    return { object, verdicts, skipped: [], isUpdate };
+  }
+  const [now, before] = [
+    resolveValues(object, sources),
+    old && resolveValues(old.object, old.sources),
+  ];
+  const skipped = now.hidden.flatMap(({ reason }) => (reason === "refused" ? [] : reason));
+  const isKindHidden = now.hidden.some(({ steps }) => /^(apiVersion|kind)$/.test(steps.join()));
+  const verdicts = (isKindHidden && now.refusals.length === 0 ? [] : checkers).map((checker) => {
+    const { problems, isUnknown } = checker.check(now.object, before?.object);
+    return {
+      problems: now.refusals.concat(certainProblems(problems, now, before)),
+      isUnknown: isUnknown && now.refusals.length === 0,
+    };
+  });
+  return { object: now.object, verdicts, skipped, isUpdate };
+}
+
+const isLiteral = ({ node: { value } }: ManifestObject, sources: ValueSources) =>
+  !sources.variables && !sources.hasPlaceholders && !(isObject(value) && isObject(value.sops));

@@ -1,4 +1,6 @@
+import { groupOf } from "@kindsmith/core/model/query";
 import type { Key, Node } from "@kindsmith/core/sources/io/node";
+import { isObject } from "@kindsmith/runtime/v1";
 
 /** An object that kubectl would send by itself. */
 export interface ManifestObject {
@@ -10,10 +12,25 @@ export interface ManifestObject {
   kind: string;
 }
 
-/** The string at a path of keys, or an empty one. Unlike a node's accessors it never fails. */
-export function textAt(value: unknown, ...keys: string[]): string {
+/** The value at a path of keys, or undefined. Unlike a node's accessors it never fails. */
+export function valueAt(value: unknown, ...keys: string[]): unknown {
   let found = value;
   for (const key of keys) found = (found as Record<string, unknown> | null | undefined)?.[key];
+  return found;
+}
+
+export function listAt(value: unknown, ...keys: string[]): unknown[] {
+  const found = valueAt(value, ...keys);
+  return Array.isArray(found) ? found : [];
+}
+
+export function mapAt(value: unknown, ...keys: string[]): Record<string, unknown> {
+  const found = valueAt(value, ...keys);
+  return isObject(found) ? found : {};
+}
+
+export function textAt(value: unknown, ...keys: string[]): string {
+  const found = valueAt(value, ...keys);
   return typeof found === "string" ? found : "";
 }
 
@@ -35,4 +52,11 @@ export function* objectsIn(node: Node, list?: ManifestObject): Iterable<Manifest
   if (items && (Array.isArray(items.value) || (object.kind === "List" && !items.present))) {
     for (const item of items.items()) yield* objectsIn(item, object);
   } else yield object;
+}
+
+/** @param kinds each is `Kind`, `group/Kind` or `group/version/Kind` */
+export function isOfKinds({ apiVersion, kind }: ManifestObject, kinds: string[]): boolean {
+  if (kinds.length === 0) return false;
+  const names = [kind, `${groupOf(apiVersion) || "core"}/${kind}`, `${apiVersion}/${kind}`];
+  return names.some((name) => kinds.includes(name));
 }

@@ -1,4 +1,5 @@
 import type { Problem } from "@kindsmith/validate";
+import type { CoverageSummary } from "./coverage.js";
 
 /** A problem with its place in the file. */
 export interface Finding extends Omit<Problem, "steps"> {
@@ -56,6 +57,8 @@ export interface Summary {
   updates?: number;
   /** Given only when something was skipped. */
   skipped?: Partial<Record<SkipReason, number>>;
+  /** Given only when something that would be deployed was not checked. */
+  coverage?: CoverageSummary;
   skippedFiles?: { file: string; reason: SkipReason }[];
 }
 
@@ -70,9 +73,12 @@ const COUNTERS = {
 const STATUSES: Status[] = ["invalid", "unknown-kind", "valid"];
 
 /** One result from each target's result for an object. What several targets find is said once. */
-export function mergeResults(verdicts: { target: string; result: Result }[]): Result {
+export function mergeResults(
+  verdicts: { target: string; result: Result }[],
+  targets: number,
+): Result {
   const first = verdicts[0] as (typeof verdicts)[number];
-  if (verdicts.length === 1) return first.result;
+  if (targets === 1) return first.result;
   const findings = new Map<string, Finding & { kubernetes: string[] }>();
   for (const { target, result } of verdicts) {
     for (const problem of result.problems) {

@@ -7,9 +7,10 @@ import type { Problem } from "@kindsmith/validate";
 import { type FilePosition, ifReadable, type ManifestFile, type SourceMap } from "./files.js";
 import type { Judgement } from "./judge.js";
 import { type ManifestObject, textAt } from "./objects.js";
-import { error } from "./problems.js";
+import { error, warning } from "./problems.js";
 import { type Finding, mergeResults, type Result } from "./result.js";
 import { Silences } from "./silence.js";
+import { withoutSecrets } from "./values/secrets.js";
 
 const START = { line: 1, column: 1 };
 
@@ -33,7 +34,7 @@ export class ResultsOfFile {
   silenced = 0;
   private readonly silences = new Map<string | undefined, Silences>();
 
-  /** @param targets the targets' names, in the order of a judgement's verdicts */
+  /** @param targets the names of all targets */
   constructor(
     private readonly file: ManifestFile,
     private readonly targets: string[],
@@ -44,9 +45,9 @@ export class ResultsOfFile {
     const { object, verdicts, isUpdate } = judgement;
     const { madeBy } = this.file;
     const places = this.placesOf(written, object);
-    const repeats = repeated(written, duplicates);
+    const repeats = repeated(written, duplicates, this.file);
     const silenced: string[] = [];
-    const metadata = (key: string) => textAt(object.node.value, "metadata", key);
+    const metadata = (key: string) => this.redact(textAt(object.node.value, "metadata", key));
 
     const byTarget = verdicts.map(({ problems, isUnknown }, index) => {
       const all = isUnknown ? problems : problems.concat(repeats);
@@ -62,11 +63,11 @@ export class ResultsOfFile {
         status: isUnknown ? "unknown-kind" : refused ? "invalid" : "valid",
         problems: findings,
       };
-      if (madeBy === "helm" || madeBy === "kustomize") result.builtFrom = this.file.file;
+      if (madeBy && madeBy !== "pipe") result.builtFrom = this.file.file;
       if (isUpdate && !isUnknown) result.update = true;
-      return { target: this.targets[index] as string, result };
+      return { target: this.targets[this.file.targets?.[index] ?? index] as string, result };
     });
-    this.results.push(mergeResults(byTarget));
+    this.results.push(mergeResults(byTarget, this.targets.length));
     // What several targets find counts once.
     if (silenced.length > 0) this.silenced += new Set(silenced).size;
   }
@@ -83,7 +84,8 @@ export class ResultsOfFile {
   private findingsOf(problems: PlacedProblem[], places: Places, silenced: string[]): Finding[] {
     const { inText, firstLine, sourceMap, home } = places;
     const findings: Finding[] = [];
-    for (const { path, steps, severity, code, message, position } of problems) {
+    for (const problem of problems) {
+      const { path, steps, severity, code, message, position } = this.asReported(problem);
       const here = position ?? inText(steps);
       const source = sourceMap?.(steps);
       if (
@@ -98,6 +100,18 @@ export class ResultsOfFile {
       findings.push({ path, ...elsewhere, line, column, severity, code, message });
     }
     return findings.sort((a, b) => a.line - b.line || a.column - b.column);
+  }
+
+  private asReported(problem: PlacedProblem): PlacedProblem {
+    const { path, message, code, severity } = problem;
+    const shown = { ...problem, path: this.redact(path), message: this.redact(message) };
+    if (!this.file.isPartial || code !== "required" || severity === "warning") return shown;
+    const caveat = "unless what could not be built supplies it";
+    return { ...shown, severity: "warning", message: `${shown.message}, ${caveat}` };
+  }
+
+  private redact(text: string): string {
+    return this.file.secrets ? withoutSecrets(text, this.file.secrets) : text;
   }
 
   /** Warns, with the last object, of text that kubectl would drop after it. */
@@ -136,13 +150,21 @@ export class ResultsOfFile {
   }
 }
 
-function repeated({ at, kind }: ManifestObject, duplicates: DuplicateKey[]): PlacedProblem[] {
+function repeated(
+  { at, kind }: ManifestObject,
+  duplicates: DuplicateKey[],
+  { isForKustomize }: ManifestFile,
+): PlacedProblem[] {
+  const problemAt = (steps: Key[]) =>
+    isForKustomize
+      ? error(steps, "duplicate-key", "duplicate key, which Kustomize refuses")
+      : warning(steps, "duplicate-key", "duplicate key; only the last counts");
   return (
     duplicates
       // Such a key may hold the value that was meant to follow it, and has its own error already.
       .filter(({ path }) => kind !== "Secret" || !/[:=\s]/.test(path.join("")))
       .map(({ path, ...position }) => ({
-        ...error(path.slice(at.length), "duplicate-key", "duplicate key"),
+        ...problemAt(path.slice(at.length)),
         position,
       }))
   );

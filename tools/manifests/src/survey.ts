@@ -1,7 +1,9 @@
 import { decodeText } from "@kindsmith/core/sources/io/text";
 import { ifReadable, type ManifestFile } from "./files.js";
 
-const SPECIAL = /CustomResourceDefinition|\.fluxcd\.io\/v|argoproj\.io\/v|\$\{/;
+/** The sign of an object of Flux or Argo CD. */
+export const GITOPS = /fluxcd\.(controlplane\.)?io\/v|argoproj\.io\/v/;
+const SPECIAL = new RegExp(`CustomResourceDefinition|\\$\\{|${GITOPS.source}`);
 
 /** How much one thread keeps of what it has surveyed, so as not to read it again for the check. */
 const MAX_KEPT_BYTES = 2 ** 25;

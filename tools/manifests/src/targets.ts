@@ -16,6 +16,8 @@ export interface Target {
   title: string;
   /** The minor whose rules apply. */
   kubernetes: string;
+  /** The server's own version, as in `v1.33.4-eks-e386d34`, if it was asked. */
+  version?: string;
   /** The API that the built-in kinds come from. */
   base: Api;
   /** Kinds that are added to those of `base`. A later entry's take the place of an earlier one's. */

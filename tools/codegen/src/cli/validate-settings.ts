@@ -2,6 +2,7 @@ import { dirname, relative } from "node:path";
 import type { Config } from "@kindsmith/core/config/config";
 import { nearestConfig } from "@kindsmith/core/config/find";
 import { InputError } from "@kindsmith/core/input-error";
+import type { Exclusion } from "@kindsmith/manifests/exclude";
 import { type Format, REPORTERS } from "@kindsmith/manifests/reporters/index";
 import { CLUSTER_OPTIONS, clustersIn } from "./cluster-options.js";
 import { choiceOf, minorIn, parseArguments } from "./command.js";
@@ -19,6 +20,7 @@ export async function validateSettings(args: string[]) {
     against: LIST,
     var: LIST,
     exclude: LIST,
+    "exclude-ignored": { type: "boolean" },
     "skip-kind": LIST,
     render: { type: "boolean" },
     "no-render": { type: "boolean" },
@@ -41,6 +43,8 @@ export async function validateSettings(args: string[]) {
   checkInputs(paths, values);
 
   const variables = [...Object.entries(stored?.variables ?? {}), ...values.var.map(variableIn)];
+  // A config is kept for long, and need not list the variables that come from elsewhere.
+  const others = stored?.variables ? ("unlisted" as const) : ("none" as const);
   const exclusions = [
     { globs: values.exclude, folder: process.cwd() },
     { globs: stored?.exclude ?? [], folder: dirname(config?.file ?? "") },
@@ -53,22 +57,30 @@ export async function validateSettings(args: string[]) {
     clusters: clustersIn(values),
     crds: values.crd,
     against: values.against,
-    render: !values["no-render"] && (values.render ?? stored?.render ?? false),
-    isExcluded:
-      exclusions.length > 0
-        ? (await import("@kindsmith/manifests/exclude")).excluder(exclusions)
-        : undefined,
+    /** Undefined to build what needs no network. */
+    render: values["no-render"] ? false : (values.render ?? stored?.render),
+    isExcluded: await excluderOf(exclusions, values["exclude-ignored"] ? paths : []),
     skipKinds: [
       ...(stored?.skipKinds ?? []),
       ...values["skip-kind"].flatMap((list) => list.split(",")),
     ].filter(Boolean),
-    variables: stored?.variables || variables.length > 0 ? new Map(variables) : undefined,
+    variables:
+      stored?.variables || variables.length > 0
+        ? { values: new Map(variables), others }
+        : undefined,
     ignoreUnknownKinds: values["ignore-unknown-kinds"] ?? stored?.ignoreUnknownKinds ?? false,
     failOn: choiceOf("fail-on", values["fail-on"] ?? stored?.failOn ?? "error", [
       "error",
       "warning",
     ]),
   };
+}
+
+async function excluderOf(exclusions: Exclusion[], ignoredIn: string[]) {
+  if (exclusions.length + ignoredIn.length === 0) return undefined;
+  const { excluder, ignoredByGit } = await import("@kindsmith/manifests/exclude");
+  const [isMatched, isIgnored] = [excluder(exclusions), await ignoredByGit(ignoredIn)];
+  return (file: string) => isMatched(file) || isIgnored(file);
 }
 
 async function configFor(path: string | undefined): Promise<Config | undefined> {

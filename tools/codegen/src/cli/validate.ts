@@ -3,6 +3,7 @@ import { InputError } from "@kindsmith/core/input-error";
 import type { Observer } from "@kindsmith/core/sources/observer";
 import { DEFAULT_MINOR } from "@kindsmith/core/sources/snapshot/embedded";
 import { checkFiles } from "@kindsmith/manifests/check-files";
+import { Coverage } from "@kindsmith/manifests/coverage";
 import { openManifests } from "@kindsmith/manifests/open";
 import { REPORTERS } from "@kindsmith/manifests/reporters/index";
 import { lineOf } from "@kindsmith/manifests/reporters/reporter";
@@ -36,18 +37,20 @@ What to check against:
                            cluster's dump, or git:REF. May be repeated.
 
 What to check:
-  --render                 Build Kustomize folders and Helm charts with your own
-                           kustomize and helm, and check the result
-  --no-render              Do not, though the config says so
+  --render                 Also build what needs the network, such as a chart from
+                           a registry. Local charts and overlays are always built,
+                           with your own helm and kustomize.
+  --no-render              Build nothing
   --var NAME=VALUE         A value for Flux's \${NAME}. May be repeated.
   --exclude GLOB           Leave out these files or folders. May be repeated.
+  --exclude-ignored        Leave out the files that git ignores
   --skip-kind KIND         Leave out Kind or group/Kind. May be repeated.
   --ignore-unknown-kinds   Skip objects that there is no schema for
   --config FILE            Use this config in place of the nearest one
 
 What to report:
   --format FORMAT          text (the default), json, junit, github or sarif
-  --fail-on warning        Exit with 1 for warnings too
+  --fail-on warning        Exit with 1 for warnings too, and for what was not checked
 
 The comment "# kindsmith-ignore: CODE" silences a finding on its line, and
 "# kindsmith-ignore-object: CODE" in its whole object. --format json has the codes.
@@ -74,12 +77,14 @@ be read or no object was checked.
 };
 
 async function validate(settings: Settings, threads: Threads, observer: Observer) {
-  const { config, paths, against, isExcluded } = settings;
+  const { config, paths, against } = settings;
   const defaultMinor = () => config?.kubernetes ?? DEFAULT_MINOR;
   const targets = await loadTargets({ ...settings, defaultMinor, ...observer });
-  const renderFor = settings.render ? targets.at(-1)?.kubernetes : undefined;
-  const files = await openManifests(paths, { isExcluded, renderFor, threads });
-  const options = { ...settings, renderFor, ...observer };
+  const build =
+    settings.render === false ? undefined : { targets, mayFetch: settings.render === true };
+  const options = { ...settings, build, ...observer };
+  const coverage = new Coverage();
+  const files = await openManifests(paths, { ...options, threads, coverage });
   const old =
     against.length > 0
       ? await (await import("@kindsmith/manifests/against/open")).openOldObjects(
@@ -98,6 +103,7 @@ async function validate(settings: Settings, threads: Threads, observer: Observer
     ...options,
     old,
     threads,
+    coverage,
     countsValid: reporter.countsValid,
   })) {
     const text = reporter.file(file, results);
@@ -110,14 +116,16 @@ async function validate(settings: Settings, threads: Threads, observer: Observer
   const { valid, invalid, unknownKind, unreadable, errors, warnings, skipped } = summary;
   await output.write(reporter.end(summary));
   await output.flush();
-  if (!settings.render && (skipped?.templates || skipped?.patches)) {
+  if (!build && (skipped?.templates || skipped?.patches)) {
     writeError("kindsmith: pass --render to check what templates and patches make\n");
   }
+  const gaps = summary.coverage?.gaps ?? [];
   if (valid + invalid + unknownKind + unreadable === 0) {
     throw new InputError(
-      `no object was checked; ${skipped ? "all was skipped" : "the input has none"}`,
+      `no object was checked; ${skipped || gaps.length > 0 ? "all was skipped" : "the input has none"}`,
     );
   }
-  const failures = errors + (settings.failOn === "warning" ? warnings : 0);
+  const unasked = gaps.filter(({ cause }) => cause !== "noSchema" || !settings.ignoreUnknownKinds);
+  const failures = errors + (settings.failOn === "warning" ? warnings + unasked.length : 0);
   return unreadable > 0 ? 2 : failures > 0 ? 1 : 0;
 }

@@ -29,7 +29,10 @@ export function validate(folder: string) {
       "More CRDs, as --crd takes them. Those of sources and packages always count.",
       listOf(api(folder)),
     ),
-    render: optional("Build Kustomize folders and Helm charts, and check the result.", flag),
+    render: optional(
+      "True also builds the charts and overlays that need the network, and false builds none.",
+      flag,
+    ),
     exclude: optional("Globs of the files and folders to leave out.", listOf(word)),
     skipKinds: optional(
       "The kinds to leave out, as Kind, group/Kind or group/version/Kind.",

@@ -16,6 +16,8 @@ const WHERE_TO_GET = {
 /** How long a program may run, unless its caller knows better. */
 const MAX_SECONDS = 600;
 const MAX_MESSAGE_LINES = 8;
+/** A longer line loses its middle, since Go programs put the cause last. */
+const MAX_LINE = 1500;
 
 export interface ToolOptions {
   /** What an error names as its place. */
@@ -82,7 +84,10 @@ function excerptOf(stderr: string, args: string[]): string {
     .split(/\r?\n/)
     .filter((line) => line.trim())
     .slice(-MAX_MESSAGE_LINES)
-    .map((line) => line.replace(/^(fatal|error): /i, "").slice(0, 500))
+    .map((line) => line.replace(/^(fatal|error): /i, ""))
+    .map((line) =>
+      line.length > MAX_LINE ? `${line.slice(0, 300)}…${line.slice(300 - MAX_LINE)}` : line,
+    )
     .join("\n  ");
 }
 

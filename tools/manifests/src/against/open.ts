@@ -3,16 +3,14 @@ import { join, relative, sep } from "node:path";
 import { InputError } from "@kindsmith/core/input-error";
 import { Repository } from "@kindsmith/core/sources/git/repository";
 import { listFiles } from "@kindsmith/core/sources/io/files";
-import type { Observer } from "@kindsmith/core/sources/observer";
-import type { ManifestFile, OpenOptions } from "../files.js";
-import { openManifests } from "../open.js";
-import type { Variables } from "../values/variables.js";
+import type { ManifestFile } from "../files.js";
+import { type OpenOptions, openManifests } from "../open.js";
+import { realPath, WorkTree } from "../repository/work-tree.js";
 import { OldObjects, slotOf } from "./old-objects.js";
 
-export interface AgainstOptions extends OpenOptions, Observer {
+export interface AgainstOptions extends Omit<OpenOptions, "coverage" | "threads"> {
   /** The paths that are being checked, which `git:REF` takes from that commit. */
   paths: string[];
-  variables: Variables | undefined;
 }
 
 /**
@@ -26,7 +24,7 @@ export async function openOldObjects(
   files: ManifestFile[],
   options: AgainstOptions,
 ): Promise<OldObjects> {
-  const old = new OldObjects(files, options.variables);
+  const old = new OldObjects(files);
   for (const source of sources) {
     if (isRevision(source)) await addRevision(old, source, options);
     else if (mayBeBareRevision(source)) {
@@ -59,23 +57,28 @@ async function addRevision(old: OldObjects, source: string, options: AgainstOpti
   const { repository } = await Repository.around(paths[0] ?? ".", source);
   const inside = await pathsInRepository(repository.folder, paths, source);
 
-  await repository.withCheckout(await repository.commitOf(ref), async (checkout) => {
+  await repository.withCheckout(await repository.commitOf(ref), async (folder) => {
+    const checkout = realPath(folder);
+    const tree = WorkTree.around(repository.folder, undefined).copyAt(checkout);
     const present = inside.map((path) => join(checkout, path)).filter(existsSync);
     if (given && present.length === 0)
       throw new InputError(`${ref} has no ${given}`, { file: source });
     const inWorkTree = (path: string) => join(repository.folder, relative(checkout, path));
     const isExcluded = (file: string) => options.isExcluded?.(inWorkTree(file)) ?? false;
-    const files = await openManifests(present, { ...options, isExcluded });
+    const files = await openManifests(present, { ...options, tree, isExcluded });
     // What is gone from elsewhere may have moved to these paths, as when their folder was renamed.
     const isGone = (file: string) =>
       !existsSync(inWorkTree(file)) &&
       present.every((path) => relative(path, file).startsWith(".."));
     if (!given && existsSync(checkout) && [...listFiles(checkout)].some(isGone)) {
       const isLeftOut = (file: string) => !isGone(file) || isExcluded(file);
-      files.push(...(await openManifests([checkout], { ...options, isExcluded: isLeftOut })));
+      files.push(...(await openManifests([checkout], { ...options, tree, isExcluded: isLeftOut })));
     }
     for (const file of files) {
-      const slot = file.foundIn === undefined ? relative("", inWorkTree(file.file)) : slotOf(file);
+      const slot =
+        file.foundIn === undefined && !file.slot
+          ? relative("", inWorkTree(file.file))
+          : slotOf(file);
       try {
         old.add(file, slot);
       } catch (error) {

@@ -5,40 +5,62 @@ import { basename, dirname, join } from "node:path";
 import { parseDocuments } from "@kindsmith/core/sources/io/documents";
 import { listFiles, readBytes } from "@kindsmith/core/sources/io/files";
 import { decodeText } from "@kindsmith/core/sources/io/text";
-import { ifReadable, type ManifestFile } from "../files.js";
+import { type FilePosition, ifReadable, type ManifestFile } from "../files.js";
 import { textAt } from "../objects.js";
 import { type KeyLine, type Outline, outlinesOf } from "./outline.js";
 
 /** How many files are looked at to find the chart of piped output. */
 const MAX_SEARCHED_FILES = 20_000;
 
-/** @param templateAt gives the file for the path in a `# Source:` line */
-export function helmSourceMaps(
-  output: Uint8Array,
-  templateAt: (source: string) => string,
-): NonNullable<ManifestFile["sourceMapOf"]> {
-  const sections = new Map<number, { source: string; rendered: Outline }>();
+interface Section {
+  /** The path in the `# Source:` line. */
+  source: string;
+  rendered: Outline;
+}
+
+/** The documents of Helm's output that hold something, by their first line. */
+export function sectionsOf(output: Uint8Array): Map<number, Section> {
+  const sections = new Map<number, Section>();
   let source: string | undefined;
   for (const rendered of outlinesOf(ifReadable(() => decodeText(output, "")) ?? "")) {
     // A file in crds/ has one such line for all its documents.
     source = rendered.source ?? source;
     if (source && rendered.first) sections.set(rendered.first.line, { source, rendered });
   }
-  const templates = new Map<string, { file: string; outlines: Outline[] }>();
-  const templateOf = (path: string) => {
-    if (!templates.has(path)) {
-      const file = templateAt(path);
-      const text = ifReadable(() => decodeText(readBytes(file), file));
-      templates.set(path, { file, outlines: outlinesOf(text ?? "") });
+  return sections;
+}
+
+/** A template's text, and its file or else the place to name in its stead. */
+export interface Template {
+  text: string;
+  file: string | FilePosition;
+}
+
+/** @param templateAt gives the template for the path in a `# Source:` line */
+export function helmSourceMaps(
+  output: Uint8Array,
+  templateAt: (source: string) => Template,
+): NonNullable<ManifestFile["sourceMapOf"]> {
+  let sections: Map<number, Section> | undefined;
+  const templates = new Map<string, Template & { outlines: Outline[] }>();
+  const templateOf = (source: string) => {
+    let template = templates.get(source);
+    if (!template) {
+      const found = templateAt(source);
+      template = { ...found, outlines: outlinesOf(found.text) };
+      templates.set(source, template);
     }
-    return templates.get(path) as { file: string; outlines: Outline[] };
+    return template;
   };
 
   return ({ node, at, kind }) => {
+    sections ??= sectionsOf(output);
     const section = sections.get(node.origin.locate?.([])?.line ?? 0);
     if (!section) return undefined;
     const { rendered } = section;
     const { file, outlines } = templateOf(section.source);
+    const placeOf = ({ text, ...position }: Omit<FilePosition, "file">) =>
+      typeof file === "string" ? { file, ...position, text } : { ...file, text };
     const template = likest(outlines, rendered, kind);
     return (steps) => {
       const path = [...at, ...steps];
@@ -46,9 +68,9 @@ export function helmSourceMaps(
         const keys = path.filter((step) => typeof step === "string").join("\n");
         const line = node.origin.locate?.(path)?.line;
         const found = counterpart(template.byKeys.get(keys), rendered.byKeys.get(keys), line);
-        if (found) return { file, line: found.line, column: found.column };
+        if (found) return placeOf(found);
       }
-      return { file, line: template?.first?.line ?? 1, column: 1 };
+      return placeOf({ line: template?.first?.line ?? 1, column: 1 });
     };
   };
 }
@@ -78,9 +100,9 @@ function counterpart(written: KeyLine[] = [], rendered: KeyLine[] = [], line = 0
 }
 
 /** Finds the templates of piped output, among the charts in and below the current folder. */
-export function templateFinder(): (source: string) => string {
+export function templateFinder(): (source: string) => Template {
   let charts: { name: string; folder: string }[] | undefined;
-  return (source) => {
+  const fileOf = (source: string) => {
     if (existsSync(source)) return source;
     charts ??= chartsHere();
     const [, name, rest = ""] = /^([^/]*)\/(.*)/.exec(source) ?? [];
@@ -88,6 +110,10 @@ export function templateFinder(): (source: string) => string {
       .filter((each) => each.name === name)
       .map((each) => join(each.folder, rest));
     return paths.find(existsSync) ?? source;
+  };
+  return (source) => {
+    const file = fileOf(source);
+    return { file, text: ifReadable(() => decodeText(readBytes(file), file)) ?? "" };
   };
 }
 

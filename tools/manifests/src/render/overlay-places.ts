@@ -90,12 +90,15 @@ export class OverlaySources {
     if (!holder) return place;
     const start = this.at(holder, []);
     // A text of several lines starts on the line after its key.
-    return holder.string().includes("\n") ? { ...start, line: start.line + place.line } : start;
+    return String(holder.value).includes("\n")
+      ? { ...start, line: start.line + place.line }
+      : start;
   }
 
   private at({ origin, path }: Node, steps: Key[]): FilePosition {
-    const { line = 1, column = 1 } = origin.locate?.([...path, ...steps]) ?? {};
-    return { file: this.shown(origin.file), line, column };
+    // The settings of a Flux or Argo CD object may come from several files, and say which.
+    const place = origin.locate?.([...path, ...steps]);
+    return { file: this.shown(origin.file), line: 1, column: 1, ...place };
   }
 }
 
@@ -158,7 +161,7 @@ function pathIn(
 /** The kustomization's settings that write into objects, by the key that they write. */
 const SETTINGS = new Map<Key | undefined, string[]>([
   ["name", ["namePrefix", "nameSuffix"]],
-  ["namespace", ["namespace"]],
+  ["namespace", ["namespace", "targetNamespace"]],
   ["image", ["images"]],
   ["replicas", ["replicas"]],
 ]);

@@ -1,56 +1,75 @@
-import { realpathSync } from "node:fs";
-import { dirname, isAbsolute, join, relative, resolve } from "node:path";
+import { join, posix } from "node:path";
+import { InputError, type Place } from "@kindsmith/core/input-error";
 import { parseDocuments } from "@kindsmith/core/sources/io/documents";
-import { buildKustomization } from "@kindsmith/core/sources/kustomize/build";
-import { inTemporaryFolder, ToolFailure, writeInto } from "@kindsmith/core/sources/run-tool";
 import { isObject } from "@kindsmith/runtime/v1";
-import { failed, type ManifestFile } from "../files.js";
-import type { Kustomization } from "../repository/kustomization.js";
+import type { ManifestFile } from "../files.js";
+import { listAt } from "../objects.js";
+import { type Kustomization, kustomizationIn } from "../repository/kustomization.js";
+import { BuildFailure } from "./builder.js";
+import type { BuildContext } from "./context.js";
+import { OverlayFiles, OWN } from "./overlay-files.js";
 import { OverlaySources } from "./overlay-places.js";
 
 const ORIGIN = "config.kubernetes.io/origin";
 
-/**
- * Builds a kustomization.
- *
- * @param parts the kustomization itself, and then all that it uses
- */
+export interface Overlay {
+  /** The kustomization's file, which need not exist. */
+  file: string;
+  /** What it says, with whatever the tool that deploys it adds. */
+  settings: Record<string, unknown>;
+  /** Where the user asks for it. */
+  home: Place;
+  /** What the user wrote for it, the outermost first. */
+  parts: Kustomization[];
+}
+
+/** @returns the output, and the folders of the local charts that went into it */
 export async function buildOverlay(
-  { file, foundIn }: ManifestFile,
-  parts: Kustomization[],
-): Promise<ManifestFile> {
+  { file, settings, home, parts }: Overlay,
+  context: BuildContext,
+): Promise<ManifestFile & { charts: string[] }> {
+  const { tree } = context;
+  const inputs = new OverlayFiles(context);
+  // With this, Kustomize notes each object's file.
+  const buildMetadata = [...new Set([...listAt(settings, "buildMetadata"), "originAnnotations"])];
+  const start = await inputs.add(file, { ...structuredClone(settings), buildMetadata });
+  const originalOf = (copy: string) =>
+    `${copy}/`.startsWith(`${OWN}/`) ? join(tree.root, copy.slice(OWN.length)) : undefined;
+
   // Flux builds with no restriction, and many of its users' folders rely on that.
-  const flags = ["--load-restrictor=LoadRestrictionsNone"];
-  if (parts.some(({ node }) => node.find("helmCharts"))) flags.push("--enable-helm");
-  let built: { bytes: Uint8Array; start?: string };
+  const args = ["build", "--load-restrictor=LoadRestrictionsNone", `./${start}`];
+  let bytes: Uint8Array;
   try {
-    built = await buildWithOrigins(file, flags).catch(async (error) => {
-      if (!(error instanceof ToolFailure)) throw error;
-      // Alone, it fails with a message that names only the user's own files.
-      return { bytes: await buildKustomization(file, file, flags) };
-    });
+    bytes = await (inputs.hasCharts
+      ? context.builder.run(
+          ["kustomize", "helm"],
+          [...args, "--enable-helm"],
+          inputs.files,
+          home.file,
+        )
+      : context.builder.run(["kustomize"], args, inputs.files, home.file));
   } catch (error) {
-    if (!(error instanceof ToolFailure)) throw error;
-    return failed(file, error);
+    if (!(error instanceof BuildFailure)) throw error;
+    const { cause, folder } = innermost(error.message);
+    const original = folder && originalOf(folder);
+    const culprit = original && kustomizationIn(original);
+    const words = cause.replace(new RegExp(`(?<![\\w/.-])${OWN}/`, "g"), "");
+    if (!culprit) throw new InputError(words, home);
+    throw new InputError(`${words} (built from ${home.file})`, { file: tree.shown(culprit) });
   }
 
-  const { bytes, start } = built;
-  const [folder, realFolder] = [resolve(dirname(file)), realpathSync(dirname(file))];
-  const sources = new OverlaySources(parts, (path) =>
-    isAbsolute(file) ? path : relative("", path),
-  );
-  const origins = new WeakMap<object, string>();
+  const sources = new OverlaySources(parts, tree.shown);
+  const origins = new WeakMap<object, string | undefined>();
   return {
-    file,
-    foundIn,
+    file: home.file,
     madeBy: "kustomize",
+    charts: inputs.charts,
     read: () => bytes,
     parse() {
-      const documents = parseDocuments(bytes, file);
+      const documents = parseDocuments(bytes, home.file);
       for (const { value } of documents.map(({ node }) => node)) {
         const origin = isObject(value) && takeOrigin(value);
-        if (!origin || !start) continue;
-        origins.set(value, join(folder, relative(realFolder, resolve(start, origin))));
+        if (origin) origins.set(value, originalOf(posix.join(start, origin)));
       }
       return documents;
     },
@@ -58,15 +77,12 @@ export async function buildOverlay(
   };
 }
 
-/** Builds from a kustomization of our own, which has Kustomize note each object's file. */
-function buildWithOrigins(file: string, flags: string[]) {
-  return inTemporaryFolder(async (folder) => {
-    const start = realpathSync(folder);
-    const resources = [relative(start, realpathSync(dirname(file)))];
-    const wrapper = JSON.stringify({ resources, buildMetadata: ["originAnnotations"] });
-    writeInto(start, "kustomization.yaml", wrapper);
-    return { bytes: await buildKustomization(start, file, flags), start };
-  });
+/** Kustomize names every folder on the way to a fault, twice. Only the last one and the cause matter. */
+function innermost(message: string): { cause: string; folder?: string } {
+  const last = [...message.matchAll(/recursed accumulation of path '([^']*)': /g)].at(-1);
+  if (!last) return { cause: message };
+  const opening = message.slice(0, message.indexOf("says: ") + "says: ".length);
+  return { cause: opening + message.slice(last.index + last[0].length), folder: last[1] };
 }
 
 /** Removes Kustomize's note from an object, and returns the local file that it names. */

@@ -1,4 +1,5 @@
-import type { Result } from "../result.js";
+import { CAUSES } from "../coverage.js";
+import type { Result, Summary } from "../result.js";
 import { describe, lineOf, oneLine, type Reporter, skippedLine, titleOf } from "./reporter.js";
 
 const xml = (text: string) =>
@@ -29,6 +30,21 @@ function testCase(result: Result): string {
   return `${start}>\n      <${tag}${message}>${lines}</${tag}>\n    </testcase>\n`;
 }
 
+/** A skipped case for each build and template that was not checked. An object has its own case. */
+function gapsSuite({ coverage }: Summary): string {
+  const cases = (coverage?.gaps ?? [])
+    .filter(({ cause }) => cause !== "noSchema" && cause !== "failed")
+    .flatMap(({ cause, names }) =>
+      names.map(
+        (name) =>
+          `    <testcase name=${attribute(name)}><skipped message=${attribute(CAUSES[cause][1])}/></testcase>\n`,
+      ),
+    );
+  if (cases.length === 0) return "";
+  const counts = `tests="${cases.length}" failures="0" errors="0" skipped="${cases.length}"`;
+  return `  <testsuite name="Not checked" ${counts}>\n${cases.join("")}  </testsuite>\n`;
+}
+
 /** JUnit XML: a suite per file, and a case per object. */
 export function junit(against: string): Reporter {
   let opening = `<?xml version="1.0" encoding="UTF-8"?>\n<testsuites name=${attribute(`kindsmith validate, ${against}`)}>\n`;
@@ -47,7 +63,7 @@ export function junit(against: string): Reporter {
     },
     end(summary) {
       const skipped = summary.skipped ? `  <!-- ${skippedLine(summary).trim()} -->\n` : "";
-      return opened(`${skipped}</testsuites>\n`);
+      return opened(`${gapsSuite(summary)}${skipped}</testsuites>\n`);
     },
   };
 }

@@ -1,5 +1,6 @@
 import { counted } from "@kindsmith/core/counted";
 import { printable } from "@kindsmith/core/printable";
+import { CAUSES } from "../coverage.js";
 import {
   type Finding,
   type Result,
@@ -38,8 +39,13 @@ export function describe(result: Result, { path, message, kubernetes }: Finding)
 /** Lists results' findings. A fault in a base is listed once, however many overlays use the base. */
 export function findingLister(): (results: Result[]) => [Result, Finding][] {
   const seen = new Set<string>();
-  const isNew = (result: Result, { file = result.file, line, column, code, message }: Finding) =>
-    seen.size < seen.add(JSON.stringify([file, line, column, code, message])).size;
+  const isNew = (
+    result: Result,
+    { file = result.file, line, column, path, code, message }: Finding,
+  ) => {
+    const key = [file, line, column, result.kind, path.replace(/\[\d+\]/g, ""), code, message];
+    return seen.size < seen.add(JSON.stringify(key)).size;
+  };
   return (results) =>
     results.flatMap((result) =>
       result.problems
@@ -68,7 +74,7 @@ export function summaryLine(summary: Summary, against: string): string {
   const checked = `${counted(valid + invalid + unknownKind, "object")} in ${counted(files, "file")}`;
   const paired = updates === undefined ? "" : `; ${counted(updates, "update")}`;
   const outcome = parts.filter(Boolean).join(", ") + paired;
-  return `Checked ${checked} against ${oneLine(against)}: ${outcome}\n${skippedLine(summary)}`;
+  return `Checked ${checked} against ${oneLine(against)}: ${outcome}\n${skippedLine(summary)}${coverageLines(summary)}`;
 }
 
 /** As in `Skipped 2 Helm templates, 1 encrypted value`. Empty when nothing was. */
@@ -79,4 +85,24 @@ export function skippedLine({ skipped }: Summary): string {
     return count ? `${count} ${count === 1 ? one : several}` : [];
   });
   return `Skipped ${parts.join(", ")}\n`;
+}
+
+const NAMES_SHOWN = 3;
+
+/** A line for each cause that kept something from being checked, and then the share that was. */
+export function coverageLines({ coverage }: Summary): string {
+  if (!coverage) return "";
+  const lines = coverage.gaps.map(({ cause, count, names }) => {
+    const [unit, words] = CAUSES[cause];
+    const more = names.length > NAMES_SHOWN ? ` and ${names.length - NAMES_SHOWN} more` : "";
+    const list = oneLine(names.slice(0, NAMES_SHOWN).join(", ")) + more;
+    return `Not checked: ${counted(count, unit.slice(0, -1))} (${list}): ${words}\n`;
+  });
+  const shares = (["objects", "builds", "templates"] as const).flatMap((unit) => {
+    const { checked, total } = coverage[unit];
+    return total > 0
+      ? `${checked} of ${counted(total, unit.slice(0, -1))} (${Math.floor((100 * checked) / total)}%)`
+      : [];
+  });
+  return `${lines.join("")}Covered ${shares.join(", ")}\n`;
 }

@@ -2,6 +2,7 @@ import { isAbsolute } from "node:path";
 import { pathToFileURL } from "node:url";
 import { ownVersion } from "@kindsmith/core/install-paths";
 import { printableJson } from "@kindsmith/core/printable";
+import { CODES } from "./codes.js";
 import { describe, findingLister, type Reporter } from "./reporter.js";
 import { repositoryPaths } from "./repository-paths.js";
 
@@ -10,6 +11,20 @@ const OPENING =
 
 const uriOf = (path: string) =>
   isAbsolute(path) ? pathToFileURL(path).href : path.split("/").map(encodeURIComponent).join("/");
+
+function ruleOf(id: string) {
+  const text = CODES[id] ?? id;
+  return {
+    id,
+    shortDescription: { text },
+    fullDescription: {
+      text: `${text}. kindsmith judges manifests as the Kubernetes API server would.`,
+    },
+    help: {
+      text: `The message says what to change. To accept it, add "# kindsmith-ignore: ${id}" to the line.`,
+    },
+  };
+}
 
 /** SARIF 2.1.0, which code scanning services read. Each code is a rule. */
 export function sarif(): Reporter {
@@ -38,7 +53,7 @@ export function sarif(): Reporter {
         })
         .join(""),
     end(summary) {
-      const rules = [...codes].sort().map((id) => ({ id }));
+      const rules = [...codes].sort().map(ruleOf);
       const tool = printableJson({ driver: { name: "kindsmith", version: ownVersion(), rules } });
       const rest = `"tool": ${tool},\n    "properties": ${printableJson({ summary })}`;
       return `${codes.size === 0 ? OPENING : "\n    "}],\n    ${rest}\n  }]\n}\n`;

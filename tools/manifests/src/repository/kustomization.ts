@@ -1,12 +1,12 @@
-import { existsSync } from "node:fs";
-import { dirname, join, resolve } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import { parseDocuments } from "@kindsmith/core/sources/io/documents";
 import { readBytes } from "@kindsmith/core/sources/io/files";
 import { Node } from "@kindsmith/core/sources/io/node";
-import { isObject } from "@kindsmith/runtime/v1";
 import { ifReadable } from "../files.js";
 import { textAt } from "../objects.js";
+import { isRemote, PATCHES, RESOURCES, referencesIn } from "./references.js";
 import { KUSTOMIZATION_NAMES } from "./tool-files.js";
+import { realPath, sortAt } from "./work-tree.js";
 
 /** What a kustomization file refers to. All paths are absolute. */
 export interface Kustomization {
@@ -23,39 +23,39 @@ export interface Kustomization {
   settings: string[];
 }
 
-const listOf = (value: unknown): unknown[] => (Array.isArray(value) ? value : []);
+/** The kustomization file in a folder, if it has one. */
+export const kustomizationIn = (folder: string) =>
+  KUSTOMIZATION_NAMES.map((name) => join(folder, name)).find((file) => sortAt(file) === "file");
 
 /** Reads as much of a kustomization as makes sense. Its faults are Kustomize's to report. */
 export function readKustomization(file: string): Kustomization {
   const parsed = ifReadable(() => parseDocuments(readBytes(file), file))?.[0]?.node;
-  const node = parsed?.isObject ? parsed : new Node({}, { file });
-  const fields = node.object();
-  const entries = (...keys: string[]) => keys.flatMap((key) => listOf(fields[key]));
-  const within = (items: unknown[], ...keys: string[]) =>
-    items.filter(isObject).flatMap((item) => keys.flatMap((key) => item[key]));
-  const paths = (items: unknown[]) =>
-    items.flatMap((item) =>
-      typeof item === "string" && /^[^\n\0]+$/.test(item) ? resolve(dirname(file), item) : [],
-    );
-
-  const bases: string[] = [];
-  const withoutBases = (path: string) => {
-    const base = KUSTOMIZATION_NAMES.map((name) => join(path, name)).find(existsSync);
-    if (base) bases.push(base);
-    return !base;
-  };
-  const resources = paths(entries("resources", "bases", "components")).filter(withoutBases);
-  const generated = within(entries("configMapGenerator", "secretGenerator"), "files", "envs");
-  const settings = paths([
-    ...entries("transformers", "generators", "validators", "configurations", "crds"),
-    ...generated.map((entry) => String(entry).replace(/^[^=]*=/, "")),
-    ...within([...entries("replacements"), fields.openapi], "path"),
-    ...within(entries("helmCharts"), "valuesFile", "additionalValuesFiles"),
-  ]).filter(withoutBases);
-  const patches = paths([
-    ...entries("patches", "patchesStrategicMerge"),
-    ...within(entries("patches", "patchesJson6902"), "path"),
-  ]);
-  const isComponent = textAt(fields, "kind") === "Component";
-  return { file, node, isComponent, bases, resources, patches, settings };
+  return kustomizationOf(file, parsed?.isObject ? parsed : new Node({}, { file }));
 }
+
+export function kustomizationOf(file: string, node: Node): Kustomization {
+  const isComponent = textAt(node.value, "kind") === "Component";
+  const found: Kustomization = {
+    file,
+    node,
+    isComponent,
+    bases: [],
+    resources: [],
+    patches: [],
+    settings: [],
+  };
+  for (const { section, path: written, isInline } of referencesIn(node.value)) {
+    if (isInline || isRemote(written) || written.includes("\0")) continue;
+    const path = resolve(dirname(file), written);
+    const base = kustomizationIn(path);
+    if (base) found.bases.push(placeOf(base));
+    else
+      found[
+        RESOURCES.has(section) ? "resources" : PATCHES.has(section) ? "patches" : "settings"
+      ].push(placeOf(path));
+  }
+  return found;
+}
+
+/** A file's path with no link among its folders, which is the same however the file is reached. */
+export const placeOf = (file: string) => join(realPath(dirname(file)), basename(file));

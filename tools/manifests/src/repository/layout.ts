@@ -1,11 +1,12 @@
 import { existsSync } from "node:fs";
-import { basename, dirname, join, relative, resolve, sep } from "node:path";
+import { basename, dirname, join, relative, sep } from "node:path";
 import { isObject } from "@kindsmith/runtime/v1";
 import { documentsOf, type ManifestFile } from "../files.js";
 import { textAt } from "../objects.js";
 import type { SkipReason } from "../result.js";
 import { type Kustomization, readKustomization } from "./kustomization.js";
 import { isToolFileName, KUSTOMIZATION_NAMES } from "./tool-files.js";
+import { realPath } from "./work-tree.js";
 
 /** The files of a chart, by their path in it, that hold no objects and are no templates. */
 const CHART_SETTINGS = /(^|\/)(Chart\.yaml|values[^/]*|[^/]*[.-]values\.ya?ml)$|^(ci|tests)\//;
@@ -18,13 +19,14 @@ export class Layout {
   private readonly kustomizations = new Map<string, Kustomization>();
   private readonly roles = new Map<string, "resources" | "patches" | "toolFiles">();
   private readonly charts = new Map<string, string | undefined>();
+  private readonly realFolders = new Map<string, string>();
   private readonly kustomizeFolders = new Set<string>();
   /** For a file of objects, the namespace that a kustomization puts them in. */
   private readonly namespaces = new Map<string, string>();
 
   constructor(files: ManifestFile[]) {
     const named = files.filter(({ file }) => KUSTOMIZATION_NAMES.includes(basename(file)));
-    const read = ({ file }: ManifestFile) => this.kustomization(resolve(file));
+    const read = ({ file }: ManifestFile) => this.kustomization(this.placeOf(file));
     this.found = named.filter(({ skip }) => !skip).map(read);
     // The patches of an excluded kustomization are still patches.
     const all = this.withBases(named.map(read));
@@ -43,6 +45,14 @@ export class Layout {
     }
   }
 
+  /** As `placeOf`, but each folder is asked about once. */
+  placeOf(file: string): string {
+    const folder = dirname(file);
+    const real = this.realFolders.get(folder) ?? join(realPath(folder), sep);
+    this.realFolders.set(folder, real);
+    return real + basename(file);
+  }
+
   /** The given kustomizations and all that they use, each after one that uses it. */
   withBases(roots: Kustomization[]): Kustomization[] {
     const all = new Set(roots);
@@ -53,11 +63,13 @@ export class Layout {
   /** The file, marked as skipped if it was found in a folder and is no manifest by itself. */
   marked(file: ManifestFile): ManifestFile {
     if (file.foundIn === undefined || file.skip) return file;
-    const path = resolve(file.file);
+    const path = this.placeOf(file.file);
     const skip = this.reasonToSkip(path);
     if (skip) return { ...file, skip };
+    if (!this.roles.has(path)) return file;
     const namespace = this.namespaces.get(path);
-    return namespace ? { ...file, parse: () => withNamespaceNamed(file, namespace) } : file;
+    const parse = namespace ? () => withNamespaceNamed(file, namespace) : undefined;
+    return { ...file, isForKustomize: true, parse };
   }
 
   /** The folder of the chart that a file is in, and its path there. A subchart counts as its parent. */
@@ -96,7 +108,7 @@ export class Layout {
     return chart;
   }
 
-  private kustomization(file: string): Kustomization {
+  kustomization(file: string): Kustomization {
     const kustomization = this.kustomizations.get(file) ?? readKustomization(file);
     this.kustomizations.set(file, kustomization);
     return kustomization;

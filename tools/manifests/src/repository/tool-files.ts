@@ -13,6 +13,10 @@ const TOOL_FILE =
 const TOOL_GROUP =
   /^([\w.-]+\.config\.k8s\.io|(kubeadm|audit|apiserver)\.k8s\.io|kind\.x-k8s\.io|kpt\.dev|skaffold|k3d\.io|eksctl\.io|(scaffolder\.)?backstage\.io|chainsaw\.kyverno\.io|cli\.kyverno\.io|kuttl\.dev|meta\.pkg\.crossplane\.io)\//;
 
+/** Whether a file is the one by which a chart or an overlay is known. */
+export const isBuildFile = (file: string) =>
+  /(^|[/\\])(Chart\.yaml|kustomization\.ya?ml|Kustomization)$/.test(file);
+
 export const isToolFileName = (file: string) => TOOL_FILE.test(file);
 
 /** Whether a document has the form of a Kubernetes object, but is meant for a program. */

@@ -58,12 +58,12 @@ export class Threads {
     files: ManifestFile[],
     targets: Target[],
     loadCustom: () => Promise<CustomKinds>,
-    { skipKinds, variables, ignoreUnknownKinds, countsValid, old }: FileCheckerOptions,
+    { skipKinds, ignoreUnknownKinds, countsValid, old }: FileCheckerOptions,
   ): ((file: ManifestFile) => Promise<FileReport> | undefined) | undefined {
     if (old || this.threads.length === 0) return undefined;
     for (const thread of this.threads) {
       thread.loadCustom = loadCustom;
-      thread.tell({ targets, options: { skipKinds, variables, ignoreUnknownKinds, countsValid } });
+      thread.tell({ targets, options: { skipKinds, ignoreUnknownKinds, countsValid } });
     }
     const batches = this.batchesOf(files);
     const send = (batch: Batch) => {
@@ -116,7 +116,8 @@ export class Threads {
   private batchesOf(files: ManifestFile[]): Batch[] {
     const batches: Batch[] = [];
     for (const file of files) {
-      const isPlain = file.isOrdinary && !file.skip && !file.parse;
+      const isPlain =
+        file.isOrdinary && !file.skip && !file.isForKustomize && !file.isPartial && !file.variables;
       const thread = isPlain && this.owners.get(file.file);
       if (!thread) continue;
       const last = batches.at(-1);

@@ -51,7 +51,8 @@ export async function openChart(source: HelmSource, context: OpenContext): Promi
   return { name: credit.name, releases: [{ version: credit.version, credits: [credit], parts }] };
 }
 
-async function pinnedArchive(source: HelmSource, label: string, context: OpenContext) {
+/** The archive of a chart in a repository or a registry, from the cache if that has it. */
+export async function pinnedArchive(source: HelmSource, label: string, context: OpenContext) {
   const { lock } = context;
   const { chart, version } = source;
   const helm = displayUrl(source.helm);

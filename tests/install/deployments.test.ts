@@ -1,0 +1,234 @@
+// biome-ignore-all lint/suspicious/noTemplateCurlyInString: these are Flux's variables
+import { chmodSync, readFileSync, symlinkSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import { beforeEach, expect, test } from "vitest";
+import {
+  argoRepository,
+  chart,
+  FAULTS,
+  fluxRepository,
+  serveLamps,
+} from "../support/deployments.js";
+import { deployment, placesIn, withEdits } from "../support/gitops.js";
+import { scratch, writeFiles } from "../support/paths.js";
+import { describeWithPrograms } from "../support/programs.js";
+import { GitRepository, UserProject } from "../support/projects.js";
+import { kindsmith } from "../support/run.js";
+
+const user = new UserProject();
+const repository = (files) => scratch({ ".git": "", ...files });
+
+async function report(cwd, args = ["."], env = user.env) {
+  const options = ["--ignore-unknown-kinds", "--format=json"];
+  const { status, stdout, stderr } = await kindsmith(["validate", ...args, ...options], {
+    cwd,
+    env,
+  });
+  const { resources, summary } = JSON.parse(stdout);
+  const gaps = (summary.coverage?.gaps ?? []).filter(({ cause }) => cause !== "noSchema");
+  const causes = Object.fromEntries(gaps.map(({ cause, count }) => [cause, count]));
+  return { status, stdout, stderr, resources, summary, causes, places: placesIn(stdout) };
+}
+
+describeWithPrograms(["helm", "kustomize", "git"], "following the deployment", () => {
+  let url: string;
+  beforeEach(async () => {
+    ({ url } = await serveLamps());
+  });
+
+  test.each([
+    ["flux", fluxRepository],
+    ["argo", argoRepository],
+  ])(
+    "a valid %s repository passes, and each fault is found where it is written",
+    async (tool, filesFor) => {
+      const cwd = repository(filesFor(url));
+      expect(await report(cwd)).toMatchObject({ status: 0, causes: { network: 2, noObject: 1 } });
+      expect((await report(cwd, [".", "--fail-on=warning"])).status).toBe(1);
+      expect(await report(cwd, [".", "--render", "--fail-on=warning"])).toMatchObject({
+        status: 0,
+        stderr: "",
+      });
+
+      const { places, stdout } = await report(repository(withEdits(filesFor(url), FAULTS[tool])), [
+        ".",
+        "--render",
+      ]);
+      expect(places).toEqual(FAULTS[tool].map((fault) => fault[3]).sort());
+      expect(stdout).not.toContain("hunter2");
+    },
+  );
+
+  test("a folder is judged as what is outside it deploys it", async () => {
+    const cwd = repository(withEdits(fluxRepository(url), FAULTS.flux));
+    const { places, resources } = await report(cwd, ["apps"]);
+    expect(places).toEqual(
+      FAULTS.flux
+        .slice(0, 3)
+        .map((fault) => fault[3])
+        .sort(),
+    );
+    expect(resources).toHaveLength(3);
+  });
+
+  test("a variable is refused only if it cannot come from outside", async () => {
+    const unset = ["clusters/prod/settings.yaml", "COUNT", "OTHER"];
+    const outside = [
+      "clusters/prod/apps.yaml",
+      "settings}",
+      "settings}, {kind: Secret, name: vault}",
+    ];
+    const placesWith = async (...edits) =>
+      (await report(repository(withEdits(fluxRepository(url), edits)))).places;
+    expect(await placesWith(unset)).toEqual(["apps/web.yaml:6 substitution"]);
+    expect(await placesWith(unset, outside)).toEqual([]);
+  });
+
+  test("a release is judged as an update of the one in a commit", async () => {
+    const git = new GitRepository().commit(fluxRepository(url));
+    writeFiles(
+      git.folder,
+      withEdits(fluxRepository(url), [["shop/templates/web.yaml", "app: a", "app: b"]]),
+    );
+    const { resources } = await report(git.folder, [".", "--against=git:main"]);
+    const refused = resources.filter(({ status }) => status === "invalid").map(({ name }) => name);
+    expect(refused.sort()).toEqual(["local", "release-name"]);
+  });
+
+  test("charts, subcharts and Kustomize's charts see exactly each target's APIs", async () => {
+    const probe = (name) => `apiVersion: v1
+kind: ConfigMap
+metadata:
+  name: ${name}-{{ .Capabilities.KubeVersion.Minor }}
+  {{- range list "policy/v1beta1" "policy/v1/PodDisruptionBudget" "resource.k8s.io/v1" }}-{{ $.Capabilities.APIVersions.Has . }}{{ end }}
+`;
+    const probing = (folder, name) => ({
+      [`${folder}/Chart.yaml`]: `apiVersion: v2\nname: ${name}\nversion: 1.0.0\n`,
+      [`${folder}/templates/a/probe.yaml`]: probe(name),
+    });
+    const cwd = repository({
+      ...probing("top", "top"),
+      ...probing("top/charts/sub", "sub"),
+      ...probing("overlay/charts/inner", "inner"),
+      "overlay/kustomization.yaml": "helmCharts: [{name: inner}]\n",
+    });
+    const { resources } = await report(cwd, [".", "--kubernetes=1.31", "--kubernetes=1.34"]);
+    expect(resources.map(({ name }) => name).sort()).toEqual(
+      ["inner", "sub", "top"].flatMap((name) => [
+        `${name}-31-false-true-false`,
+        `${name}-34-false-true-true`,
+      ]),
+    );
+  });
+
+  test("remote bases, remote dependencies and Kustomize's charts need --render, and then no network", async () => {
+    const server = await serveLamps();
+    const other = new GitRepository().commit(
+      { "base/kustomization.yaml": "resources: [a.yaml]", "base/a.yaml": deployment("far") },
+      "v1",
+    );
+    const address = "https://git.example.com/acme/other";
+    const project = new UserProject();
+    project.redirect(address, other);
+    const cwd = repository({
+      "a/kustomization.yaml": `resources: ["${address}//base?ref=v1"]`,
+      "b/kustomization.yaml": `helmCharts: [{name: lamps, repo: "${server.url}", version: 1.0.0, releaseName: inflated}]`,
+      "c/Chart.yaml": `apiVersion: v2\nname: c\nversion: 1.0.0\ndependencies: [{name: lamps, version: 1.0.0, repository: "${server.url}"}]`,
+      "d.yaml": deployment("near"),
+    });
+    expect(await report(cwd, ["."], project.env)).toMatchObject({
+      status: 0,
+      causes: { network: 3 },
+    });
+    const names = async () =>
+      (await report(cwd, [".", "--render"], project.env)).resources
+        .filter(({ kind }) => kind === "Deployment")
+        .map(({ name }) => name);
+    expect(await names()).toEqual(["far", "inflated", "release-name", "near"]);
+    server.withdraw();
+    project.redirect(address, { url: "file:///gone" });
+    expect(await names()).toEqual(["far", "inflated", "release-name", "near"]);
+  });
+
+  test("no build reads a file outside the repository", async () => {
+    const folder = scratch({
+      "private.yaml": "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: hunter2}",
+      "in/.git": "",
+      "in/a/kustomization.yaml": "resources: [../../private.yaml]",
+      "in/b/kustomization.yaml": "ConfigMapGenerator: [{name: a, Files: [a=../../private.yaml]}]",
+      "in/c/kustomization.yaml": "transformers: [patch.yaml]",
+      "in/c/patch.yaml":
+        "{apiVersion: builtin, kind: PatchTransformer, metadata: {name: a}, path: ../../private.yaml}",
+      "in/d/kustomization.yaml": "resources: [link.txt]",
+      ...chart("in/e", "e"),
+    });
+    for (const link of ["in/d/link.txt", "in/e/link.txt"])
+      symlinkSync(join(folder, "private.yaml"), join(folder, link));
+    const { status, stdout, stderr } = await report(join(folder, "in"), [".", "--render"]);
+    expect([status, stderr.match(/outside the repository/g).length]).toEqual([2, 5]);
+    expect(stdout).not.toContain("hunter2");
+  });
+
+  test("a failed build names its cause, and what is below it is checked", async () => {
+    const name = (n) => `platform-components-for-every-cluster-${n}`;
+    const levels = [1, 2, 3, 4].map((n) => [
+      `${name(n)}/kustomization.yaml`,
+      `resources: [../${name(n + 1)}]`,
+    ]);
+    const cwd = repository({
+      ...Object.fromEntries(levels),
+      [`${name(5)}/kustomization.yaml`]: "resources: [web.yaml, forgotten.yaml]",
+      [`${name(5)}/web.yaml`]: deployment("Web"),
+    });
+    const { places, stderr, causes } = await report(cwd, [name(1)]);
+    expect(stderr).toContain("forgotten.yaml: no such file");
+    expect(places).toEqual([
+      `${name(5)}/kustomization.yaml:1 unreadable`,
+      `${name(5)}/web.yaml:4 invalid`,
+    ]);
+    expect(causes).toEqual({ failed: 1 });
+  });
+
+  test("a missing tool counts as unchecked, and so does a chart that needs values", async () => {
+    const cwd = repository({
+      ...chart("a", "a"),
+      "a/templates/web.yaml": '{{ required "give a name" .Values.name }}',
+      "b/kustomization.yaml": "resources: [web.yaml]",
+      "b/web.yaml": deployment("web"),
+    });
+    expect(await report(cwd)).toMatchObject({ status: 0, causes: { values: 1 } });
+    const env = { ...user.env, PATH: "" };
+    const { status, stdout } = await kindsmith(["validate", "."], { cwd, env });
+    expect([status, stdout.split("\n").slice(2)]).toEqual([
+      0,
+      [
+        "Not checked: 1 build (b): kustomize is not on the PATH",
+        "Not checked: 1 build (a): helm is not on the PATH",
+        "Covered 1 of 1 object (100%), 0 of 2 builds (0%)",
+        "",
+      ],
+    ]);
+  });
+
+  test("a second run builds only what changed", async () => {
+    const bin = scratch({
+      kustomize: `#!/bin/sh\necho "$*" >>"$CALLS"\nPATH='${process.env.PATH}' exec kustomize "$@"\n`,
+    });
+    chmodSync(join(bin, "kustomize"), 0o755);
+    const env = {
+      ...new UserProject().env,
+      PATH: [bin, process.env.PATH].join(delimiter),
+      CALLS: join(bin, "calls"),
+    };
+    const overlay = (name) => ({
+      [`${name}/kustomization.yaml`]: "resources: [web.yaml]",
+      [`${name}/web.yaml`]: deployment(name),
+    });
+    const cwd = repository({ ...overlay("a"), ...overlay("b") });
+    await report(cwd, ["."], env);
+    writeFiles(cwd, { "b/web.yaml": deployment("B") });
+    expect((await report(cwd, ["."], env)).places).toEqual(["b/web.yaml:4 invalid"]);
+    const built = readFileSync(env.CALLS, "utf8").match(/(?<=repository\/)\w/g);
+    expect(built.sort()).toEqual(["a", "b", "b"]);
+  });
+});
