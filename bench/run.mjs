@@ -16,13 +16,14 @@ const GROUPS = [
   "start-up",
   "generate",
   "validate",
+  "validate-again",
   "scale",
   "diff-growth",
   "validate-growth",
   "site",
   "build",
 ];
-const NEED_CORPUS = ["generate", "validate", "scale", "site"];
+const NEED_CORPUS = ["generate", "validate", "validate-again", "scale", "site"];
 
 const groups = process.argv.length > 2 ? process.argv.slice(2) : GROUPS;
 if (!groups.every((group) => GROUPS.includes(group))) {

@@ -4,8 +4,9 @@ import { gzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
 import { agreementOn, resultsOf } from "../cluster/validate/agreement.js";
 import { customSchemas } from "../cluster/validate/custom-schemas.js";
+import { sampleCrd } from "../support/crds.js";
 import { documentsAt } from "../support/files.js";
-import { caseNames, cases, scratch } from "../support/paths.js";
+import { caseNames, cases, scratch, writeFiles } from "../support/paths.js";
 import { kindsmith } from "../support/run.js";
 
 const GOOD = "apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: good\n";
@@ -277,6 +278,24 @@ describe("custom resources", () => {
       scratch({ "crd.json": JSON.stringify(crd) }),
     ]);
     expect(agreement).toMatchObject({ falseAlarms: [], missed: [], notChecked: [] });
+  });
+
+  test("--crd gives the same verdicts from the cache, and notices an edit", async () => {
+    const crd = (group, size) => JSON.stringify(sampleCrd("Lamp", group, { size }));
+    const lamp = (group) =>
+      `{apiVersion: ${group}/v1, kind: Lamp, metadata: {name: a}, spec: {size: 1}}`;
+    const cwd = scratch({
+      "crds/a.json": crd("a.io", { type: "integer" }),
+      "crds/b.json": crd("b.io", { type: "string" }),
+      "m.yaml": ["a.io", "b.io", "bb.io"].map(lamp).join("\n---\n"),
+    });
+    const env = { ...process.env, KINDSMITH_CACHE: scratch() };
+    const check = () => kindsmith(["validate", "m.yaml", "--crd=crds"], { cwd, env });
+    const first = await check();
+    expect(first.stdout).toMatch(/did you mean "b.io\/v1".*1 valid, 1 invalid/s);
+    expect(await check()).toEqual(first);
+    writeFiles(cwd, { "crds/b.json": crd("b.io", { type: "integer" }) });
+    expect((await check()).stdout).toContain("2 valid, 0 invalid");
   });
 
   test("a CRD that cannot be read is named by the objects that need it", async () => {

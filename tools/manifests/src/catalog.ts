@@ -64,8 +64,7 @@ export class Catalog {
     this.custom = { ...(await this.loadCustom()), readCrds };
     for (const api of [...this.custom.ofConfig].reverse()) {
       const isNew = (kind: UnservedKind) => !this.byKind.has(keyOf(kind));
-      const unserved = api.unserved.filter(isNew);
-      this.add({ ...api, unserved }, this.customKindsOf(api).filter(isNew));
+      this.add(api, this.customKindsOf(api).filter(isNew), api.unserved.filter(isNew));
     }
   }
 
@@ -94,8 +93,8 @@ export class Catalog {
   }
 
   /** Each kind's versions take the place of all that were known of that kind. */
-  private add(api: Api, kinds: Kind[]): void {
-    for (const kind of [...kinds, ...api.unserved]) {
+  private add(api: Api, kinds: Kind[], unserved = api.unserved): void {
+    for (const kind of [...kinds, ...unserved]) {
       this.byKind.set(keyOf(kind), { served: [], unserved: [] });
     }
     let classOf: ((id: TypeId) => ModelClass) | undefined;
@@ -106,7 +105,7 @@ export class Catalog {
       };
       this.byKind.get(keyOf(kind))?.served.push({ kind, model });
     }
-    for (const kind of api.unserved) this.byKind.get(keyOf(kind))?.unserved.push(kind);
+    for (const kind of unserved) this.byKind.get(keyOf(kind))?.unserved.push(kind);
   }
 
   private readCrd(key: string): void {

@@ -2,12 +2,11 @@ import type { Config } from "@kindsmith/core/config/config";
 import { packagesOf } from "@kindsmith/core/config/packages";
 import { InputError } from "@kindsmith/core/input-error";
 import type { Api } from "@kindsmith/core/model/api";
-import { flattenSources, isEmbeddedSource, readParts } from "@kindsmith/core/sources/load";
+import { flattenSources, isEmbeddedSource } from "@kindsmith/core/sources/load";
 import { Lock } from "@kindsmith/core/sources/lock/lock";
 import type { Observer } from "@kindsmith/core/sources/observer";
-import { openSources } from "@kindsmith/core/sources/open";
-import { combine, newestOf } from "@kindsmith/core/sources/opened";
 import { DEFAULT_MINOR } from "@kindsmith/core/sources/snapshot/embedded";
+import { loadByGroup } from "./crd-groups.js";
 
 const loaded = new WeakMap<Config, Promise<Api[]>>();
 
@@ -27,7 +26,7 @@ export function crdsOfConfig({
  * lock is followed, but never written. One that cannot be read gets a warning, since the manifests
  * may not need it.
  */
-async function apisOfConfig(config: Config, { onWarning }: Observer): Promise<Api[]> {
+async function apisOfConfig(config: Config, { onWarning, onProgress }: Observer): Promise<Api[]> {
   const lock = new Lock(config.file);
   const apis: Api[] = [];
   const extra = (config.validate?.crds ?? []).flatMap((source) =>
@@ -38,9 +37,9 @@ async function apisOfConfig(config: Config, { onWarning }: Observer): Promise<Ap
     if (sources.length === 0) continue;
     const kubernetes = entry.kubernetes ?? DEFAULT_MINOR;
     try {
-      const opened = await openSources(sources, { lock, kubernetes, pinUrls: entry.pinUrls });
-      const { parts } = combine(opened.map(newestOf));
-      apis.push(await readParts(parts, { kubernetes, groups: entry.groups, checkCrds: false }));
+      const context = { lock, kubernetes, pinUrls: entry.pinUrls, onProgress };
+      const options = { kubernetes, groups: entry.groups, onProgress };
+      apis.push(...(await loadByGroup(sources, context, options)).apis);
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
       onWarning?.(`the CRDs of ${entry.name} are not used: ${error.message}`);

@@ -51,14 +51,18 @@ export async function loadTargets(options: TargetOptions): Promise<Target[]> {
   for (const source of new Set(named)) targets.push(await targetOfArgument(source, options));
   for (const cluster of clusters) {
     const { loadCluster } = await import("@kindsmith/core/sources/cluster/load-cluster");
-    const { observer, leftOut } = notingLeftOut(options);
-    const { api, context } = await loadCluster(cluster, observer);
-    targets.push(targetOf(`context ${context}`, api, leftOut, options));
+    const notes = observing(options);
+    const { api, context } = await loadCluster(cluster, notes.observer);
+    targets.push(targetOf(`context ${context}`, api, notes, options));
   }
   if (crds.length === 0) return targets;
 
-  const { api, leftOut } = await load(crds, named.find(isMinor) ?? options.defaultMinor(), options);
-  if (builtInKinds(api).length > 0) {
+  const { loadByGroup } = await import("./crd-groups.js");
+  const { Lock } = await import("@kindsmith/core/sources/lock/lock");
+  const { observer, leftOut } = observing(options);
+  const settings = { kubernetes: named.find(isMinor) ?? options.defaultMinor(), ...observer };
+  const added = await loadByGroup(crds, { ...settings, lock: new Lock() }, settings);
+  if (!added.isOnlyCrds && added.apis.some((api) => builtInKinds(api).length > 0)) {
     const titles = targets.map(({ title }) => title).join(" and ");
     options.onWarning?.(
       `--crd takes only custom kinds, so the built-in kinds that it was given are not used, and those of ${titles} are; to check against that API, name it with --kubernetes`,
@@ -66,7 +70,7 @@ export async function loadTargets(options: TargetOptions): Promise<Target[]> {
   }
   return targets.map((target) => ({
     ...target,
-    additions: [...target.additions, { api, withBuiltIn: false }],
+    additions: [...target.additions, ...added.apis.map((api) => ({ api, withBuiltIn: false }))],
     leftOut: [...target.leftOut, ...leftOut],
   }));
 }
@@ -77,13 +81,24 @@ async function targetOfArgument(source: string, options: TargetOptions): Promise
     const base = embeddedSchemas(source);
     return { name: source, title, kubernetes: source, base, additions: [], leftOut: [] };
   }
-  const { api, leftOut } = await load([source], options.defaultMinor(), options);
+  const { loadApi } = await import("@kindsmith/core/sources/load");
+  const notes = observing(options);
+  const api = await loadApi([source], {
+    kubernetes: options.defaultMinor(),
+    checkCrds: false,
+    ...notes.observer,
+  });
   const name = source === "-" ? STANDARD_INPUT : isUrl(source) ? displayUrl(source) : source;
-  return targetOf(name, api, leftOut, options);
+  return targetOf(name, api, notes, options);
 }
 
 /** An API without the core group, such as a folder of CRDs, is added to the default minor. */
-function targetOf(name: string, api: Api, leftOut: LeftOutKind[], options: TargetOptions): Target {
+function targetOf(
+  name: string,
+  api: Api,
+  { leftOut, version }: Notes,
+  options: TargetOptions,
+): Target {
   const hasCore = builtInKinds(api).some(({ group }) => group === "");
   const isWhole = hasCore && OBJECT_META in api.types && LIST_META in api.types;
   const base = isWhole ? api : embeddedSchemas(options.defaultMinor());
@@ -92,20 +107,30 @@ function targetOf(name: string, api: Api, leftOut: LeftOutKind[], options: Targe
     // The documents in Kubernetes' own repository do not say which minor they describe.
     title: base.kubernetes ? `${name} (Kubernetes ${base.kubernetes})` : name,
     kubernetes: base.kubernetes ?? options.defaultMinor(),
+    // A server that emulates an earlier minor has the version of a later one.
+    version: version?.startsWith(`v${base.kubernetes}.`) ? version : undefined,
     base,
     additions: isWhole ? [] : [{ api, withBuiltIn: true }],
     leftOut,
   };
 }
 
-async function load(sources: string[], kubernetes: string, options: Observer) {
-  const { loadApi } = await import("@kindsmith/core/sources/load");
-  const { observer, leftOut } = notingLeftOut(options);
-  return { api: await loadApi(sources, { kubernetes, checkCrds: false, ...observer }), leftOut };
+/** What is heard while an API is read. */
+interface Notes extends Pick<Target, "leftOut" | "version"> {
+  observer: Observer;
 }
 
-function notingLeftOut({ onProgress, onWarning }: Observer) {
-  const leftOut: LeftOutKind[] = [];
-  const observer: Observer = { onProgress, onWarning, onKindLeftOut: (kind) => leftOut.push(kind) };
-  return { observer, leftOut };
+function observing({ onProgress, onWarning }: Observer): Notes {
+  const notes: Notes = {
+    leftOut: [],
+    observer: {
+      onProgress,
+      onWarning,
+      onKindLeftOut: (kind) => notes.leftOut.push(kind),
+      onServerVersion(version) {
+        notes.version = version;
+      },
+    },
+  };
+  return notes;
 }

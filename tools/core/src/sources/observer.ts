@@ -15,4 +15,6 @@ export interface Observer {
   onWarning?(message: string): void;
   /** Called for each kind that is left out, before the warning. It may throw to end the work. */
   onKindLeftOut?(kind: LeftOutKind): void;
+  /** Called with the version of the server that a snapshot is of, such as `v1.34.3`. */
+  onServerVersion?(version: string): void;
 }

@@ -7,6 +7,16 @@ import { listAt, textAt, valueAt } from "../objects.js";
 import type { Target } from "../targets.js";
 import type { PlanOptions } from "./options.js";
 
+/** Discovery lists the kinds of subresources too, and Helm passes them on. */
+function kindOfSubresource(kind: string, name: string): string | undefined {
+  const options = { attach: "Attach", exec: "Exec", portforward: "PortForward", proxy: "Proxy" }[
+    name
+  ];
+  return options
+    ? `${kind}${options}Options`
+    : { scale: "Scale", eviction: "Eviction", token: "TokenRequest" }[name];
+}
+
 /** The kinds that a target and the config give, each as `group/version/Kind`. */
 export async function servedBy(target: Target, options: PlanOptions): Promise<string[]> {
   const catalog = new Catalog(target, async () => ({
@@ -14,9 +24,12 @@ export async function servedBy(target: Target, options: PlanOptions): Promise<st
     ofConfig: await crdsOfConfig(options),
   }));
   await catalog.addCustom();
-  return catalog.kinds
-    .filter(({ resource }) => resource)
-    .map((kind) => `${apiVersionOf(kind)}/${kind.kind}`);
+  return catalog.kinds.flatMap((kind) => {
+    const others = kind.resource?.subresources.map((name) => kindOfSubresource(kind.kind, name));
+    return others
+      ? [kind.kind, ...others].flatMap((name) => (name ? `${apiVersionOf(kind)}/${name}` : []))
+      : [];
+  });
 }
 
 /** The same for the CRDs in files. */

@@ -51,6 +51,7 @@ export function readSnapshot(snapshot: Node, moreCrds: Node[] = [], observer: Ob
   if (documents.length === 0) snapshot.get("openapi").expected("an OpenAPI document");
   const builtIn = readOpenApi(documents, resourceNames(crds), observer);
   builtIn.kubernetes = servedMinor(snapshot.get("server"));
+  observer.onServerVersion?.(snapshot.get("server").get("gitVersion").string());
   applyDiscovery(builtIn, snapshot);
   return withDefinitions(addCrds(builtIn, crds), ({ conversion: _unknown, ...rest }) => rest);
 }
