@@ -108,12 +108,21 @@ describe("with a config for each project", () => {
 });
 
 describe("accept and levels", () => {
+  test.each([
+    [{}, /: minor\n.*`spec\.mode`: Now also allows `"off"`\.\n.*Readers should expect[^*]*$/s],
+    [{ levels: { "enum-value-added": "major" } }, /: major\n.*Breaking changes.*Now also allows/s],
+  ])("a new enum value with %j", async (settings, notes) => {
+    const repository = released.copy();
+    await repository.edit("lamps", { mode: { ...text, enum: ["on", "off"] } }, settings);
+    await repository.changeset(".");
+    expect(repository.read(".changeset/kindsmith.acme+lamps.md")).toMatch(notes);
+  });
+
   test("make a release minor with its notes, but hide no other break of the exports", async () => {
     const repository = released.copy();
     const fields = { power: undefined, mode: { ...text, enum: ["on", "off"] } };
     await repository.edit("lamps", fields, {
       accept: [ACCEPT],
-      levels: { "enum-value-added": "minor" },
     });
     await repository.changeset(".");
     const notes = () => repository.read(".changeset/kindsmith.acme+lamps.md");

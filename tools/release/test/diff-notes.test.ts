@@ -77,7 +77,7 @@ describe("what is said of many places stands once", () => {
     const diff = diffApis(api([{}]), api([{ deprecated: true, deprecationWarning }]));
     expect(notesAsText(changeNotes(diff))).toBe(`DEPRECATIONS
 
-3 kinds in 3 groups
+Widget in 3 groups
   Widget (fan.test/v1); Widget (oven.test/v1); Widget (sink.test/v1).
   - ${said}
 

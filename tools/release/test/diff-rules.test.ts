@@ -31,7 +31,7 @@ describe("a value's schema, changed and changed back", () => {
     [text, { "x-kubernetes-int-or-string": true }, `type-changed ${R}`, `type-changed ${W}`],
     [text, { ...text, nullable: true }, `nullable-added ${R}`, `nullable-removed ${W}`],
     [text, { ...text, enum: ["a"] }, `enum-added ${W}`, `enum-removed ${R}`],
-    [{ ...text, enum: ["a"] }, { ...text, enum: ["a", "b"] }, `enum-value-added ${R}`, `enum-value-removed ${W}`],
+    [{ ...text, enum: ["a"] }, { ...text, enum: ["a", "b"] }, "enum-value-added minor", `enum-value-removed ${W}`],
     [text, { ...text, default: "" }, `default-added ${W}`, `default-removed ${BOTH}`],
     [{ ...whole, default: 0 }, { ...whole, default: 1 }, `default-changed ${W}`, `default-changed ${W}`],
     [whole, { ...whole, minimum: 0 }, `bound-tightened ${W}`, "bound-loosened minor"],

@@ -28,6 +28,7 @@ test.each([
   ["1.34", "NetworkPolicySpec.podSelector", "still always sends it"],
   ["1.37", "DeploymentCondition.type", "still always sends it"],
   ["1.36", "PodCertificateRequestSpec.stubPKCS10Request", "may be left out"],
+  ["1.35", "Toleration.operator", "Readers should expect"],
   ["1.37", "CSINode", "Existing requests work as before"],
 ])("%s breaks no one at %s", (minor, place, reason) => {
   const changes = changesAt(minor, place);
@@ -42,7 +43,6 @@ test.each([
   // It used to be refused when empty, and is now empty beside `firstAvailable`.
   ["1.33", "DeviceRequest.deviceClassName", ["readers"]],
   ["1.34", "ResourceClaimStatus.devices", ["readers"]],
-  ["1.35", "Toleration.operator", ["readers"]],
 ])("%s at %s still breaks %j", (minor, place, breaks) => {
   expect(changesAt(minor, place)[0].breaks).toEqual(breaks);
 });

@@ -52,6 +52,7 @@ const mode = { ...text, enum: ["a", "b"] };
 test.each([
   ["a tighter limit", { size: { ...size, maximum: 5 } }, {}, "patch major patch"],
   ["a new rule and field", { size: { ...size, "x-kubernetes-validations": [{ rule: "self > 3" }] }, more: text }, {}, "minor minor minor"],
+  ["an enum value", { mode }, {}, "minor minor minor"],
   ["an enum value that the project counts as major", { mode }, { levels: { "enum-value-added": "major" } }, "major major major"],
 ])("%s calls for what each package holds of it", async (_, fields, settings, bumps) => {
   const cwd = scratch();

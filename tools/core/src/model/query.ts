@@ -36,6 +36,12 @@ export function acceptsNull(shape: Shape): boolean {
   return shape.nullable === true && (shape.enum?.includes(null) ?? true);
 }
 
+/** Whether a field has an enum that may grow. A kind's own `apiVersion` and `kind` cannot. */
+export function isExtensible({ name, shape }: Field): boolean {
+  const values = leafOf(shape).enum;
+  return !!values && !(values.length === 1 && (name === "apiVersion" || name === "kind"));
+}
+
 /** The shape inside any arrays and maps. */
 export function leafOf(shape: Shape): Shape {
   if (shape.type === "array") return leafOf(shape.items);

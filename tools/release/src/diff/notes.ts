@@ -69,6 +69,7 @@ const SURPRISING = new Set([
   "field-optional",
   "enum-added",
   "enum-removed",
+  "enum-value-added",
 ]);
 
 const BEYOND_OBJECTS =
@@ -79,7 +80,7 @@ export function changeNotes({
   changes,
   caveats = [],
 }: Pick<ApiDiff, "changes"> & Partial<ApiDiff>): Notes {
-  const bySection = groupBy(changes, sectionOf);
+  const bySection = groupBy(withoutSummaries(changes), sectionOf);
   const parts = (Object.keys(TITLES) as NoteSection["id"][])
     .filter((id) => bySection.has(id))
     .map((id) => ({ id, subjects: subjectsOf(bySection.get(id) ?? []) }));
@@ -98,8 +99,16 @@ export function changeNotes({
   return { summary: `${bump}: ${series(counts) || "no changes"}.`, caveats, sections };
 }
 
+/** That a group version came or went is no news beside the same of its kinds. */
+function withoutSummaries(changes: Change[]): Change[] {
+  const keyOf = ({ change, apiVersion, bump }: Change) =>
+    `${change.replace("group-version", "kind")} ${apiVersion} ${bump}`;
+  const told = new Set(changes.filter(({ change }) => change.startsWith("kind-")).map(keyOf));
+  return changes.filter((each) => !each.change.startsWith("group-") || !told.has(keyOf(each)));
+}
+
 function sectionOf({ breaking, change, bump }: Change): NoteSection["id"] {
-  if (breaking) return "breaking";
+  if (breaking || bump === "major") return "breaking";
   if (change === "deprecated") return "deprecated";
   return bump === "patch" && !change.startsWith("unserved") ? "documentation" : "compatible";
 }

@@ -91,12 +91,13 @@ function ownerOf(topic: Topic): { key: string; name: string; shared?: boolean; l
   const groups = [...groupBy(topic, (change) => change.group).values()];
   if (groups.length > 1 || types.length > MAX_KINDS_IN_TITLE) {
     const count = groups.reduce((sum, changes) => sum + typesOf(changes).length, 0);
+    const kinds = types.length > MAX_KINDS_IN_TITLE ? counted(count, "kind") : series(types);
     const where = groups.length > 1 ? counted(groups.length, "group") : group || "core";
     const list = [...groupBy(topic, ({ apiVersion }) => apiVersion)]
       .sort(([a], [b]) => compareText(a, b))
       .map(([apiVersion, changes]) => `${series(typesOf(changes), Infinity)} (${apiVersion})`)
       .join("; ");
-    return { key: `  ${list}`, name: `${counted(count, "kind")} in ${where}`, list: `${list}.` };
+    return { key: `  ${list}`, name: `${kinds} in ${where}`, list: `${list}.` };
   }
   if (types.length > 1) return owner(series(types));
   // A type may belong to one kind in one version, and to another in the next.

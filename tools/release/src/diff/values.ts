@@ -77,9 +77,9 @@ export function compareEnums(before?: Json[], after?: Json[]): Finding[] {
     findings.push(
       finding({
         change: "enum-value-added",
-        breaks: READERS,
+        breaks: NO_ONE,
         message: `Now also allows ${list(added)}.`,
-        reason: "A reader that handles each known value may meet a new one.",
+        reason: "Readers should expect values that they do not know.",
       }),
     );
   }

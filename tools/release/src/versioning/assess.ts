@@ -1,7 +1,7 @@
 import { compareMinors } from "@kindsmith/core/model/versions";
 import type { Observer } from "@kindsmith/core/sources/observer";
 import type { Edition } from "@kindsmith/targets/kit/target";
-import { type ApiDiff, type Bump, highestBump } from "../diff/change.js";
+import { type ApiDiff, type Bump, type Change, highestBump } from "../diff/change.js";
 import { diffApis } from "../diff/diff-apis.js";
 import { withPolicy } from "../diff/policy.js";
 import type { SurfaceChange } from "../surface/compare.js";
@@ -27,6 +27,9 @@ export interface Assessment {
   /** Each new API, with the minor before it if the package has one. */
   added: { edition: Edition; before: Edition | undefined }[];
 }
+
+/** An enum's new value is minor, though in the exports it looks like any other wider type. */
+const showsInExports = ({ breaking, change }: Change) => breaking || change === "enum-value-added";
 
 export async function assess(
   root: string,
@@ -67,9 +70,12 @@ export async function assess(
   const isWaived =
     breaks &&
     ofApis !== "major" &&
-    changed.some(({ diff }) => diff.changes.some(({ breaking }) => breaking)) &&
+    changed.some(({ diff }) => diff.changes.some(showsInExports)) &&
     (await onlyApisBreakExports(root, subject, built, baseline));
   const ofSurface = breaks && !isWaived ? "major" : unbroken;
   const bump = highestBump([ofApis, ofSurface]);
-  return { subject, built, baseline, bump, surface, changed, added };
+  const onlyEnumsGrew =
+    isWaived && !changed.some(({ diff }) => diff.changes.some(({ breaking }) => breaking));
+  const told = onlyEnumsGrew ? surface.filter(({ breaking }) => !breaking) : surface;
+  return { subject, built, baseline, bump, surface: told, changed, added };
 }

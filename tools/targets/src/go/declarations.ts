@@ -29,7 +29,7 @@ function declareEnum(file: GoFile, { name, json, base, constants }: GoEnum, owne
     return `\t${constant.padEnd(width)} ${name} = ${literal}\n`;
   });
   file.add(
-    `// ${name} is a value of ${owner.name}.${field}.\ntype ${name} ${file.type(base)}`,
+    `// ${name} is a value of ${owner.name}.${field}. A minor release may add others.\ntype ${name} ${file.type(base)}`,
     `const (\n${lines.join("")})`,
   );
 }

@@ -17,6 +17,7 @@ export {
   acceptsNull,
   apiVersionOf,
   groupOf,
+  isExtensible,
   kindsByType,
   LIST_META,
   leafOf,

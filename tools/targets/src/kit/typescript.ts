@@ -1,4 +1,5 @@
 import type { Field, Json } from "@kindsmith/core/model/api";
+import { isExtensible } from "@kindsmith/core/model/query";
 import { printableJson } from "@kindsmith/core/printable";
 import { stringifyJson } from "@kindsmith/runtime/v1";
 import { plainText } from "./text.js";
@@ -89,6 +90,8 @@ export interface Doc {
   deprecated?: string;
   /** The value for a `@defaultValue` tag. */
   default?: Json;
+  /** Whether a later release may add to the values, for an `@extensible` tag. */
+  extensible?: boolean;
 }
 
 /** A doc comment and the line break after it, or nothing when there is nothing to say. */
@@ -98,6 +101,7 @@ export function docComment(doc: Doc): string {
     text += `${text && "\n\n"}@${tag} ${commentText(value)}`;
   };
   if (doc.default !== undefined) addTag("defaultValue", stringifyJson(doc.default));
+  if (doc.extensible) addTag("extensible", "A minor release may add values.");
   if (doc.deprecated) addTag("deprecated", doc.deprecated);
   if (!text) return "";
   if (!text.includes("\n")) return `/** ${text} */\n`;
@@ -109,8 +113,10 @@ export function docComment(doc: Doc): string {
   return `${comment} */\n`;
 }
 
-export function fieldDoc({ description, deprecated, shape }: Field): string {
-  return docComment({ description, deprecated, default: shape.default });
+export function fieldDoc(field: Field): string {
+  const { description, deprecated, shape } = field;
+  const extensible = isExtensible(field);
+  return docComment({ description, deprecated, default: shape.default, extensible });
 }
 
 /**

@@ -19,8 +19,9 @@ export function annotations(doc: Doc): {
   deprecated?: boolean;
 } {
   const inert = (text?: string) => text && plainText(text).replace(/\B@(?=\w)/g, "\\@");
+  const description = inert(doc.description);
   return {
-    description: inert(doc.description),
+    description: doc.extensible ? `${description ?? "One of these."}\n@extensible` : description,
     default: inert(stringifyJson(doc.default)),
     deprecated: !!doc.deprecated,
   };

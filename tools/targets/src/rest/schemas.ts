@@ -2,6 +2,7 @@ import type { SchemaObject } from "openapi-typescript";
 import {
   type Api,
   acceptsNull,
+  isExtensible,
   type Kind,
   type ModuleFile,
   requiredOnInput,
@@ -56,7 +57,11 @@ export class Schemas {
           field.name,
           {
             ...this.ofShape(field.shape),
-            ...annotations({ ...field, default: field.shape.default }),
+            ...annotations({
+              ...field,
+              default: field.shape.default,
+              extensible: isExtensible(field),
+            }),
           },
         ]),
       ),

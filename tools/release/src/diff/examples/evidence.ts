@@ -20,6 +20,8 @@ const LAST_CHECKED_MINOR = "1.34";
 const HOLDS_CEL = /^(admissionregistration|apiextensions|resource)\.k8s\.io$/;
 /** Of the places and kinds that one change reaches, so many are tried. */
 const MAX_PLACES = 3;
+/** A kind with more breaking changes than this has been rewritten, and the rest go without. */
+const MAX_SEARCHES = 100;
 
 const NO_LONGER_SERVED = new Set([
   "group-version-removed",
@@ -36,6 +38,7 @@ export class EvidenceFinder {
   private readonly oldJudge: Judge;
   private readonly nextJudge: Judge;
   private readonly kinds: Map<string, Kind>[];
+  private readonly searches = new Map<Kind, number>();
   private readonly starts = new Map<Kind, Json>();
 
   constructor(
@@ -109,10 +112,14 @@ export class EvidenceFinder {
   }
 
   private at(finding: Finding, kind: Kind, successor: Kind, steps: Steps): Evidence | undefined {
+    const count = this.searches.get(kind) ?? 0;
+    if (count === MAX_SEARCHES) return undefined;
+    this.searches.set(kind, count + 1);
     const search = this.search(kind);
     const { change, demand } = finding;
     const shape = search.shapeAt(steps);
     const rule = demand?.rules?.[0];
+    const isGone = change === "field-removed" || change === "field-renamed";
     const isRefused: Test = (write) =>
       this.nextJudge
         .faults(successor, write)
@@ -127,6 +134,8 @@ export class EvidenceFinder {
       // The server drops these without a word.
       if (change === "nullable-removed") return value === null;
       if (change === "capability-added") return value !== undefined;
+      // The validator would think of a suggestion for it each time, so it is asked once, below.
+      if (isGone) return value !== undefined;
       // Another change at the same place may be why it is refused.
       const isOwn = !demand || !!rule || (value !== undefined && !meets(value, demand));
       return isOwn && isRefused(write);
@@ -136,7 +145,7 @@ export class EvidenceFinder {
     });
     for (const draft of this.drafts(search, kind, finding, steps, shape, mentions)) {
       const write = search.finish(draft, shows);
-      if (write) return evidenceOf(write, steps, mentions);
+      if (write && (!isGone || isRefused(write))) return evidenceOf(write, steps, mentions);
       if (search.isSpent) break;
     }
     return undefined;

@@ -52,7 +52,7 @@ type SieveSpec struct {
 	AsWritten map[string]string `json:"-"`
 }
 
-// SieveSpecAction is a value of SieveSpec.Action.
+// SieveSpecAction is a value of SieveSpec.Action. A minor release may add others.
 type SieveSpecAction string
 
 const (
@@ -64,7 +64,7 @@ const (
 	SieveSpecActionOn      SieveSpecAction = "on"
 )
 
-// SieveSpecComparison is a value of SieveSpec.Comparison.
+// SieveSpecComparison is a value of SieveSpec.Comparison. A minor release may add others.
 type SieveSpecComparison string
 
 const (
@@ -76,7 +76,7 @@ const (
 	SieveSpecComparisonEqual       SieveSpecComparison = "="
 )
 
-// SieveSpecMesh is a value of SieveSpec.Mesh.
+// SieveSpecMesh is a value of SieveSpec.Mesh. A minor release may add others.
 type SieveSpecMesh int64
 
 const (
@@ -85,7 +85,7 @@ const (
 	SieveSpecMesh200    SieveSpecMesh = 200
 )
 
-// SieveSpecRatio is a value of SieveSpec.Ratio.
+// SieveSpecRatio is a value of SieveSpec.Ratio. A minor release may add others.
 type SieveSpecRatio float64
 
 const (

@@ -57,7 +57,7 @@ type SweeperSpec struct {
 	AsWritten map[string]string `json:"-"`
 }
 
-// SweeperSpecMode is a value of SweeperSpec.Mode.
+// SweeperSpecMode is a value of SweeperSpec.Mode. A minor release may add others.
 type SweeperSpecMode string
 
 const (

@@ -50,12 +50,18 @@ export interface V1SieveListInit extends NullIfOptional<Omit<V1SieveList, "items
   metadata?: V1ListMetaInit | null;
 }
 export declare class V1SieveSpec extends Model {
+  /** @extensible A minor release may add values. */
   action?: "keep" | "Keep" | "KEEP" | "keep all" | "on" | "1";
+  /** @extensible A minor release may add values. */
   armed?: true;
+  /** @extensible A minor release may add values. */
   comparison?: "" | "<" | "<=" | "=" | "<>" | "*";
+  /** @extensible A minor release may add values. */
   mesh?: -1 | 0 | 200;
   order?: ["coarse", "fine"] | ["fine"];
+  /** @extensible A minor release may add values. */
   passes?: 1 | 2 | "auto";
+  /** @extensible A minor release may add values. */
   ratio?: 0.5 | 1 | 2.5;
   constructor(init?: V1SieveSpecInit);
 }

@@ -53,7 +53,11 @@ export interface V1SweeperListInit extends NullIfOptional<Omit<V1SweeperList, "i
 }
 /** Sweeps paths such as logs/*\/old and /* anything *\/ below them. */
 export declare class V1SweeperSpec extends Model {
-  /** @defaultValue "*\/" */
+  /**
+   * @defaultValue "*\/"
+   *
+   * @extensible A minor release may add values.
+   */
   mode?: "*/" | "{a|b}" | "<none>";
   /**
    * First paragraph ends in a backslash \

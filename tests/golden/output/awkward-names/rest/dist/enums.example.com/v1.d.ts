@@ -87,13 +87,29 @@ export interface components {
 			metadata?: components$1["schemas"]["ListMeta"];
 		};
 		SieveSpec: {
-			/** @enum {string} */
+			/**
+			 * @description One of these.
+			 *     @extensible
+			 * @enum {string}
+			 */
 			action?: "keep" | "Keep" | "KEEP" | "keep all" | "on" | "1";
-			/** @enum {boolean} */
+			/**
+			 * @description One of these.
+			 *     @extensible
+			 * @enum {boolean}
+			 */
 			armed?: true;
-			/** @enum {string} */
+			/**
+			 * @description One of these.
+			 *     @extensible
+			 * @enum {string}
+			 */
 			comparison?: "" | "<" | "<=" | "=" | "<>" | "*";
-			/** @enum {integer} */
+			/**
+			 * @description One of these.
+			 *     @extensible
+			 * @enum {integer}
+			 */
 			mesh?: -1 | 0 | 200;
 			/** @enum {array} */
 			order?: [
@@ -102,9 +118,17 @@ export interface components {
 			] | [
 				"fine"
 			];
-			/** @enum {integer|string} */
+			/**
+			 * @description One of these.
+			 *     @extensible
+			 * @enum {integer|string}
+			 */
 			passes?: 1 | 2 | "auto";
-			/** @enum {number} */
+			/**
+			 * @description One of these.
+			 *     @extensible
+			 * @enum {number}
+			 */
 			ratio?: 0.5 | 1 | 2.5;
 		};
 		SieveWatchEvent: WatchEvent<components["schemas"]["Sieve"], components$1["schemas"]["Status"]>;

@@ -90,6 +90,8 @@ export interface components {
 		/** @description Sweeps paths such as logs/*\/old and /* anything *\/ below them. */
 		SweeperSpec: {
 			/**
+			 * @description One of these.
+			 *     @extensible
 			 * @default "*\/"
 			 * @enum {string}
 			 */

@@ -42,12 +42,18 @@ export interface SieveListPatch {
   metadata?: pulumi.Input<meta_inputs.ListMetaPatch | undefined>;
 }
 export interface SieveSpec {
+  /** @extensible A minor release may add values. */
   action?: pulumi.Input<"keep" | "Keep" | "KEEP" | "keep all" | "on" | "1" | null | undefined>;
+  /** @extensible A minor release may add values. */
   armed?: pulumi.Input<true | null | undefined>;
+  /** @extensible A minor release may add values. */
   comparison?: pulumi.Input<"" | "<" | "<=" | "=" | "<>" | "*" | null | undefined>;
+  /** @extensible A minor release may add values. */
   mesh?: pulumi.Input<-1 | 0 | 200 | null | undefined>;
   order?: pulumi.Input<["coarse", "fine"] | ["fine"] | null | undefined>;
+  /** @extensible A minor release may add values. */
   passes?: pulumi.Input<1 | 2 | "auto" | null | undefined>;
+  /** @extensible A minor release may add values. */
   ratio?: pulumi.Input<0.5 | 1 | 2.5 | null | undefined>;
 }
 export type SieveSpecPatch = SieveSpec;

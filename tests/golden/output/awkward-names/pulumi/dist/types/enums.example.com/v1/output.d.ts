@@ -23,12 +23,18 @@ export interface SieveList {
 }
 export type SieveListPatch = SieveList;
 export interface SieveSpec {
+  /** @extensible A minor release may add values. */
   action: "keep" | "Keep" | "KEEP" | "keep all" | "on" | "1";
+  /** @extensible A minor release may add values. */
   armed: true;
+  /** @extensible A minor release may add values. */
   comparison: "" | "<" | "<=" | "=" | "<>" | "*";
+  /** @extensible A minor release may add values. */
   mesh: -1 | 0 | 200;
   order: ["coarse", "fine"] | ["fine"];
+  /** @extensible A minor release may add values. */
   passes: 1 | 2 | "auto";
+  /** @extensible A minor release may add values. */
   ratio: 0.5 | 1 | 2.5;
 }
 export type SieveSpecPatch = SieveSpec;

@@ -45,7 +45,11 @@ export interface SweeperListPatch {
 }
 /** Sweeps paths such as logs/*\/old and /* anything *\/ below them. */
 export interface SweeperSpec {
-  /** @defaultValue "*\/" */
+  /**
+   * @defaultValue "*\/"
+   *
+   * @extensible A minor release may add values.
+   */
   mode?: pulumi.Input<"*/" | "{a|b}" | "<none>" | null | undefined>;
   /**
    * First paragraph ends in a backslash \

@@ -25,7 +25,11 @@ export interface SweeperList {
 export type SweeperListPatch = SweeperList;
 /** Sweeps paths such as logs/*\/old and /* anything *\/ below them. */
 export interface SweeperSpec {
-  /** @defaultValue "*\/" */
+  /**
+   * @defaultValue "*\/"
+   *
+   * @extensible A minor release may add values.
+   */
   mode: "*/" | "{a|b}" | "<none>";
   /**
    * First paragraph ends in a backslash \
