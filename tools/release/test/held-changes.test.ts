@@ -10,11 +10,14 @@ import { mustKindsmith } from "../../../tests/support/run.js";
 const TARGETS = ["go", "json-schema", "python"];
 const json = JSON.stringify;
 const released = scratch();
+const side = (...values) => object({ color: { ...text, enum: values } });
 
 function edit(cwd, fields, settings) {
   const spec = object({
     size: { ...whole, maximum: 9 },
     mode: { ...text, enum: ["a"] },
+    front: side("a"),
+    back: side("a"),
     ...fields,
   });
   const config = {
@@ -53,6 +56,7 @@ test.each([
   ["a tighter limit", { size: { ...size, maximum: 5 } }, {}, "patch major patch"],
   ["a new rule and field", { size: { ...size, "x-kubernetes-validations": [{ rule: "self > 3" }] }, more: text }, {}, "minor minor minor"],
   ["an enum value", { mode }, {}, "minor minor minor"],
+  ["an enum value that parts two equal types", { back: side("a", "b") }, {}, "minor minor major"],
   ["an enum value that the project counts as major", { mode }, { levels: { "enum-value-added": "major" } }, "major major major"],
 ])("%s calls for what each package holds of it", async (_, fields, settings, bumps) => {
   const cwd = scratch();

@@ -1,7 +1,7 @@
 import { compareMinors } from "@kindsmith/core/model/versions";
 import type { Observer } from "@kindsmith/core/sources/observer";
 import type { Edition } from "@kindsmith/targets/kit/target";
-import { type ApiDiff, type Bump, type Change, highestBump } from "../diff/change.js";
+import { type ApiDiff, type Bump, highestBump } from "../diff/change.js";
 import { diffApis } from "../diff/diff-apis.js";
 import { withPolicy } from "../diff/policy.js";
 import type { SurfaceChange } from "../surface/compare.js";
@@ -27,9 +27,6 @@ export interface Assessment {
   /** Each new API, with the minor before it if the package has one. */
   added: { edition: Edition; before: Edition | undefined }[];
 }
-
-/** An enum's new value is minor, though in the exports it looks like any other wider type. */
-const showsInExports = ({ breaking, change }: Change) => breaking || change === "enum-value-added";
 
 export async function assess(
   root: string,
@@ -67,15 +64,19 @@ export async function assess(
       ),
     }));
   const ofApis = highestBump(changed.map(({ diff }) => diff.bump));
+  const changes = changed.flatMap(({ diff }) => diff.changes);
+  const hasAccepted = changes.some(({ breaking }) => breaking);
+  // An enum's new value is minor, though in the exports it looks like any other changed type.
+  const enumsGrew =
+    changes.some(({ change }) => change === "enum-value-added") &&
+    surface.every(({ breaking, change }) => !breaking || change === "changed");
   const isWaived =
     breaks &&
     ofApis !== "major" &&
-    changed.some(({ diff }) => diff.changes.some(showsInExports)) &&
+    (hasAccepted || enumsGrew) &&
     (await onlyApisBreakExports(root, subject, built, baseline));
   const ofSurface = breaks && !isWaived ? "major" : unbroken;
   const bump = highestBump([ofApis, ofSurface]);
-  const onlyEnumsGrew =
-    isWaived && !changed.some(({ diff }) => diff.changes.some(({ breaking }) => breaking));
-  const told = onlyEnumsGrew ? surface.filter(({ breaking }) => !breaking) : surface;
+  const told = isWaived && !hasAccepted ? surface.filter(({ breaking }) => !breaking) : surface;
   return { subject, built, baseline, bump, surface: told, changed, added };
 }
