@@ -1,7 +1,9 @@
 import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
+import { ownVersion } from "@kindsmith/core/install-paths";
 import type { Transaction } from "@kindsmith/core/output/transaction";
 import type { Node } from "@kindsmith/core/sources/io/node";
+import semver from "semver";
 import type { Surface } from "../surface/graph.js";
 import { readStoredSurface, storeSurface } from "../surface/stored-surface.js";
 import { BaselineStore, readStored, readStoredPiece } from "./baseline-store.js";
@@ -12,6 +14,8 @@ import type { WatchedPackage } from "./watched-packages.js";
 /** A package at its last release. */
 export interface Baseline {
   release: string;
+  /** The version of kindsmith that recorded it. */
+  generator: string;
   /** A hash of its files. */
   content: string;
   /** By subpath, the hash under which each of its APIs is stored. */
@@ -43,6 +47,8 @@ export function readBaseline(root: string, name: string): Baseline | undefined {
   };
   return {
     release: stored.get("release").string(),
+    // No later version than this leaves the field out.
+    generator: semver.valid(stored.get("generator").text()) ?? "1.2.0",
     content: stored.get("content").string(),
     apis: hashesIn(stored.get("apis")),
     groups: stored.find("groups") && hashesIn(stored.get("groups")),
@@ -100,6 +106,7 @@ export class BaselineWriter {
       // An earlier kindsmith can still read a baseline that needs nothing of format 2.
       version: ofGroups || ofParts ? 2 : 1,
       release: version,
+      generator: ownVersion(),
       content,
       surface: Array.isArray(exports) ? storeSurface(exports) : undefined,
       upstream: upstream?.length ? upstream : undefined,

@@ -7,6 +7,7 @@ import { notesAsMarkdown } from "../diff/render.js";
 import { code, prose, series } from "../diff/wording.js";
 import type { SurfaceChange } from "../surface/compare.js";
 import type { Assessment } from "./assess.js";
+import { generatorNotes } from "./generator-notes.js";
 
 const MAX_LINES = 20;
 
@@ -59,9 +60,16 @@ export function releaseNotes(assessment: Assessment): string {
       lines.map((line) => `- ${markdownText(line)}`).join("\n"),
     );
   }
-  if (!opening)
-    return blocks.join("\n\n") || "Rebuilt, with no change to the exports or their shapes.";
-  return blocks.length > 0 ? [opening, ...blocks].join("\n\n") : `${opening} Its API is the same.`;
+  const { editions, planned } = assessment.subject;
+  const ofGenerator = editions?.length
+    ? generatorNotes(baseline.generator, planned?.target.name)
+    : [];
+  const first = opening && (blocks.length > 0 ? opening : `${opening} Its API is the same.`);
+  const all = [first, ...blocks, ...ofGenerator].filter(Boolean);
+  return (
+    all.join("\n\n") ||
+    "Changed only code, comments, the README or the manifest. The exports are the same."
+  );
 }
 
 /** The upstream releases that the package did not have at its last release. */
