@@ -164,7 +164,9 @@ test.each([
   ["s3.aws.upbound.io/Bucket", "crossplane-aws"],
   ["cilium.io/CiliumNetworkPolicy", ""],
 ])("the kinds %s are those of: %s", (names, expected) => {
-  const kinds = names.split(" ").map((name) => ({ group: dirname(name), kind: basename(name) }));
+  const kinds = names
+    .split(" ")
+    .map((name) => ({ apiVersion: `${dirname(name)}/v1`, kind: basename(name) }));
   expect([...projectsFor(kinds).keys()].sort().join(" ")).toBe(expected);
 });
 

@@ -32,6 +32,9 @@ export class Catalog {
   /** The kinds that have been looked for among the manifests' CRDs, with any fault of that CRD. */
   private readonly faults = new Map<string, string | undefined>();
 
+  /** By `apiVersion` and kind, since a catalogue of JSON Schemas does not list a kind's versions. */
+  private readonly fromSchemas = new Map<string, Known | InputError | undefined>();
+
   private custom: (CustomKinds & { readCrds: typeof readCrds }) | undefined;
 
   /** @param loadCustom is called when the first object of a kind that is not built in comes */
@@ -54,7 +57,23 @@ export class Catalog {
       if (!this.custom) return undefined;
       this.readCrd(key);
     }
-    return this.byKind.get(key)?.served.find((known) => apiVersionOf(known.kind) === apiVersion);
+    const versions = this.byKind.get(key);
+    if (versions) return versions.served.find((known) => apiVersionOf(known.kind) === apiVersion);
+    const fromSchema = this.fromSchemas.get(`${apiVersion} ${kind}`);
+    if (fromSchema instanceof InputError) throw fromSchema;
+    return fromSchema;
+  }
+
+  /** Looks for the JSON Schema of a custom kind that no CRD defines. */
+  async addJsonSchema(apiVersion: string, kind: string): Promise<void> {
+    const { schemaLocations, base } = this.target;
+    const group = groupOf(apiVersion);
+    const isBuiltIn = this.builtInGroups.has(group) || versionsOfKind(apiVersion, kind).length > 0;
+    const hasCrd = this.byKind.has(keyOf({ kind, group })) || this.faultOfCrd(apiVersion, kind);
+    if (!schemaLocations || isBuiltIn || hasCrd) return;
+    const { readJsonSchema } = await import("./json-schemas.js");
+    const found = await readJsonSchema(schemaLocations, apiVersion, kind, base);
+    this.fromSchemas.set(`${apiVersion} ${kind}`, found);
   }
 
   /** The config's kinds only fill gaps, since a target says what a cluster really serves. */

@@ -62,6 +62,11 @@ export async function* checkFiles(
   }
   const coverage = options.coverage?.summary(summary.valid + summary.invalid, summary.unknownKind);
   if (coverage) summary.coverage = coverage;
+  const gap = coverage?.gaps.find(({ cause }) => cause === "noSchema");
+  if (!gap) return;
+  const { projectsToAdd } = await import("@kindsmith/core/sources/catalog/to-add");
+  const projects = projectsToAdd(options.coverage?.kindsWithoutSchema ?? [], options.config);
+  if (projects.length > 0) gap.projects = projects.map(([name]) => name);
 }
 
 async function loadCustomKinds(files: ManifestFile[], options: CheckOptions): Promise<CustomKinds> {

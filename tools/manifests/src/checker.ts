@@ -46,6 +46,7 @@ export class Checker {
     const { catalog, engines } = this;
     // A kind that does not exist needs the custom ones too, because suggestions come from all kinds.
     if (!catalog.find(apiVersion, kind)) await catalog.addCustom();
+    if (!catalog.find(apiVersion, kind)) await catalog.addJsonSchema(apiVersion, kind);
     const known = catalog.find(apiVersion, kind);
     const mayBeAnyKind = `${apiVersion}${kind}`.includes("${");
     if (mayBeAnyKind || (known && typeInfo(known.model()).custom)) {

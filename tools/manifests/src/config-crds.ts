@@ -5,6 +5,7 @@ import type { Api } from "@kindsmith/core/model/api";
 import { flattenSources, isEmbeddedSource } from "@kindsmith/core/sources/load";
 import { Lock } from "@kindsmith/core/sources/lock/lock";
 import type { Observer } from "@kindsmith/core/sources/observer";
+import { schemaLocationOf } from "@kindsmith/core/sources/schema-location";
 import { DEFAULT_MINOR } from "@kindsmith/core/sources/snapshot/embedded";
 import { loadByGroup } from "./crd-groups.js";
 
@@ -29,9 +30,11 @@ export function crdsOfConfig({
 async function apisOfConfig(config: Config, { onWarning, onProgress }: Observer): Promise<Api[]> {
   const lock = new Lock(config.file);
   const apis: Api[] = [];
-  const extra = (config.validate?.crds ?? []).flatMap((source) =>
-    packagesOf({ name: "validate.crds", sources: [source], kubernetes: config.kubernetes }),
-  );
+  const extra = (config.validate?.crds ?? [])
+    .filter((source) => !schemaLocationOf(source))
+    .flatMap((source) =>
+      packagesOf({ name: "validate.crds", sources: [source], kubernetes: config.kubernetes }),
+    );
   for (const entry of [...packagesOf({ ...config, name: "the config's sources" }), ...extra]) {
     const sources = flattenSources(entry.sources).filter((each) => !isEmbeddedSource(each));
     if (sources.length === 0) continue;

@@ -21,6 +21,8 @@ export interface Gap {
   count: number;
   /** Of the builds, the templates, or the objects' kinds. */
   names: string[];
+  /** The catalogue's projects that define the kinds without a schema. */
+  projects?: string[];
 }
 
 export interface CoverageSummary extends Record<Unit, { checked: number; total: number }> {
@@ -55,6 +57,13 @@ export class Coverage {
       if (status === "unknown-kind")
         this.unknownKinds.add(`${apiVersion} ${kind}`.trim() || "no kind");
     }
+  }
+
+  get kindsWithoutSchema(): { apiVersion: string; kind: string }[] {
+    return [...this.unknownKinds].sort().flatMap((name) => {
+      const [, apiVersion, kind] = /^(\S+\/\S+) (\S+)$/.exec(name) ?? [];
+      return apiVersion && kind ? { apiVersion, kind } : [];
+    });
   }
 
   /** Undefined when everything was checked. */

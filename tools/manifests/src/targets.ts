@@ -1,3 +1,4 @@
+import type { Config } from "@kindsmith/core/config/config";
 import type { Api } from "@kindsmith/core/model/api";
 import { LIST_META, OBJECT_META } from "@kindsmith/core/model/query";
 import { builtInKinds } from "@kindsmith/core/model/select-kinds";
@@ -24,6 +25,8 @@ export interface Target {
   additions: Addition[];
   /** The kinds whose schemas could not be read. */
   leftOut: LeftOutKind[];
+  /** Where to look for the JSON Schema of a kind that has no CRD. */
+  schemaLocations?: string[];
 }
 
 export interface Addition {
@@ -39,13 +42,14 @@ export interface TargetOptions extends Observer {
   clusters: ClusterOptions[];
   /** API arguments whose custom kinds are added to every target. */
   crds: string[];
+  config?: Config;
   /** The embedded minor to use where nothing else gives the built-in kinds. */
   defaultMinor(): string;
 }
 
 /** Reads the APIs to check against. With none named, that is the default minor. */
 export async function loadTargets(options: TargetOptions): Promise<Target[]> {
-  const { apis, clusters, crds } = options;
+  const { apis, clusters } = options;
   const named = apis.length + clusters.length > 0 ? apis : [options.defaultMinor()];
   const targets: Target[] = [];
   for (const source of new Set(named)) targets.push(await targetOfArgument(source, options));
@@ -55,6 +59,12 @@ export async function loadTargets(options: TargetOptions): Promise<Target[]> {
     const { api, context } = await loadCluster(cluster, notes.observer);
     targets.push(targetOf(`context ${context}`, api, notes, options));
   }
+  const stored = options.config?.validate?.crds ?? [];
+  if (options.crds.length + stored.length === 0) return targets;
+  const { schemaLocationOf } = await import("@kindsmith/core/sources/schema-location");
+  const locations = [...options.crds, ...stored].flatMap((each) => schemaLocationOf(each) ?? []);
+  for (const target of locations.length > 0 ? targets : []) target.schemaLocations = locations;
+  const crds = options.crds.filter((each) => !schemaLocationOf(each));
   if (crds.length === 0) return targets;
 
   const { loadByGroup } = await import("./crd-groups.js");

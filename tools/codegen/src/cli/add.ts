@@ -11,9 +11,12 @@ export const command: Command = {
 kindsmith.lock. It takes the newest release unless you name one.
 
 Usage: kindsmith add NAME[@VERSION]… [OPTIONS]
+       kindsmith add --from PATH [--render]
 
 Options:
   --list          Show the catalogue
+  --from PATH     Add to validate.crds the projects whose kinds these manifests use
+  --render        With --from, also build what needs the network, as validate does
   --name NAME     The npm name (default: the project's, in the scope of your other packages)
   --target LIST   This package's targets (default: the config's)
   --config FILE   Use this config file instead of the nearest kindsmith.config.json
@@ -21,16 +24,34 @@ Options:
 Examples:
   kindsmith add cert-manager gateway-api && kindsmith generate
   kindsmith add cert-manager@v1.19.1 --name @acme/certs --target models,pulumi
+  kindsmith add --from . && kindsmith validate
 `,
 
   async run(args) {
     const { values, positionals } = parseArguments("add", args, {
       list: { type: "boolean" },
+      from: { type: "string", multiple: true },
+      render: { type: "boolean" },
       name: { type: "string" },
       target: { type: "string", multiple: true },
       config: { type: "string" },
     });
     if (values.list) return print(catalogLines());
+    if (values.from) {
+      if (positionals.length > 0 || values.name !== undefined || values.target) {
+        throw new InputError(
+          "--from takes no project, --name or --target; repeat it for each path",
+        );
+      }
+      const { addFrom } = await import("./add-from.js");
+      const options = [
+        ...(values.render ? ["--render"] : []),
+        ...(values.config === undefined ? [] : [`--config=${values.config}`]),
+      ];
+      const forValidate = [...options, "--", ...values.from];
+      return print(await withProgress((observer) => addFrom(forValidate, observer)));
+    }
+    if (values.render) throw new InputError("--render goes with --from");
     if (positionals.length === 0) throw new InputError("name a project; see kindsmith add --list");
     if (values.name !== undefined && positionals.length > 1) {
       throw new InputError("--name is for one project at a time");

@@ -11,6 +11,7 @@ import { minorIn, parseArguments } from "./command.js";
 
 export interface GenerateArguments {
   options: GenerateOptions;
+  config: Config | undefined;
   /** Whether the sources are the config's, so that its lock applies. */
   followsConfig: boolean;
   /** Whether they are all of the config's, so that any other pin is obsolete. */
@@ -93,7 +94,7 @@ export async function readGenerateArguments(args: string[]): Promise<GenerateArg
     repository: defaults?.repository,
     check: values.check,
   };
-  return { options, followsConfig, isWhole };
+  return { options, config, followsConfig, isWhole };
 }
 
 /** Generating one of a config's targets must not give that package the name of its sibling. */

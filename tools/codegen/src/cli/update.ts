@@ -42,7 +42,7 @@ Examples:
       updatePins(config, { names, force: values.force, ...observer }),
     );
     const blocks = updates.map((update) => describe(update, markdown));
-    if (updates.length === 0) blocks.push("The config has no sources yet.\n");
+    if (updates.length === 0) blocks.push("The config has no packages yet.\n");
     if (!markdown && updates.some(({ moved }) => moved)) {
       blocks.push("Run kindsmith generate to bring the packages up to date.\n");
     }

@@ -31,8 +31,9 @@ What to check against:
                            No manifest is sent to the cluster.
   --kubeconfig FILE        The same, with this kubeconfig
   --context NAME           The same, with this context. May be repeated.
-  --crd API                More CRDs: a file, a folder, a URL or a snapshot.
-                           May be repeated.
+  --crd API                More CRDs: a file, a folder, a URL or a snapshot; or JSON
+                           Schemas in kubeconform's layout, as a folder or a URL
+                           that ends in /. May be repeated.
   --against OLD            Judge objects as updates of those in OLD: files, a
                            cluster's dump, or git:REF. May be repeated.
 

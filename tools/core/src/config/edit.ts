@@ -28,7 +28,15 @@ export class ConfigText {
     this.apply(modify(this.text, path, value, {}));
   }
 
-  /** Adds a setting, or with -1 as the last key, an item at the end of a list. */
+  /** Adds an item at the end of a list, which need not be there yet. */
+  append(path: string[], item: unknown): void {
+    const valueAt = (keys: string[]) =>
+      keys.reduce((value, key) => value?.[key], JSON.parse(this.text));
+    if (valueAt(path)) this.add([...path, -1], item);
+    else if (valueAt(path.slice(0, -1))) this.add(path, [item]);
+    else this.add(path.slice(0, -1), { [path.at(-1) as string]: [item] });
+  }
+
   add(path: JSONPath, value: unknown): void {
     const indent = /^[ \t]+/m.exec(this.text)?.[0] ?? "  ";
     const formattingOptions = { insertSpaces: indent[0] === " ", tabSize: indent.length };

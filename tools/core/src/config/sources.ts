@@ -168,14 +168,13 @@ export function releases(folder: string) {
 /** The reader of a list of sources. An object's form is told by the first of these that it has. */
 export function sourcesIn(folder: string) {
   const short = api(folder);
-  const forms = Object.entries({ git, helm, kustomize, catalog, cluster, releases }).map(
-    ([key, form]): [string, Reader<Source>] => [key, form(folder)],
-  );
-  const unknown = v.never(UNKNOWN_FORM);
+  const forms = Object.entries({ git, helm, kustomize, catalog, cluster, releases });
+  // A form's reader is made only if the config has that form, which keeps every command's start short.
   const source = v.lazy((input): Reader<Source> => {
     // Only the JSON Schema asks without an input.
-    if (input === undefined) return v.union([short, ...forms.map(([, form]) => form)]);
-    return isObject(input) ? (forms.find(([key]) => input[key] != null)?.[1] ?? unknown) : short;
+    if (input === undefined) return v.union([short, ...forms.map(([, form]) => form(folder))]);
+    if (!isObject(input)) return short;
+    return forms.find(([key]) => input[key] != null)?.[1](folder) ?? v.never(UNKNOWN_FORM);
   });
   return {
     any: checked(listOf(source), distinct("name")),

@@ -92,11 +92,12 @@ const NAMES_SHOWN = 3;
 /** A line for each cause that kept something from being checked, and then the share that was. */
 export function coverageLines({ coverage }: Summary): string {
   if (!coverage) return "";
-  const lines = coverage.gaps.map(({ cause, count, names }) => {
+  const lines = coverage.gaps.map(({ cause, count, names, projects }) => {
     const [unit, words] = CAUSES[cause];
     const more = names.length > NAMES_SHOWN ? ` and ${names.length - NAMES_SHOWN} more` : "";
     const list = oneLine(names.slice(0, NAMES_SHOWN).join(", ")) + more;
-    return `Not checked: ${counted(count, unit.slice(0, -1))} (${list}): ${words}\n`;
+    const advice = projects ? `; kindsmith add --from PATH adds ${projects.join(", ")}` : "";
+    return `Not checked: ${counted(count, unit.slice(0, -1))} (${list}): ${words}${advice}\n`;
   });
   const shares = (["objects", "builds", "templates"] as const).flatMap((unit) => {
     const { checked, total } = coverage[unit];

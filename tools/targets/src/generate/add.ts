@@ -55,8 +55,7 @@ export async function addProjects(wanted: string[], options: AddOptions): Promis
     const version = ref ? versionOf(ref) : await newestVersion(catalog, { ...options, lock });
     const out = needsOwnOut ? `${DEFAULT_OUT}/${withoutScope(name)}` : undefined;
     const entry = compact({ name, sources: [{ catalog, version }], targets: options.targets, out });
-    if (text.value.packages) text.add(["packages", -1], entry);
-    else text.add(["packages"], [entry]);
+    text.append(["packages"], entry);
     packages.push(entry);
   }
 

@@ -6,6 +6,7 @@ import type { Api } from "@kindsmith/core/model/api";
 import { transact } from "@kindsmith/core/output/transaction";
 import { catalogEntryIn } from "@kindsmith/core/sources/arguments";
 import { newestVersion } from "@kindsmith/core/sources/catalog/newest";
+import { pinValidationCrds } from "@kindsmith/core/sources/catalog/validation-pins";
 import { compareVersions } from "@kindsmith/core/sources/git/tags";
 import { Lock } from "@kindsmith/core/sources/lock/lock";
 import type { Observer } from "@kindsmith/core/sources/observer";
@@ -64,6 +65,7 @@ export async function updatePins(config: Config, options: UpdateOptions): Promis
     });
     writeVersions(text, request.entry, newer);
   }
+  if (names.length === 0) await pinValidationCrds(config, { ...observer, lock });
   await transact((transaction) => {
     text.save(transaction);
     lock.save(names.length === 0, transaction);

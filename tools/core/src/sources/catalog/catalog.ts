@@ -1,5 +1,6 @@
 import { InputError } from "../../input-error.js";
 import { append } from "../../model/collections.js";
+import { groupOf } from "../../model/query.js";
 import type { RemoteGitSource } from "../git/pinned.js";
 import { compareVersions, versionOf } from "../git/tags.js";
 import type { CatalogSource } from "../source.js";
@@ -31,13 +32,14 @@ export function faultOfName(name: string): string | undefined {
   return `${name} is not in the catalogue; ${advice} kindsmith add --list`;
 }
 
-export interface KindOfGroup {
-  group: string;
+export interface UsedKind {
+  apiVersion: string;
   kind: string;
 }
 
-/** The projects that define a kind. */
-export function projectsWith({ group, kind }: KindOfGroup): string[] {
+/** The projects that define a kind, at any version. */
+export function projectsWith({ apiVersion, kind }: UsedKind): string[] {
+  const group = groupOf(apiVersion);
   const spellings = [group, `${group}/${kind}`, group.replace(/^[^.]*/, "*")];
   const defines = ({ groups }: CatalogEntry) => spellings.some((each) => groups.includes(each));
   return [...CATALOG].filter(([, entry]) => defines(entry)).map(([name]) => name);
@@ -47,8 +49,8 @@ export function projectsWith({ group, kind }: KindOfGroup): string[] {
  * Few projects that together define the kinds, each with those that it is taken for. Of two that
  * define the same ones, the smaller is taken.
  */
-export function projectsFor<Kind extends KindOfGroup>(kinds: Kind[]): Map<string, Kind[]> {
-  const candidates = new Map<string, Kind[]>();
+export function projectsFor(kinds: UsedKind[]): Map<string, UsedKind[]> {
+  const candidates = new Map<string, UsedKind[]>();
   for (const kind of kinds) for (const name of projectsWith(kind)) append(candidates, name, kind);
   const size = (name: string) => CATALOG.get(name)?.groups.length ?? 0;
   const [best] = [...candidates].sort(

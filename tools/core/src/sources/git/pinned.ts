@@ -3,7 +3,7 @@ import { InputError } from "../../input-error.js";
 import { compact } from "../../model/compact.js";
 import { displayUrl } from "../io/address.js";
 import { checksumOf, isCached, readCached, recall, remember, writeCached } from "../lock/cache.js";
-import type { Pin } from "../lock/lock.js";
+import type { Pin, PinnedSource } from "../lock/lock.js";
 import type { OpenContext, OpenedSource, SourceFile } from "../opened.js";
 import type { GitSource } from "../source.js";
 import { asPart, type Content, contentAt, packFiles, pathsOf, unpackFiles } from "./content.js";
@@ -32,18 +32,23 @@ export class PinnedRepository {
     this.label = isAbsolute(git) ? relative(folder, git).replaceAll(sep, "/") : displayUrl(git);
   }
 
+  /** What the lock knows it by. */
+  get pinned(): PinnedSource {
+    const { ref, tags, since, newest, paths, pathsBefore } = this.source;
+    const kustomize = this.source.kustomize || undefined;
+    return compact({ git: this.label, ref, tags, since, newest, paths, pathsBefore, kustomize });
+  }
+
   async open(): Promise<OpenedSource> {
-    const { source, label, context } = this;
-    const { ref, tags, since, newest, paths, pathsBefore } = source;
-    const kustomize = source.kustomize || undefined;
-    const named = compact({ git: label, ref, tags, since, newest, paths, pathsBefore, kustomize });
+    const { source, label, context, pinned } = this;
+    const { ref, tags } = source;
     const ask = (before: Pin[]) =>
       this.withRemote((remote, refs) =>
         tags ? this.pinTags(remote, refs, before) : this.pinRef(remote, refs, before),
       );
     const pins = await (ref
-      ? context.lock.pinsOfRelease(named, ask)
-      : context.lock.pinsOf(named, ask));
+      ? context.lock.pinsOfRelease(pinned, ask)
+      : context.lock.pinsOf(pinned, ask));
 
     const name =
       source.name ?? /([^/\\:]+?)([/\\]?\.git)?[/\\]*$/.exec(displayUrl(source.git))?.[1] ?? label;

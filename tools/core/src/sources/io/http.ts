@@ -36,13 +36,17 @@ export async function download(address: string): Promise<Uint8Array> {
   try {
     const reply = await followRedirects(new URL(address), "GET", (url) => pool.send(url, options));
     if (reply.status === 200) return await bytesOf(reply, file);
-    throw new InputError(`the server answered ${describeStatus(reply.status)}`, { file });
+    const Failure = reply.status === 404 ? NotFound : InputError;
+    throw new Failure(`the server answered ${describeStatus(reply.status)}`, { file });
   } catch (error) {
     throw asInputError(error, file);
   } finally {
     pool.close();
   }
 }
+
+/** The server says that there is nothing at a URL. */
+export class NotFound extends InputError {}
 
 /** A whole body, still gzipped if the server chose so. */
 export function bytesOf(reply: Reply, file: string): Promise<Uint8Array> {

@@ -60,6 +60,13 @@ export class Lock {
     return this.stored.has(keyOf(source));
   }
 
+  /** Counts a source as used, if it has pins. */
+  keep(source: PinnedSource): void {
+    const key = keyOf(source);
+    const entry = this.stored.get(key);
+    if (entry && !this.used.has(key)) this.used.set(key, entry);
+  }
+
   /** The source's pins: those in the lock, or else those that `ask` gets from the source. */
   async pinsOf(source: PinnedSource, ask: (before: Pin[]) => Promise<Pin[]>): Promise<Pin[]> {
     const key = keyOf(source);
