@@ -72,7 +72,7 @@ describeWithPrograms(["helm", "kustomize"], "what is deployed, and a real server
 kind: ConfigMap
 metadata: {name: a}
 data:
-  version: {{ .Capabilities.KubeVersion.Version | quote }}
+  version: "{{ .Capabilities.KubeVersion }}{{ with .Capabilities.KubeVersion }} {{ .Version }} {{ .GitVersion }} {{ .Major }} {{ .Minor }}{{ end }}"
   apis: {{ .Capabilities.APIVersions | sortAlpha | uniq | join " " }}
 `,
     });

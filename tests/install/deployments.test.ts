@@ -71,6 +71,13 @@ describeWithPrograms(["helm", "kustomize", "git"], "following the deployment", (
     expect(resources).toHaveLength(3);
   });
 
+  test("what the user leaves out does not count as unchecked", async () => {
+    const cwd = repository(withEdits(fluxRepository(url), [["shop/Chart.yaml", "v2", "["]]));
+    const args = [".", "--fail-on=warning", "--exclude=shop", "--exclude=indexed.yaml"];
+    expect((await report(cwd, args)).causes).toEqual({ network: 1 });
+    expect((await report(cwd, [...args, "--skip-kind=HelmRelease"])).status).toBe(0);
+  });
+
   test("a variable is refused only if it cannot come from outside", async () => {
     const unset = ["clusters/prod/settings.yaml", "COUNT", "OTHER"];
     const outside = [
@@ -187,6 +194,34 @@ metadata:
       `${name(5)}/web.yaml:4 invalid`,
     ]);
     expect(causes).toEqual({ failed: 1 });
+  });
+
+  test("a failed build quotes no value of a Secret", async () => {
+    const patch = "kind: Secret\nstringData:\n  a: hunter2\n";
+    const cwd = repository({
+      "a/kustomization.yaml": "secretGenerator: [{name: a, literals: [a=hunter2, hunter2]}]",
+      "b/kustomization.yaml": "secretGenerator: [{name: a, envs: [a.env]}]",
+      "b/a.env": Buffer.from("A=\xffhunter2", "latin1"),
+      "c/kustomization.yaml": JSON.stringify({ patches: [{ patch }] }),
+      "d/kustomization.yaml": JSON.stringify({
+        patches: [{ patch: patch + "  b: hunter2\n".repeat(9) }],
+      }),
+    });
+    const { causes, stderr } = await report(cwd);
+    expect(causes).toEqual({ failed: 4 });
+    expect(stderr).not.toContain("hunter2");
+  });
+
+  test("the files that a transformer reads are no manifests", async () => {
+    const cwd = repository({
+      "kustomization.yaml": "resources: [web.yaml]\ntransformers: [scale.yaml]",
+      "web.yaml": deployment("web"),
+      "scale.yaml":
+        "{apiVersion: builtin, kind: PatchTransformer, metadata: {name: a}, path: two.yaml}",
+      "two.yaml":
+        "{apiVersion: apps/v1, kind: Deployment, metadata: {name: web}, spec: {replicas: 2}}",
+    });
+    expect(await report(cwd)).toMatchObject({ status: 0, summary: { valid: 1 } });
   });
 
   test("a missing tool counts as unchecked, and so does a chart that needs values", async () => {

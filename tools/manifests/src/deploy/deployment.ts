@@ -132,7 +132,8 @@ export class Deployment {
             ),
           ]
         : (DEPLOYERS.get(deployer.type)?.(deployer, context) ?? []);
-    return recipes.map((recipe, index) => {
+    return recipes.flatMap((recipe, index) => {
+      if (this.scope.leavesOut(recipe)) return [];
       const id = [parent?.id ?? this.shared.tree.pathOf(home), deployer.title, index].join(sep);
       return { recipe, home, inputs: this.scope.inputsOf(recipe), id, deployer, parent, isWanted };
     });
@@ -284,7 +285,8 @@ export class Deployment {
     if (isReported || !cause) this.outcomes.push(outcome);
     if (job.recipe.isOpaque)
       for (const path of job.inputs) this.tried.add(this.shared.tree.pathOf(path));
-    if (!cause) for (const path of job.inputs) this.consumed.add(path);
+    const inputs = [...job.inputs, ...outcome.files.flatMap(({ inputs = [] }) => inputs)];
+    if (!cause) for (const path of inputs) this.consumed.add(path);
     else if (job.isWanted && job.recipe.overlay) this.standInFor(job.recipe.overlay, new Set());
   }
 

@@ -175,7 +175,7 @@ function count(
     if (job.isWanted && !job.isStandIn && (cause || files.some(({ madeBy }) => madeBy))) {
       coverage.addBuild(
         join(tree.root, job.id),
-        job.deployer?.title ?? (tree.shown(dirname(job.home)) || "."),
+        job.deployer?.title ?? (tree.shown(dirname(job.recipe.files?.[0] ?? job.home)) || "."),
         cause,
       );
     }

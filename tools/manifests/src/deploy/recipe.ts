@@ -17,6 +17,8 @@ export interface DeployContext extends BuildContext {
 export interface Built extends ManifestFile {
   /** The folders of the local charts that Kustomize built in. */
   charts?: string[];
+  /** The files that it read, which for a plugin are more than its kustomization names. */
+  inputs?: string[];
   /** The folder of the local chart that Helm rendered, and what it printed. */
   render?: { chart: string; output: Uint8Array };
 }

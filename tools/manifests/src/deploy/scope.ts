@@ -72,6 +72,13 @@ export class Scope {
     return [...this.files].some(([path, file]) => isWithin(templates, path) && isGitOps(file));
   }
 
+  /** Whether the user has excluded the overlay or the chart that a recipe starts at. */
+  leavesOut({ overlay, isChart, files }: Recipe): boolean {
+    const { tree, isExcluded } = this.surroundings;
+    const start = overlay?.file ?? (isChart ? files?.[0] : undefined);
+    return start !== undefined && Boolean(isExcluded?.(tree.shown(start)));
+  }
+
   isExcluded(item: Item): boolean {
     return this.surroundings.isExcluded?.(item.placeOf().file) ?? false;
   }

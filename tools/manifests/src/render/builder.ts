@@ -107,10 +107,22 @@ export class Builder {
       } catch (error) {
         if (!(error instanceof ToolFailure)) throw error;
         const words = error.message.slice(formatPlace({ file: label }).length + 2);
-        throw new BuildFailure(words.replaceAll(cwd + sep, ""));
+        throw new BuildFailure(withoutQuotations(words).replaceAll(cwd + sep, ""));
       }
     });
   }
+}
+
+/** Kustomize quotes a generator's entries and whole patches, either of which may be for a Secret. */
+function withoutQuotations(words: string): string {
+  return words
+    .replace(/literal sources \[.*?(, expected key=value|$)/s, "a literal is not valid$1")
+    .replace(/line \[[\d ]*\] has invalid utf8 bytes.*/s, "a line is not UTF-8")
+    .replace(
+      / with config: `.*`(?=:)|^[^`]*\n\s*`(?=:)/s,
+      (text) => /^.*?says:/.exec(text)?.[0] ?? "",
+    )
+    .replace(/\[patch: ".*/s, "a patch in the kustomization");
 }
 
 /** Ends the whole run, where other errors end one build. */

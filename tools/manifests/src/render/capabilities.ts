@@ -14,7 +14,8 @@ const groupOf = (kind: string) => kind.slice(0, kind.indexOf("/"));
 
 /**
  * Helm's `--api-versions` only adds to a list of its own, which has versions that are long gone. This
- * template runs before the others, and cuts that list off for the chart and its subcharts.
+ * template runs before the others, and cuts that list off for the chart and its subcharts. A copy of
+ * `KubeVersion` would lose its methods, so a map stands in for it.
  */
 const trimming = (count: number) => `{{- define "kindsmith.capabilities" }}
   {{- $_ := set .chart "Capabilities" .exact }}
@@ -24,10 +25,15 @@ const trimming = (count: number) => `{{- define "kindsmith.capabilities" }}
 {{- end }}
 {{- with .Capabilities }}
   {{- $versions := slice .APIVersions (sub (len .APIVersions) ${count}) }}
-  {{- $exact := dict "APIVersions" $versions "KubeVersion" .KubeVersion "HelmVersion" .HelmVersion }}
+  {{- $kube := dict "Version" .KubeVersion.Version "Major" .KubeVersion.Major "Minor" .KubeVersion.Minor }}
+  {{- $kube = merge $kube (dict "GitVersion" .KubeVersion.GitVersion "String" .KubeVersion.String) }}
+  {{- $exact := dict "APIVersions" $versions "KubeVersion" $kube "HelmVersion" .HelmVersion }}
   {{- include "kindsmith.capabilities" (dict "chart" $ "exact" $exact) }}
 {{- end }}
 `;
+
+/** An action that prints `KubeVersion` whole, for which Helm calls its method `String`. */
+const PRINTS_VERSION = /(\{\{-?\s*[$\w.]*\.Capabilities\.KubeVersion)(?=\s*-?\}\})/g;
 
 /**
  * Makes a chart see exactly the cluster's APIs.
@@ -50,6 +56,13 @@ export function limitCapabilities(
   const versions = [
     ...new Set(kinds.flatMap((kind) => [kind.replace(/\/[^/]*$/, ""), kind])),
   ].sort();
+  for (const [path, content] of chart) {
+    const text = /(^|\/)(templates\/|values\.yaml$)/.test(path)
+      ? Buffer.from(content).toString()
+      : "";
+    const changed = text.replace(PRINTS_VERSION, "$1.String");
+    if (changed !== text) chart.set(path, changed);
+  }
   // Helm starts with the templates that have the most folders in their paths.
   const depth = Math.max(...[...chart.keys()].map((path) => path.split("/").length));
   chart.set(`templates/${"z/".repeat(depth)}kindsmith.yaml`, trimming(versions.length));

@@ -13,6 +13,9 @@ import type { Files } from "./builder.js";
 import type { BuildContext } from "./context.js";
 import type { RemoteChart } from "./fetcher.js";
 
+/** A place in the same schema, or one of the drafts that Helm carries. */
+const NEEDS_NO_READING = /^(#|https?:\/\/json-schema\.org\/(schema|draft))/;
+
 /** A chart's files and those of its subcharts, none of them packed. */
 export async function chartFiles(
   chart: string | RemoteChart,
@@ -28,10 +31,7 @@ export async function chartFiles(
     const references = [
       ...textOf(content).matchAll(/"\$(?:ref|dynamicRef|recursiveRef|schema)"\s*:\s*"([^"]*)"/g),
     ];
-    const harmless = context.fetcher.mayFetch
-      ? /^(#|https?:)/
-      : /^(#|https?:\/\/json-schema\.org\/(schema|draft))/;
-    if (!references.every(([, target = ""]) => harmless.test(target))) files.delete(path);
+    if (!references.every(([, target = ""]) => NEEDS_NO_READING.test(target))) files.delete(path);
   }
   return files;
 }

@@ -28,10 +28,6 @@ export class Fetcher {
     private readonly options: Observer & { mayFetch: boolean; config?: string },
   ) {}
 
-  get mayFetch(): boolean {
-    return this.options.mayFetch;
-  }
-
   /** A chart's archive. */
   chart(source: RemoteChart): Promise<Uint8Array> {
     const label = [displayUrl(source.helm).replace(/\/$/, ""), source.chart]
@@ -82,7 +78,7 @@ export class Fetcher {
   }
 
   private async once(what: unknown, fetch: () => Promise<Uint8Array>): Promise<Uint8Array> {
-    if (!this.mayFetch) throw new NotBuilt("network");
+    if (!this.options.mayFetch) throw new NotBuilt("network");
     const key = JSON.stringify(what);
     const bytes = this.fetched.get(key) ?? this.builder.inTurn(fetch);
     this.fetched.set(key, bytes);

@@ -38,6 +38,8 @@ export class OverlayFiles {
   readonly files: Files = new Map();
   /** The folders of the local charts that are built in. */
   readonly charts: string[] = [];
+  /** The other files that were read, but for kustomizations. */
+  readonly inputs: string[] = [];
   hasCharts = false;
   private readonly seen = new Set<string>();
   private extras = 0;
@@ -75,8 +77,10 @@ export class OverlayFiles {
     const leadTo = (copy: string) =>
       reference.replace(`./${posix.relative(posix.dirname(`/${copyOf(by, origin)}`), `/${copy}`)}`);
     if (isInline) {
+      // Kustomize tries it as a path if it cannot read it, and no file's name ends like this.
+      if (!isPlugin) return reference.replace(`${written}\n`);
       const objects = documentsIn(written).map(({ node }) => node.value);
-      if (isPlugin) await this.followPlugins(objects, by, origin);
+      await this.followPlugins(objects, by, origin);
       return reference.replace(asYaml(objects));
     }
     if (isRemote(written)) {
@@ -90,6 +94,7 @@ export class OverlayFiles {
     else if (base) leadTo(await this.addBase(base, origin));
     else {
       const copy = copyOf(placeOf(path), origin);
+      this.inputs.push(placeOf(path));
       if (sortAt(path) === "file") this.files.set(copy, readBytes(path));
       // So that Kustomize says what the folder lacks, and not that it is missing.
       else if (sortAt(path)) this.files.set(`${copy}/.keep`, "");

@@ -23,11 +23,11 @@ export interface Overlay {
   parts: Kustomization[];
 }
 
-/** @returns the output, and the folders of the local charts that went into it */
+/** @returns the output, and the local charts and files that went into it */
 export async function buildOverlay(
   { file, settings, home, parts }: Overlay,
   context: BuildContext,
-): Promise<ManifestFile & { charts: string[] }> {
+): Promise<ManifestFile & Pick<OverlayFiles, "charts" | "inputs">> {
   const { tree } = context;
   const inputs = new OverlayFiles(context);
   // With this, Kustomize notes each object's file.
@@ -64,6 +64,7 @@ export async function buildOverlay(
     file: home.file,
     madeBy: "kustomize",
     charts: inputs.charts,
+    inputs: inputs.inputs,
     read: () => bytes,
     parse() {
       const documents = parseDocuments(bytes, home.file);
