@@ -23,6 +23,8 @@ const { output } = await bundle(
     "site-config": source("site/docusaurus/site-config"),
     "write-content": source("site/build/write-content"),
     "typedoc-worker": source("site/build/typedoc-worker"),
+    "scan-worker": source("core/sources/scan-worker"),
+    "group-worker": source("targets/generate/group-worker"),
     "validate-worker": source("manifests/threads/worker"),
   },
   // TypeScript is too large to bundle, and the other dependencies have no licence file for our

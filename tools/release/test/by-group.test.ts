@@ -102,6 +102,13 @@ test.concurrent("a baseline by group sees across groups, and keeps only the piec
   const pieces = () => readdirSync(join(cwd, "baselines/apis"));
   const before = pieces();
 
+  // The cache knows the list of published files, and must notice a change to the rules for it.
+  const rules = "packages/cloud/models/dist/.npmignore";
+  writeFiles(cwd, { [rules]: "yaml.*" });
+  expect(await edit({})).toContain("needs a major release");
+  writeFiles(cwd, { [rules]: "" });
+  expect(await edit({})).toContain("unchanged");
+
   // The new group's class has the name of another's, which the package's root then renames.
   expect(await edit({ "c.io": SPECS[0] })).toContain("needs a major release");
   expect(read(".changeset/kindsmith.cloud.md")).toMatch(/Removed .*`V1Lamp`.* in `cloud`/);

@@ -3,6 +3,7 @@ import { resolve } from "node:path";
 import { cache } from "../cache.js";
 import { InputError } from "../input-error.js";
 import { sha256 } from "../sha256.js";
+import { tryInThreads } from "../workers.js";
 import { checkMayBeEmpty, filesOf, Inputs } from "./inputs.js";
 import { isUrl } from "./io/address.js";
 import { readBytes } from "./io/files.js";
@@ -20,11 +21,18 @@ interface Contents {
   warnings: string[];
 }
 
+export interface FileOnDisk {
+  name: string;
+  digest: string;
+}
+
 /** A source's file whose groups are known, and which is parsed only when one of them is read. */
 export interface ScannedFile extends Contents {
   name: string;
   digest: string;
   size: number;
+  /** Whether it can be read again by its name. */
+  isOnDisk: boolean;
   inputs(): Inputs;
 }
 
@@ -35,29 +43,57 @@ export async function scanFiles(
 ): Promise<ScannedFile[]> {
   const key = ["source files", typeof source === "string" ? resolve(source) : source.label];
   const known = cache.get<Map<string, Contents>>(key);
-  const found = new Map<string, Contents>();
-  const files: ScannedFile[] = [];
-  const canReadAgain = isOnDisk(source);
+  const idOf = ({ digest, name }: FileOnDisk) => `${digest} ${name}`;
+  const isOnDisk = canReadAgain(source);
+  const listed: {
+    file: Omit<ScannedFile, keyof Contents | "inputs">;
+    isEarly: boolean;
+    bytes?: Uint8Array;
+  }[] = [];
   let total = 0;
   for await (const { name, bytes } of filesOf(source, observer)) {
-    const digest = sha256(bytes);
-    const id = `${digest} ${name}`;
-    const fresh = known?.has(id) ? undefined : parse(bytes, name);
-    const contents = (fresh?.contents ?? known?.get(id)) as Contents;
-    found.set(id, contents);
-    for (const warning of contents.warnings) observer.onWarning?.(warning);
+    const file = { name, digest: sha256(bytes), size: bytes.length, isOnDisk };
     total += bytes.length;
-    const staysParsed = total < KEPT_BYTES || contents.groups?.length !== 1;
-    const inputs = lazyInputs(name, canReadAgain ? digest : bytes, staysParsed, fresh?.inputs);
-    files.push({ ...contents, name, digest, size: bytes.length, inputs });
+    const isEarly = total < KEPT_BYTES;
+    listed.push({ file, isEarly, bytes: isOnDisk && !isEarly ? undefined : bytes });
   }
-  if ([...found.keys()].some((id) => !known?.has(id))) cache.set(key, found);
+
+  // A very large file is likely to hold many groups, and so to stay parsed in this thread.
+  const jobs = listed.map(({ file }) =>
+    isOnDisk && file.size < KEPT_BYTES && !known?.has(idOf(file)) ? file : undefined,
+  );
+  const work = jobs.reduce((sum, file) => sum + (file?.size ?? 0), 0);
+  const files: ScannedFile[] = [];
+  for await (const scanned of tryInThreads<FileOnDisk, Contents>("scan-worker", jobs, work)) {
+    const { file, isEarly, bytes } = listed[files.length] as (typeof listed)[number];
+    const read = bytes ? () => bytes : () => readUnchanged(file);
+    let contents = known?.get(idOf(file));
+    let parsed: Inputs | undefined;
+    if (!contents) observer.onProgress?.(`Parsing ${file.name}`);
+    contents ??= scanned;
+    if (!contents) ({ contents, inputs: parsed } = parseFile(read(), file.name));
+    for (const warning of contents.warnings) observer.onWarning?.(warning);
+    const staysParsed = isEarly || contents.groups?.length !== 1;
+    if (!staysParsed) parsed = undefined;
+    const inputs = () => {
+      const result = parsed ?? parseFile(read(), file.name).inputs;
+      if (staysParsed) parsed = result;
+      return result;
+    };
+    files.push({ ...contents, ...file, inputs });
+  }
+  if (files.some((file) => !known?.has(idOf(file)))) {
+    cache.set(
+      key,
+      new Map(files.map(({ groups, warnings, ...file }) => [idOf(file), { groups, warnings }])),
+    );
+  }
   if (files.every(({ groups }) => groups?.length === 0)) checkMayBeEmpty(source);
   return files;
 }
 
 /** A pipe, as in `<(helm template)`, gives its bytes only once. */
-function isOnDisk(source: string | FetchedFiles): boolean {
+function canReadAgain(source: string | FetchedFiles): boolean {
   if (typeof source !== "string" || source === "-" || isUrl(source)) return false;
   try {
     const stats = statSync(source);
@@ -68,22 +104,13 @@ function isOnDisk(source: string | FetchedFiles): boolean {
   }
 }
 
-/** @param content the file's bytes, or the digest of those that are on the disk */
-function lazyInputs(name: string, content: string | Uint8Array, keep: boolean, parsed?: Inputs) {
-  if (!keep) parsed = undefined;
-  return (): Inputs => {
-    if (parsed) return parsed;
-    const bytes = typeof content === "string" ? readBytes(name) : content;
-    if (typeof content === "string" && sha256(bytes) !== content) {
-      throw new InputError("was changed while kindsmith ran; run it again", { file: name });
-    }
-    const { inputs } = parse(bytes, name);
-    if (keep) parsed = inputs;
-    return inputs;
-  };
+export function readUnchanged({ name, digest }: FileOnDisk): Uint8Array {
+  const bytes = readBytes(name);
+  if (sha256(bytes) === digest) return bytes;
+  throw new InputError("was changed while kindsmith ran; run it again", { file: name });
 }
 
-function parse(bytes: Uint8Array, name: string): { inputs: Inputs; contents: Contents } {
+export function parseFile(bytes: Uint8Array, name: string): { inputs: Inputs; contents: Contents } {
   const inputs = new Inputs();
   const warnings: string[] = [];
   inputs.parse(bytes, name, { onWarning: (warning) => warnings.push(warning) });

@@ -1,7 +1,10 @@
-import { existsSync } from "node:fs";
+import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
+import { cache } from "@kindsmith/core/cache";
 import { InputError } from "@kindsmith/core/input-error";
 import { readRecord } from "@kindsmith/core/output/record";
+import { sha256 } from "@kindsmith/core/sha256";
+import { onFile, readBytes } from "@kindsmith/core/sources/io/files";
 import type { Workspace } from "./repository.js";
 
 /** Files that npm may pack, but that are no part of a release. */
@@ -29,20 +32,35 @@ export async function filesToSend(workspace: Workspace): Promise<string[]> {
   if (files?.includes("dist") && !existsSync(join(folder, "dist"))) {
     throw new InputError(`${name} is not built`, { file: join(folder, "dist") });
   }
+  // npm takes seconds to match thousands of paths against its rules.
+  const key = ["packed files", files, whatNpmSees(folder)];
+  const known = cache.get<string[]>(key);
+  if (known) return known;
   const { default: packlist } = await import("npm-packlist");
   const tree = {
     path: folder,
     isProjectRoot: true,
     package: { files: files && [...files, "/pyproject.toml"] },
   };
-  const paths = await packlist(tree as unknown as Parameters<typeof packlist>[0]);
-  return (
-    paths
-      // npm marks a path that starts with `@` as `./@…`.
-      .map((path) => path.replace(/^\.\//, ""))
-      .filter((path) => !HIDDEN.test(path))
-      .sort()
-  );
+  const paths = (await packlist(tree as unknown as Parameters<typeof packlist>[0]))
+    // npm marks a path that starts with `@` as `./@…`.
+    .map((path) => path.replace(/^\.\//, ""))
+    .filter((path) => !HIDDEN.test(path))
+    .sort();
+  cache.set(key, paths);
+  return paths;
+}
+
+/** All that decides which files npm packs: the names in a folder, and the rules that ignore some. */
+function whatNpmSees(folder: string, isRoot = true): unknown[] {
+  return onFile(folder, () => readdirSync(folder, { withFileTypes: true })).map((entry) => {
+    const { name } = entry;
+    const path = join(folder, name);
+    if (name === ".git" || (isRoot && name === "node_modules")) return name;
+    if (entry.isDirectory()) return [name, whatNpmSees(path, false)];
+    const hasRules = /^\.(npm|git)ignore$/.test(name) || (!isRoot && name === "package.json");
+    return [name, entry.isFile(), hasRules && sha256(readBytes(path))];
+  });
 }
 
 /** The manifest's `files`. A package in another language publishes what its target wrote. */

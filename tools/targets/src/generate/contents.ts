@@ -1,18 +1,18 @@
-import { deserialize, serialize } from "node:v8";
 import { cache } from "@kindsmith/core/cache";
-import type { CrdManifest } from "@kindsmith/core/model/api";
 import type { OutputFile } from "@kindsmith/core/output/output-file";
 import type { FileChange } from "@kindsmith/core/output/owned-folder";
 import { type KnownFile, PackageFolder } from "@kindsmith/core/output/package-folder";
 import { deliverSignals, type Transaction } from "@kindsmith/core/output/transaction";
-import { sha256 } from "@kindsmith/core/sha256";
-import { type ApiWithCrds, type CrdGroup, mergeWithCrds } from "@kindsmith/core/sources/crd/group";
+import { type CrdGroup, mergeWithCrds } from "@kindsmith/core/sources/crd/group";
 import type { Observer } from "@kindsmith/core/sources/observer";
+import { tryInThreads } from "@kindsmith/core/workers";
 import { isTargetName, TARGETS } from "../built-in.js";
 import { checkFiles } from "../check-files.js";
 import type { Edition, PackagePlan, Target, TargetByGroup } from "../kit/target.js";
 import { runTarget } from "../run.js";
 import { withCredits } from "./credits.js";
+import type { GroupJob } from "./group-worker.js";
+import { type Outline, outlineOf } from "./outline.js";
 import type { PlannedPackage } from "./plan.js";
 import { withRepository } from "./repository-field.js";
 
@@ -66,33 +66,46 @@ async function updateByGroup(
   const minors = plan.apis.slice(1);
   // A release changes only the versions, which must not make every group stale.
   const unversioned = { ...plan, version: "", base: plan.base && { ...plan.base, range: "" } };
-  const updateOwn = (input: string, edition: () => Edition) =>
-    updatePart(folder, ["own files", target.name, settingsOf(unversioned), input], () => {
-      const files = target.emitOwn({ ...unversioned, apis: [edition()] });
-      checkFiles(target.name, files);
-      return files;
-    });
+  const settings = settingsOf(unversioned);
+  const keyOfOwn = (input: string) => ["own files", target.name, settings, input];
+  const emitOwn = (edition: Edition) => target.emitOwn({ ...unversioned, apis: [edition] });
 
-  const outlines: Outline[] = [];
-  for (const [index, group] of groups.entries()) {
+  const stale = groups.filter(({ key }) => !keepPart(folder, keyOfOwn(key)));
+  const onDisk = stale.map((group) => group.onDisk());
+  const jobs = onDisk.map((group) => group && { group, target: target.name, settings });
+  const bytes = onDisk
+    .flatMap((group) => group?.files ?? [])
+    .reduce((sum, { size }) => sum + size, 0);
+  const outlines = new Map<CrdGroup, Outline>();
+  const outlined = (group: CrdGroup) => {
+    if (!outlines.has(group)) outlines.set(group, outlineOf(group, target));
+    group.facts();
+    return outlines.get(group) as Outline;
+  };
+  for await (const made of tryInThreads<GroupJob, OutputFile[]>("group-worker", jobs, bytes)) {
+    const group = stale[outlines.size] as CrdGroup;
     if (groups.length > 1) {
       observer.onProgress?.(
-        `${plan.name}: ${group.name} (${index + 1} of ${groups.length} groups)`,
+        `${plan.name}: ${group.name} (${outlines.size + 1} of ${stale.length} groups)`,
       );
     }
-    await updateOwn(group.key, () => ({ prefix: "", ...group.withCrds() }));
-    outlines.push(outlineOf(group, target));
-    group.facts();
+    const files = made ?? emitOwn({ prefix: "", ...group.withCrds() });
+    checkFiles(target.name, files);
+    cache.set(keyOfOwn(group.key), folder.putAll(files));
+    // The group is still in memory.
+    outlined(group);
     await deliverSignals();
   }
-  for (const edition of minors) await updateOwn(edition.prefix, () => edition);
+  for (const edition of minors)
+    await updatePart(folder, keyOfOwn(edition.prefix), () => emitOwn(edition));
 
+  const all = groups.map(outlined);
   const key = keyOf(
     planned,
-    outlines.map(({ digest }) => digest),
+    all.map(({ digest }) => digest),
   );
   await updatePart(folder, key, () => {
-    const root = { prefix: "", ...mergeWithCrds(outlines.map(({ read }) => read())) };
+    const root = { prefix: "", ...mergeWithCrds(all.map(({ read }) => read())) };
     const shared = { ...target, emit: target.emitShared };
     return filesOf({ ...planned, target: shared, plan: { ...plan, apis: [root, ...minors] } });
   });
@@ -103,39 +116,12 @@ async function updatePart(
   key: unknown[],
   make: () => OutputFile[] | Promise<OutputFile[]>,
 ): Promise<void> {
+  if (!keepPart(folder, key)) cache.set(key, folder.putAll(await make()));
+}
+
+function keepPart(folder: PackageFolder, key: unknown[]): boolean {
   const known = cache.get<KnownFile[]>(key);
-  if (!known || !folder.keepAll(known)) cache.set(key, folder.putAll(await make()));
-}
-
-interface Outline {
-  digest: string;
-  read(): ApiWithCrds;
-}
-
-/** Most edits leave a group's outline as it was, and then no outline has to be read. */
-function outlineOf(group: CrdGroup, target: TargetByGroup): Outline {
-  // As bytes, it is small and keeps no text of the group's files in memory.
-  let bytes: Buffer | undefined;
-  const packed = () => {
-    bytes ??= cache.memo(["outline", target.name, group.key], () => {
-      const { api, crds } = group.withCrds();
-      return serialize({ api: target.outline(api), crds: crds?.map(nameAndGroupOf) });
-    });
-    return bytes;
-  };
-  return {
-    digest: cache.memo(["outline digest", target.name, group.key], () => sha256(packed())),
-    read: () => deserialize(packed()),
-  };
-}
-
-function nameAndGroupOf({ apiVersion, kind, metadata, spec }: CrdManifest): CrdManifest {
-  return {
-    apiVersion,
-    kind,
-    metadata: { name: metadata.name },
-    spec: { group: spec.group ?? null },
-  };
+  return known !== undefined && folder.keepAll(known);
 }
 
 function keyOf({ target, plan, credits }: PlannedPackage, inputs: string[]): unknown[] {
@@ -144,6 +130,6 @@ function keyOf({ target, plan, credits }: PlannedPackage, inputs: string[]): unk
 }
 
 /** The toolkit is part of the build, by which the cache is keyed anyway. */
-function settingsOf({ apis: _, toolkit: __, ...settings }: PackagePlan): object {
+function settingsOf({ apis: _, toolkit: __, ...settings }: PackagePlan) {
   return settings;
 }

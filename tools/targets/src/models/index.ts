@@ -42,8 +42,11 @@ function emitOwn(plan: PackagePlan): OutputFile[] {
 function outline(api: Api): Api {
   const demanding = mostDemanding(Object.values(api.types));
   const outlined = (type: TypeDef): TypeDef => {
-    const { id, module, name, className } = type;
-    return type.borrowed || type === demanding ? type : { id, module, name, className, fields: [] };
+    if (type.borrowed) return type;
+    const { id, module, name, className, checks } = type;
+    if (type !== demanding) return { id, module, name, className, fields: [] };
+    const fields = type.fields.map(({ name, shape }) => ({ name, shape }));
+    return { id, module, name, className, checks, fields };
   };
   const types = Object.values(api.types).map((type) => [type.id, outlined(type)]);
   return { ...api, types: Object.fromEntries(types) };

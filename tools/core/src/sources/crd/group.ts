@@ -6,9 +6,11 @@ import { compact } from "../../model/compact.js";
 import { sha256 } from "../../sha256.js";
 import { Inputs } from "../inputs.js";
 import type { Node } from "../io/node.js";
-import { groupOfCrd, type ScannedFile } from "../scanned-file.js";
+import { groupOfCrd, parseFile, readUnchanged, type ScannedFile } from "../scanned-file.js";
+import { embeddedMetadata } from "../snapshot/embedded.js";
 import { type InstallableCrds, installableCrds } from "./installable.js";
 import { readCrds } from "./read.js";
+import { loadCrdCheck } from "./warnings.js";
 
 export type ApiWithCrds = { api: Api } & InstallableCrds;
 
@@ -28,6 +30,14 @@ export interface GroupContext {
   check?(crds: Node[], api: Api): string[];
   /** Whether the source is so small that all its groups may stay in memory. */
   isSmall: boolean;
+}
+
+/** All that another thread needs to read a group. */
+export interface GroupOnDisk {
+  name: string;
+  files: Omit<ScannedFile, "inputs">[];
+  kubernetes: string;
+  isChecked: boolean;
 }
 
 /** The latest reading of a large source's group, which the next target or step is likely to want. */
@@ -54,6 +64,28 @@ export class CrdGroup {
   ) {
     const digests = files.map(({ digest }) => digest);
     this.key = sha256(JSON.stringify([name, context.metadata.kubernetes, digests]));
+  }
+
+  static async fromDisk({ name, files, kubernetes, isChecked }: GroupOnDisk): Promise<CrdGroup> {
+    const check = isChecked ? await loadCrdCheck() : undefined;
+    return new CrdGroup(
+      name,
+      files.map((file) => ({
+        ...file,
+        inputs: () => parseFile(readUnchanged(file), file.name).inputs,
+      })),
+      { metadata: embeddedMetadata(kubernetes), check, isSmall: false },
+    );
+  }
+
+  /** Nothing, unless its files are on the disk and are its alone. */
+  onDisk(): GroupOnDisk | undefined {
+    const { name, kubernetes, context } = this;
+    const files = this.files.map(({ inputs: _, ...file }) => file);
+    const isApart = files.every(({ isOnDisk, groups }) => isOnDisk && groups?.length === 1);
+    return isApart && kubernetes
+      ? { name, files, kubernetes, isChecked: !!context.check }
+      : undefined;
   }
 
   /** The minor whose `ObjectMeta` it borrows. */
