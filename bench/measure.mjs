@@ -20,14 +20,19 @@ export function remove(path) {
   rmSync(join(work, path), { recursive: true, force: true });
 }
 
-/** Runs Node to its end, and gives the wall time in milliseconds, the peak memory and the output. */
-export function node(args, { statuses = [0] } = {}) {
+/**
+ * Runs Node to its end, and gives the wall time in milliseconds, the peak memory and the output.
+ * kindsmith starts with an empty cache, unless `keepCache` is set or the case names a cache of its own.
+ */
+export function node(args, { statuses = [0], keepCache = false } = {}) {
+  if (!keepCache) remove("cache");
+  const env = { KINDSMITH_CACHE: join(work, "cache"), ...process.env };
   const usage = join(work, "usage");
   const hook = write(
     "usage.cjs",
-    `process.on("exit", () => require("fs").writeFileSync(${JSON.stringify(usage)}, String(process.resourceUsage().maxRSS)));`,
+    `if (require("worker_threads").isMainThread) process.on("exit", () => require("fs").writeFileSync(${JSON.stringify(usage)}, String(process.resourceUsage().maxRSS)));`,
   );
-  const options = { cwd: work, encoding: "utf8", maxBuffer: 2 ** 30 };
+  const options = { cwd: work, env, encoding: "utf8", maxBuffer: 2 ** 30 };
   const start = performance.now();
   const { status, stdout, stderr } = spawnSync(process.execPath, ["-r", hook, ...args], options);
   const ms = performance.now() - start;

@@ -15,6 +15,7 @@ const GROUPS = [
   "client",
   "start-up",
   "generate",
+  "provider",
   "validate",
   "validate-again",
   "scale",
@@ -23,13 +24,16 @@ const GROUPS = [
   "site",
   "build",
 ];
-const NEED_CORPUS = ["generate", "validate", "validate-again", "scale", "site"];
+const NEED_CORPUS = ["generate", "provider", "validate", "validate-again", "scale", "site"];
 
 const groups = process.argv.length > 2 ? process.argv.slice(2) : GROUPS;
 if (!groups.every((group) => GROUPS.includes(group))) {
   console.error(`Usage: npm run bench [-- GROUP…], where a group is ${GROUPS.join(", ")}`);
   process.exit(2);
 }
+
+// A cache that the user has filled must not speed up a run.
+delete process.env.KINDSMITH_CACHE;
 
 const quietly = { stdio: ["ignore", "ignore", "inherit"] };
 if (!existsSync(join(import.meta.dirname, "node_modules"))) {
