@@ -47,12 +47,3 @@ export function bundle(input, external, output) {
     },
   });
 }
-
-/**
- * A workspace's `dist/`, found as Node finds its package.
- *
- * @param {string} name
- */
-export function distOf(name) {
-  return new URL("dist/", import.meta.resolve(`@kindsmith/${name}/package.json`));
-}

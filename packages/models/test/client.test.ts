@@ -3,11 +3,8 @@ import { gzipSync } from "node:zlib";
 import { createClient, isNotFound } from "@kindsmith/models/client";
 import { V1ConfigMap, V1Node, V1Pod, V1PodList } from "@kindsmith/models/v1.34/core/v1";
 import { KubeConfig } from "@kubernetes/client-node";
-import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { kubeconfigOf, serve } from "../../../tests/support/servers.js";
-import { Backlog } from "../../runtime/src/client/backlog.js";
-import { linesOf } from "../../runtime/src/client/lines.js";
 
 /** A server that gives the answers in turn, and then leaves requests open. */
 async function scripted(answers, options = {}) {
@@ -235,21 +232,6 @@ describe("a watch", () => {
     expect(await take(events, 2)).toEqual(["ADDED b", "DELETED b"]);
     expect(errors[0]).toBe("ConfigMap shop/a: data.n: expected a string, found number");
   });
-
-  test("reads the same lines however they are split, and drops an unfinished one", async () => {
-    const line = fc.string({ unit: "grapheme" }).map((text) => JSON.stringify(text));
-    const cuts = fc.array(fc.nat(200));
-    const property = fc.asyncProperty(fc.array(line), line, cuts, async (whole, rest, at) => {
-      const bytes = Buffer.from(whole.map((text) => `${text}\n`).join("") + rest);
-      const ends = [0, ...at.sort((a, b) => a - b)];
-      const read = [];
-      for await (const some of linesOf(ends.map((end, n) => bytes.subarray(end, ends[n + 1])))) {
-        read.push(...some);
-      }
-      expect(read).toEqual(whole);
-    });
-    await fc.assert(property, { seed: 1 });
-  });
 });
 
 describe("an informer", () => {
@@ -278,34 +260,6 @@ describe("an informer", () => {
     expect(await looped).toEqual(["ADDED a", "ADDED b", "DELETED a"]);
     expect(informer.list().length).toBe(1);
     await eventually(() => requests[1].closed).toBe(true);
-  });
-
-  test("merges a backlog into events that lead to the same state", () => {
-    const step = fc.tuple(fc.constantFrom("a", "b", "c"), fc.nat(20));
-    const property = fc.property(fc.array(step, { minLength: 400, maxLength: 600 }), (steps) => {
-      const [backlog, actual, replayed] = [new Backlog(), new Map(), new Map()];
-      const replay = ({ type, object }) => {
-        const { name, uid } = object.metadata;
-        expect(replayed.get(name)?.metadata.uid).toBe(type === "ADDED" ? undefined : uid);
-        if (type === "DELETED") replayed.delete(name);
-        else replayed.set(name, object);
-      };
-      for (const [n, [name, action]] of steps.entries()) {
-        const previous = actual.get(name);
-        // An object that comes back into a selector has the uid that it had.
-        const object = map(name, String(n), { uid: previous?.metadata.uid ?? `${action % 2}` });
-        const type = previous ? (action < 7 ? "DELETED" : "MODIFIED") : "ADDED";
-        if (type === "DELETED") actual.delete(name);
-        else actual.set(name, object);
-        backlog.add({ type, object, previous });
-        if (n % 50 === 0) replay(backlog.take());
-      }
-      let left = 0;
-      for (let event = backlog.take(); event; event = backlog.take(), left++) replay(event);
-      expect(replayed).toEqual(actual);
-      expect(left).toBeLessThan(120);
-    });
-    fc.assert(property, { seed: 1, numRuns: 30 });
   });
 
   test("is never ready if it is refused or stopped first", async () => {

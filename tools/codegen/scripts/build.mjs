@@ -4,7 +4,8 @@ import { createHash } from "node:crypto";
 import { copyFileSync, cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { bundle, distOf } from "../../../scripts/bundle.mjs";
+import { bundle } from "../../../scripts/bundle.mjs";
+import { distOf } from "../../../scripts/workspaces.mjs";
 import manifest from "../package.json" with { type: "json" };
 import { writeNotices } from "./notices.mjs";
 

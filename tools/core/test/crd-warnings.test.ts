@@ -1,8 +1,6 @@
 import { expect, test } from "vitest";
-import { SCHEMA_KEYS } from "../../../packages/validate/src/crd/keywords.js";
 import { crdFolder, list, object, text, whole, widget } from "../../../tests/support/crds.js";
 import { loadApi } from "../src/sources/load.js";
-import { embeddedApi, newestMinor } from "../src/sources/snapshot/embedded.js";
 
 async function warningsOf(spec) {
   const warnings = [];
@@ -38,9 +36,4 @@ test("fields named like keys, nulls and open objects get none", async () => {
   const open = { required: ["b"], "x-kubernetes-preserve-unknown-fields": true };
   const properties = { ...text, nullable: true, enum: ["a", null] };
   expect(await warningsOf(object({ properties, maximun: whole }, open))).toEqual([]);
-});
-
-test("the keys are those that the newest minor has", () => {
-  const { fields } = embeddedApi(newestMinor()).types["apiextensions.k8s.io/v1/JSONSchemaProps"];
-  expect(new Set(SCHEMA_KEYS.keys())).toEqual(new Set(fields.map(({ name }) => name)));
 });

@@ -1,6 +1,7 @@
 // Records what standalone packages carry, and builds the program that generates our own packages.
 import { cpSync, rmSync } from "node:fs";
-import { bundle, distOf } from "../../../scripts/bundle.mjs";
+import { bundle } from "../../../scripts/bundle.mjs";
+import { distOf } from "../../../scripts/workspaces.mjs";
 import { writeVendor } from "./vendor.mjs";
 
 rmSync("dist", { recursive: true, force: true });
