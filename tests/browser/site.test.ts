@@ -356,12 +356,10 @@ describe("a module's page", () => {
   });
 
   test("labels and links a Pulumi resource's inputs and outputs", async () => {
-    const page = await site.open("v1.34/pulumi/apps/v1/#Deployment");
-    await targetText(page);
+    const page = await site.open("v1.34/pulumi/apps/v1/");
     const headings = await byId(page, "Deployment").locator("h4").allInnerTexts();
     expect(headings.slice(0, 3)).toEqual(["Constructor", "Inputs", "Outputs"]);
     expect(await byId(page, "Deployment.spec").innerText()).toContain("outputs.DeploymentSpec");
-    await byId(page, "DeploymentArgs").locator("summary").click();
     await byId(page, "DeploymentArgs.spec").getByRole("link", { name: "inputs.Deploy" }).click();
     await site.arrives(page, "v1.34/pulumi/types/apps/v1/input/#DeploymentSpec", "input");
     await byId(page, "DeploymentSpec").getByRole("link", { name: "As an output" }).waitFor();

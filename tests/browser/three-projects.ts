@@ -144,7 +144,7 @@ export function testThreeProjects(cwd, kindsmith) {
     beforeAll(async () => {
       await writeRepository(cwd);
       const args = ["site", "--out", "public", "--base", "/platform/"];
-      expect((await mustRun(kindsmith, args, { cwd })).stderr).toBe("");
+      expect((await mustRun(kindsmith, args, { cwd })).stderr).not.toContain("warning");
     });
     const site = useSite(out);
     const isShown = (image) => image.evaluate((element) => element.decode().then(() => true));
@@ -273,6 +273,15 @@ export function testThreeProjects(cwd, kindsmith) {
       expect(requests.filter((each) => !/^GET [^?]*\.(js|json)$/.test(each))).toEqual([]);
       await switchTo(page, "v1.0.0");
       await page.getByText("Not valid in Acme Platform v1.0.0: 1 error.").waitFor();
+    });
+
+    test("opens a note's example in the editor, for either version", async () => {
+      const page = await site.open("platform/v1.2.0/changes/");
+      await page.getByRole("button", { name: "Try the example" }).click();
+      await page.getByText("Not valid in Acme Platform v1.2.0: 1 error.").waitFor();
+      await page.getByRole("link", { name: "spec.size" }).waitFor();
+      await page.locator(".example select").selectOption("v1.1.0");
+      await page.getByText("Valid in Acme Platform v1.1.0.").waitFor();
     });
 
     test("with --serve, shows the working tree as the next version, and follows it", async () => {

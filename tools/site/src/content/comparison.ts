@@ -6,6 +6,8 @@ import type { Note } from "@kindsmith/release/diff/notes";
 import { anchorOf } from "../shared/addresses";
 import type { ChangeNote, Comparison, Html, ReachedKind } from "../shared/pages";
 import { versionsOfChanges } from "./change-versions";
+import type { Manifest } from "./examples/manifests";
+import { yamlSnippet } from "./examples/snippets";
 import { holdersOf, placeHref, type TreePlace, treePlace } from "./kinds/places";
 import { notesBetween } from "./notes-between";
 import { type Edition, kindHref } from "./site";
@@ -40,6 +42,7 @@ export function comparison(editions: Edition[], from: Edition, to: Edition): Com
       href: placeHref(place),
       alpha: changes.every((each) => isOnlyFor(["alpha"], each)),
       stable: !changes.every((each) => isOnlyFor(["alpha", "beta"], each)),
+      example: exampleIn(changes),
       came: cameIn(changes),
     };
   };
@@ -47,6 +50,7 @@ export function comparison(editions: Edition[], from: Edition, to: Edition): Com
     version: 1,
     from: from.version,
     to: to.version,
+    editions: [from.href, to.href],
     caveats: caveats.map(renderInline),
     sections: sections.map(({ id, title, groups }) => ({
       id,
@@ -59,6 +63,13 @@ export function comparison(editions: Edition[], from: Edition, to: Edition): Com
     })),
     reaches: [...reaches.keys()].map((reach) => JSON.parse(reach)),
   };
+}
+
+function exampleIn(changes: Change[]): ChangeNote["example"] {
+  const { example, exampleOld } = changes.find((each) => each.example) ?? {};
+  if (!example) return undefined;
+  const old = exampleOld ? yamlSnippet(exampleOld as Manifest) : undefined;
+  return { text: yamlSnippet(example as Manifest), old };
 }
 
 /** It names the place and the change, so it stays the same when other notes come or go. */

@@ -228,6 +228,8 @@ export interface ChangeNote {
   alpha: boolean;
   /** Whether it matters to those who use a stable version. */
   stable: boolean;
+  /** As YAML, an object that the change refuses or prunes, and the one that it updates if it must. */
+  example?: { text: string; old?: string };
   /** The versions in which it came, when others lie between the two compared. */
   came?: string[];
 }
@@ -252,6 +254,8 @@ export interface Comparison {
   version: 1;
   from: string;
   to: string;
+  /** The addresses of those two editions. */
+  editions: [from: string, to: string];
   caveats: Html[];
   sections: ChangeSection[];
   /** Lists of kinds, the most wanted first. Many notes share one. */

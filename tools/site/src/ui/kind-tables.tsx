@@ -1,5 +1,6 @@
 import type { ReactNode } from "react";
 import type { KindPage } from "../shared/pages";
+import { withBreaks } from "./markup";
 
 /** What a kind's page has below its fields. */
 export function KindTables({ page: { history, columns, operations } }: { page: KindPage }) {
@@ -30,7 +31,7 @@ export function KindTables({ page: { history, columns, operations } }: { page: K
           <div key={path}>
             <dt>{methods.join(", ")}</dt>
             <dd>
-              <code>{path}</code>
+              <code>{withBreaks(path)}</code>
             </dd>
           </div>
         ))}

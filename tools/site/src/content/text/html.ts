@@ -8,6 +8,9 @@ import "prismjs/components/prism-typescript.js";
 import "prismjs/components/prism-yaml.js";
 import type { Html } from "../../shared/pages";
 
+// In a browser, Prism would also go through the page by itself.
+Prism.manual = true;
+
 const ALIASES: Record<string, string> = { jsonc: "json", console: "bash" };
 
 export function escapeHtml(text: string): Html {

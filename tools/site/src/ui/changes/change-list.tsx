@@ -1,4 +1,4 @@
-import { useEffect } from "react";
+import { type ReactNode, useEffect } from "react";
 import { anchorOf, decoded } from "../../shared/addresses";
 import type { Comparison } from "../../shared/pages";
 import { CopyLink, Markup } from "../markup";
@@ -12,6 +12,7 @@ import {
   useQuery,
   useWithFilters,
 } from "./filters";
+import { NoteExample } from "./note-example";
 
 const MARKS = { added: "+", removed: "−", changed: "~" };
 
@@ -50,7 +51,15 @@ export function ChangeList({ comparison, href = "" }: { comparison: Comparison; 
               {lead && <Markup as="p" className="lead" html={lead} />}
               <ul>
                 {notes.map((note) => (
-                  <NoteRow key={note.id} note={note} address={address} target={target} />
+                  <NoteRow key={note.id} note={note} address={address} target={target}>
+                    {note.example && (
+                      <NoteExample
+                        key={comparison.editions.join()}
+                        example={note.example}
+                        comparison={comparison}
+                      />
+                    )}
+                  </NoteRow>
                 ))}
               </ul>
             </div>
@@ -65,7 +74,14 @@ function notesOf({ subjects }: ShownSection): ShownNote[] {
   return subjects.flatMap(({ notes }) => notes);
 }
 
-function NoteRow({ note, address, target }: { note: ShownNote; address: string; target: string }) {
+interface NoteRowProps {
+  note: ShownNote;
+  address: string;
+  target: string;
+  children: ReactNode;
+}
+
+function NoteRow({ note, address, target, children }: NoteRowProps) {
   const { id, effect, text, details, inside, came = [] } = note;
   const holder = inside && note.kinds.find(({ path }) => path);
   const field = inside?.field === undefined ? "" : `.${anchorOf([inside.field])}`;
@@ -89,6 +105,7 @@ function NoteRow({ note, address, target }: { note: ShownNote; address: string; 
         {[...new Set(details)].map((detail) => (
           <Markup key={detail} as="p" className="detail" html={detail} />
         ))}
+        {children}
       </div>
       {href && <a href={href}>View</a>}
       <CopyLink href={`${address}#${id}`} label="Link to this note" />

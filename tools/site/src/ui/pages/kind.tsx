@@ -48,7 +48,6 @@ export default function Kind(props: RouteProps) {
         </div>
         <section className="kind-fields" aria-label="Fields">
           <FieldTree nodes={nodes} kind={kind} subject={`${apiVersion} ${kind} in ${version}`} />
-          <KindTables page={page} />
         </section>
         <section className="kind-side" id="page:example" aria-label="Example and links">
           {example && (
@@ -90,6 +89,7 @@ export default function Kind(props: RouteProps) {
             ))}
           </dl>
         </section>
+        <KindTables page={page} />
       </div>
     </Shell>
   );
