@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { apiOf } from "../../../tests/support/apis.js";
 import { BREAKS } from "../../../tests/support/breaking-edits.js";
 import { errorsOf } from "../../../tests/support/crd-judge.js";
-import { object, text, whole, widget } from "../../../tests/support/crds.js";
+import { list, object, text, whole, widget } from "../../../tests/support/crds.js";
 import { changeNotes, diffApis, notesAsText } from "../src/diff/index.js";
 
 test.each(BREAKS)("$name has an example, whose lines are $excerpt", ({ old, next, excerpt }) => {
@@ -46,6 +46,13 @@ test("a change to a shared built-in type is shown in the smallest kind that hold
   const { changes } = diffApis(embeddedApi("1.30"), embeddedApi("1.31"));
   const { example } = changes.find(({ path }) => path === "source");
   expect(example).toMatchObject({ kind: "Pod", spec: { resourceClaims: [{ source: {} }] } });
+});
+
+test("a schema whose smallest object is huge gets no example", () => {
+  const huge = [1, 2, 3, 4, 5].reduce((items) => list(items, { minItems: 300 }), text);
+  const of = (n) => apiOf(widget(object({ huge, n }, { required: ["huge"] })));
+  const { changes } = diffApis(of(whole), of({ ...whole, maximum: 1 }));
+  expect(changes.map(({ breaking, example }) => [breaking, example])).toEqual([[true, undefined]]);
 });
 
 test("no note is JSON", () => {

@@ -130,19 +130,14 @@ export function compareFormats(before?: string, after?: string): Finding[] {
   const message = `Format changed from ${name(before)} to ${name(after)}.`;
   const common = { change: "format-changed", message, before, after } as const;
   const demand = { format: after };
-  if (before === "byte") {
-    return [
-      {
-        ...common,
-        breaks: after ? EVERYONE : READERS,
-        reason: "The value is no longer base64.",
-        demand,
-      },
-    ];
-  }
   const since = CHECKED_SINCE.get(after ?? "");
   // A server ignores a format that it does not know, and each one that it knows refuses this text.
-  if (since || !meets("\n", demand)) {
+  const limits = !!since || !meets("\n", demand);
+  if (before === "byte") {
+    const reason = "The value is no longer base64.";
+    return [{ ...common, breaks: limits ? EVERYONE : READERS, reason, demand }];
+  }
+  if (limits) {
     const reason = `A value outside the format is refused${since ? `, in a CRD from Kubernetes ${since}` : ""}.`;
     return [{ ...common, breaks: WRITERS, reason, demand }];
   }

@@ -64,6 +64,11 @@ export function membersOf(value: Json | undefined): [PathStep, Json][] {
   return isObject(value) ? Object.entries(value as Record<string, Json>) : [];
 }
 
+/** How many values there are in one, with itself. */
+export function sizeOf(value: Json): number {
+  return membersOf(value).reduce((sum, [, member]) => sum + sizeOf(member), 1);
+}
+
 export function valueAt(value: Json | undefined, steps: Steps): Json | undefined {
   return steps.reduce((holder, step) => {
     const has = typeof holder === "object" && holder !== null && Object.hasOwn(holder, step);

@@ -2,11 +2,12 @@ import type { Api, Branch, Checks, Json, Shape, TypeDef } from "@kindsmith/core/
 import { OBJECT_META, requiredOnInput, typeOf } from "@kindsmith/core/model/query";
 import { findText } from "../proof/patterns.js";
 import { meets } from "./judge.js";
-import { ANY, MAP_KEY, membersOf, type Steps, shapeAt, valueAt } from "./places.js";
+import { ANY, MAP_KEY, membersOf, type Steps, shapeAt, sizeOf, valueAt } from "./places.js";
 
 /** The most items or characters that an example has in one place. */
 export const MAX_ITEMS = 300;
 export const MAX_CHARACTERS = 10_000;
+const MAX_VALUES = 3000;
 
 /** Tried in turn, before a text is made up from the pattern. A `#` stands for a digit that varies. */
 const TEXTS = [
@@ -57,7 +58,7 @@ export class Samples {
   /** So many items, like the first but for what must tell them apart. */
   items(shape: Shape & { type: "array" }, count: number, first = this.of(shape.items)): Json[] {
     const names = shape.mapKeys?.slice(0, 1) ?? ["name"];
-    return Array.from({ length: Math.min(count, MAX_ITEMS) }, (_, nth) => {
+    return Array.from({ length: affordable(count, first) }, (_, nth) => {
       if (nth === 0) return first;
       if (shape.items.type !== "ref") return this.of(shape.items, nth);
       return names.reduce((item, name) => this.varied(item, shape.items, name, nth), first);
@@ -73,7 +74,7 @@ export class Samples {
 
   entries(values: Shape, count: number): Json {
     const entry = (_: unknown, nth: number) => [MAP_KEY + (nth || ""), this.of(values)];
-    return Object.fromEntries(Array.from({ length: Math.min(count, MAX_ITEMS) }, entry));
+    return Object.fromEntries(Array.from({ length: affordable(count, this.of(values)) }, entry));
   }
 
   private make(shape: Shape, nth: number): Json {
@@ -110,6 +111,11 @@ export class Samples {
     const resource = embedded ? { apiVersion: "v1", kind: "ConfigMap" } : {};
     return { ...Object.fromEntries(members), ...resource };
   }
+}
+
+/** Lists inside lists would multiply. */
+function affordable(count: number, item: Json): number {
+  return Math.min(count, MAX_ITEMS, Math.ceil(MAX_VALUES / sizeOf(item)));
 }
 
 /** What a shape asks of a scalar, but for its rules. */

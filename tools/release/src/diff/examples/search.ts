@@ -5,7 +5,7 @@ import { apiVersionOf, typeOf } from "@kindsmith/core/model/query";
 import { editsAt } from "./edits.js";
 import type { Fault, Judge, Write } from "./judge.js";
 import { type Mention, mentionsIn } from "./mentions.js";
-import { checksOf, membersOf, type Steps, shapeAt, valueAt } from "./places.js";
+import { checksOf, membersOf, type Steps, shapeAt, sizeOf, valueAt } from "./places.js";
 import type { Edit, Samples } from "./samples.js";
 
 /** Counted and not timed, so that the same input always gets the same example. */
@@ -107,13 +107,18 @@ export class Search {
     return update ? { stored: base, object: this.edited(base, update) } : { object: base };
   }
 
+  /** A large object takes longer to judge, so it counts as several. */
+  private count({ base }: Draft): void {
+    this.verdicts += Math.ceil(sizeOf(base) / 50);
+  }
+
   private passes(draft: Draft, test: Test): boolean {
-    this.verdicts++;
+    this.count(draft);
     return test(this.writeOf(draft));
   }
 
   private faultsOf(draft: Draft): Fault[] {
-    this.verdicts++;
+    this.count(draft);
     const writes = [{ object: draft.base }, ...(draft.update ? [this.writeOf(draft)] : [])];
     return writes.flatMap((write) => this.judge.faults(this.kind, write));
   }

@@ -26,7 +26,7 @@ export function findText(wanted: TextWanted): string | null | undefined {
 
 export const quoted = (text: string) => RE2JS.quote(text);
 
-export const isPattern = (pattern: string) => programOf(pattern) !== undefined;
+export const isPattern = (pattern: string) => findText({ matching: [pattern] }) !== undefined;
 
 function search({ matching, failing = [], minLength = 0, maxLength = Infinity }: TextWanted) {
   const programs = [...matching, ...failing].map(programOf);
