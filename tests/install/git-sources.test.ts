@@ -142,7 +142,7 @@ describeWithPrograms(["git"], "git sources", () => {
 
     repository.commit({ "shared/lamp.json": crdWith("Lamp", "c") }, "v1.11.0");
     expect(await project.must("update", "--format", "markdown")).toMatch(
-      /^## .*v1\.10\.0 → v1\.11\.0\n.*`spec\.c`/s,
+      /^\| Package .*v1\.11\.0 \| major \|\n\n## .*v1\.10\.0 → v1\.11\.0\n.*`spec\.c`/s,
     );
   });
 

@@ -80,8 +80,6 @@ describeWithPrograms(["git", "go", "python3"], "kindsmith publish", () => {
     const options = `--scope acme --target ${TARGETS} --repository https://github.com/acme/apis`;
     user = await initialized("apis", options);
     user.useRegistry(registry);
-    const config = { ...user.json("kindsmith.config.json"), options: { "go-module": MODULE } };
-    user.write({ "kindsmith.config.json": JSON.stringify(config) });
     Object.assign(user.env, index.env);
     await user.must(`${VERSION} && git push -q origin main`);
   });

@@ -1,7 +1,14 @@
 import { loadConfig } from "@kindsmith/core/config/load";
 import { InputError } from "@kindsmith/core/input-error";
-import { markdownText } from "@kindsmith/core/markdown-escapes";
-import { changeNotes, diffApis, notesAsMarkdown, notesAsText } from "@kindsmith/release/diff/index";
+import { escaped, markdownText } from "@kindsmith/core/markdown-escapes";
+import {
+  type ApiDiff,
+  changeNotes,
+  diffApis,
+  notesAsMarkdown,
+  notesAsText,
+} from "@kindsmith/release/diff/index";
+import { type Policy, withPolicy } from "@kindsmith/release/diff/policy";
 import { type PackageUpdate, updatePins } from "@kindsmith/targets/generate/update";
 import { type Command, choiceOf, parseArguments } from "./command.js";
 import { printable, withProgress } from "./progress.js";
@@ -41,7 +48,9 @@ Examples:
     const updates = await withProgress((observer) =>
       updatePins(config, { names, force: values.force, ...observer }),
     );
-    const blocks = updates.map((update) => describe(update, markdown));
+    const reports = updates.map((update) => reportOf(update, config));
+    const blocks = reports.map((report) => describe(report, markdown));
+    if (markdown && reports.some(({ moved }) => moved)) blocks.unshift(table(reports));
     if (updates.length === 0) blocks.push("The config has no packages yet.\n");
     if (!markdown && updates.some(({ moved }) => moved)) {
       blocks.push("Run kindsmith generate to bring the packages up to date.\n");
@@ -51,16 +60,37 @@ Examples:
   },
 };
 
-function describe({ name, moved }: PackageUpdate, markdown: boolean): string {
-  const text = (line: string) => (markdown ? markdownText(printable(line)) : printable(line));
-  if (!moved) return `${text(`${name} is up to date.`)}\n`;
+interface Report {
+  name: string;
+  /** `diff` is absent if what was pinned before can no longer be read. */
+  moved?: { releases: string; diff?: ApiDiff };
+}
+
+function reportOf({ name, moved }: PackageUpdate, policy: Policy): Report {
+  if (!moved) return { name };
   const { before, after } = moved;
   const releases = after.credits.map(({ name, version }, index) => {
     const earlier = before?.credits[index]?.version;
     return `${name} ${earlier && earlier !== version ? `${earlier} → ` : ""}${version}`;
   });
-  const title = text(`${name}: ${releases.join(", ") || "pinned"}`);
-  const notes = before?.api && after.api && changeNotes(diffApis(before.api, after.api));
+  const diff = before?.api && after.api && withPolicy(diffApis(before.api, after.api), policy);
+  return { name, moved: { releases: releases.join(", ") || "pinned", diff } };
+}
+
+function table(reports: Report[]): string {
+  const rows = reports.flatMap(({ name, moved }) => {
+    if (!moved) return [];
+    const cells = [name, moved.releases, moved.diff?.bump ?? "unknown"];
+    return `| ${cells.map((cell) => escaped(printable(cell)).replaceAll("|", "\\|")).join(" | ")} |\n`;
+  });
+  return `| Package | Sources | Bump of its API |\n| --- | --- | --- |\n${rows.join("")}`;
+}
+
+function describe({ name, moved }: Report, markdown: boolean): string {
+  const text = (line: string) => (markdown ? markdownText(printable(line)) : printable(line));
+  if (!moved) return `${text(`${name} is up to date.`)}\n`;
+  const title = text(`${name}: ${moved.releases}`);
+  const notes = moved.diff && changeNotes(moved.diff);
   const body = notes
     ? markdown
       ? notesAsMarkdown(notes, { headingLevel: 3 })
