@@ -27,7 +27,7 @@ describeWithPrograms(["helm"], "what a chart must not give away", () => {
     expect(await project.must("generate")).toContain("crds leaves out some kinds, because only");
     await project.must("generate", "--check");
     expect(project.types("lamps")).toContain("V1Fan");
-    const carried = project.read("out/lamps/models/dist/crds.js");
+    const carried = project.read("out/lamps/models/dist/crds/acme.io.js");
     expect(carried).toMatch(/desks\.acme\.io.*hooks.*lamps\.acme\.io/s);
     expect(carried).not.toMatch(/fans\.acme|caBundle|release-name|nonce|"default/);
   });

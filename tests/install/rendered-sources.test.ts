@@ -6,6 +6,7 @@ import { scratch } from "../support/paths.js";
 import { describeWithPrograms } from "../support/programs.js";
 import { crdWith, GitRepository, UserProject } from "../support/projects.js";
 import { mustRun } from "../support/run.js";
+import { serve } from "../support/servers.js";
 
 const values = { crds: { enabled: true } };
 
