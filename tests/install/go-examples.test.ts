@@ -23,8 +23,8 @@ const fields = {
 const SPECS = [
   { name: 'a "b" `c` }', size: 3, on: false, mode: "Fast", port: "http", memory: "1Gi" },
   { port: 80, labels: { a: "b" }, rules: [{ host: "c" }, {}], extra: { any: ["`"] } },
-  // A time has no plain literal, so this one is decoded.
-  { since: "2025-01-01T00:00:00Z" },
+  // Go would write these two in another way, so they are decoded.
+  { since: "2025-01-01T00:00:00+01:00", memory: "1024Mi" },
   { port: 5368709120 },
 ];
 
@@ -41,7 +41,7 @@ test("the site's Go examples compile, and build their manifests", async () => {
     return { name: "m", version: "0.0.0", edition, kind, manifest };
   });
   const codes = objects.map((object) => write([object], 80).code);
-  expect(codes.map((code) => code.includes("Unmarshal"))).toEqual([false, false, true, true]);
+  expect(codes.map((code) => code.includes("fromJSON"))).toEqual([false, false, true, true]);
 
   writeFiles(join(out, "go"), {
     ...Object.fromEntries(codes.map((code, n) => [`alone${n}/e.go`, `package e\n${code}\n`])),

@@ -47,9 +47,9 @@ export function guarded(target: Target): Target {
     surface: surface && guard(surface),
     example:
       example &&
-      ((objects, width) => {
+      ((objects, width, isFile) => {
         try {
-          const result = example.call(target, objects, width);
+          const result = example.call(target, objects, width, isFile);
           return result && readExample(new Node(result, { file: "its example" }));
         } catch (error) {
           throw failure(error);

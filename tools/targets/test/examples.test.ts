@@ -17,7 +17,7 @@ test.each([
   ["models", /^import { V1Widget } .*;\n\nconst webWidget = new V1.*const tierWidget = new V1/s],
   ["pulumi", /^import { Widget } .*webWidget = new Widget\("web", .*new Widget\("3-tier", /s],
   ["python", /^from acme.acme_io.v1 import Widget\n\nweb_widget: Widget = .*tier_widget: W/s],
-  ["go", /^import \(.*var webWidget = &v1.Widget{.*var tierWidget = &v1.Widget{/s],
+  ["go", /^import \(.*var webWidget = &acmev1.Widget{.*var tierWidget = &acmev1.Widget{/s],
 ])("%s writes several manifests as one program, without Node", async (target, expected) => {
   const script = await bundle(`
     import { example } from "@kindsmith/targets/${target}/example";

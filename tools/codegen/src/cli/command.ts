@@ -45,3 +45,10 @@ export function choiceOf<T extends string>(
 export function minorIn(value: string | undefined): string | undefined {
   return value?.replace(/^v?(1\.\d+)(\.\d+.*)?$/, "$1");
 }
+
+/** The name and the value in `--option NAME=VALUE`. */
+export function settingIn(option: string): [string, string] {
+  const equals = option.indexOf("=");
+  if (equals > 0) return [option.slice(0, equals), option.slice(equals + 1)];
+  throw new InputError(`--option takes NAME=VALUE, not ${JSON.stringify(option)}`);
+}

@@ -7,7 +7,7 @@ import { InputError } from "@kindsmith/core/input-error";
 import type { GenerateOptions } from "@kindsmith/targets/generate/options";
 import { nameAmongOthers } from "@kindsmith/targets/generate/requests";
 import { loadTargets } from "@kindsmith/targets/load";
-import { minorIn, parseArguments } from "./command.js";
+import { minorIn, parseArguments, settingIn } from "./command.js";
 
 export interface GenerateArguments {
   options: GenerateOptions;
@@ -111,10 +111,4 @@ async function configuredName(
 
 function listIn(values: string[] | undefined): string[] | undefined {
   return values?.flatMap((value) => value.split(",")).map((item) => item.trim());
-}
-
-function settingIn(option: string): [string, string] {
-  const equals = option.indexOf("=");
-  if (equals > 0) return [option.slice(0, equals), option.slice(equals + 1)];
-  throw new InputError(`--option takes NAME=VALUE, not ${JSON.stringify(option)}`);
 }

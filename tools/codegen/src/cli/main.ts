@@ -11,6 +11,7 @@ const COMMANDS = new Map<string, () => Promise<{ command: Command }>>([
   ["update", () => import("./update.js")],
   ["snapshot", () => import("./snapshot.js")],
   ["validate", () => import("./validate.js")],
+  ["convert", () => import("./convert.js")],
   ["diff", () => import("./diff.js")],
   ["site", () => import("./site.js")],
   ["changeset", () => import("./changeset.js")],
@@ -28,6 +29,7 @@ Commands:
   update      Move the pins of remote sources, and say what changed
   snapshot    Save a live cluster's API to one file
   validate    Check manifests offline, as the API server would
+  convert     Write manifests as a typed program: TypeScript, Pulumi, Go or Python
   diff        Say what changed between two APIs, and whom it breaks
   site        Build a reference site for your APIs, as HTML or Markdown
   changeset   Write or check the changesets that built packages call for

@@ -53,12 +53,7 @@ export function splitByGroup(
   }));
   const ofGroups = [...byGroup].flatMap(([group, { apis, groups }]) =>
     packages.map((whole) => {
-      const target = whole.target.name;
-      const own = `${request.name}-${group}`;
-      const name = packages.length > 1 ? nameAmongOthers(own, target) : own;
-      const fault = faultOfPackageName(name);
-      if (fault) throw new InputError(fault);
-      const folder = join(folderPrefix + group, target);
+      const { name, folder } = placeOfGroup(request, whole.target.name, group);
       const base = baseOf(whole);
       const standalone = whole.plan.standalone && !base;
       const plan = { ...whole.plan, name, version: versionIn(folder), apis, standalone, base };
@@ -66,6 +61,15 @@ export function splitByGroup(
     }),
   );
   return [...bases, ...ofGroups];
+}
+
+/** The name and the folder of one group's package for one target. */
+export function placeOfGroup(request: PackageRequest, target: string, group: string) {
+  const own = `${request.name}-${group}`;
+  const name = request.targets.length > 1 ? nameAmongOthers(own, target) : own;
+  const fault = faultOfPackageName(name);
+  if (fault) throw new InputError(fault);
+  return { name, folder: join(prefixOfGroupFolders(request) + group, target) };
 }
 
 /**

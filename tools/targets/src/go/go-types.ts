@@ -3,7 +3,8 @@ import type { Shape, TypeDef } from "../kit/index.js";
 export const META = "k8s.io/apimachinery/pkg/apis/meta/v1";
 export const RUNTIME = "k8s.io/apimachinery/pkg/runtime";
 
-export type GoType = NamedType | { form: "pointer" | "slice" | "map"; of: GoType };
+/** A map's `key` is `string` unless it is given. */
+export type GoType = NamedType | { form: "pointer" | "slice" | "map"; of: GoType; key?: GoType };
 
 export interface NamedType {
   form: "named";
@@ -103,5 +104,7 @@ const PREFIXES = { pointer: "*", slice: "[]", map: "map[string]" };
 
 /** @param qualify gives a named type as the file or the surface at hand writes it */
 export function spellType(type: GoType, qualify: (type: NamedType) => string): string {
-  return type.form === "named" ? qualify(type) : PREFIXES[type.form] + spellType(type.of, qualify);
+  if (type.form === "named") return qualify(type);
+  const prefix = type.key ? `map[${spellType(type.key, qualify)}]` : PREFIXES[type.form];
+  return prefix + spellType(type.of, qualify);
 }

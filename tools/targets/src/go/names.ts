@@ -87,6 +87,11 @@ export function packageName(module: string): string {
   return KEYWORDS.has(name) ? `${name}_` : name;
 }
 
+/** The name under which a group version's package is imported: `certmanagerv1`. */
+export function importAlias(module: string): string {
+  return module.replace(/\.[^/]*|[^a-z0-9]/g, "").replace(/^\d/, "x$&");
+}
+
 /** Any text as a name that Go exports. */
 export function exportedName(text: string): string {
   const name = text.replace(/\W/g, "_").replace(/^[a-z]/, (letter) => letter.toUpperCase());

@@ -44,6 +44,6 @@ function textOf({ description = "", deprecated }: Documented): string {
 }
 
 /** gofmt and vet take these lines for build constraints even after a space. */
-function comment(text: string): string {
+export function comment(text: string): string {
   return lineComment(text.replace(/^([^\S\n]*)(\+build|go:build)/gm, "$1\\$2"), "//");
 }

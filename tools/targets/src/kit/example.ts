@@ -1,6 +1,7 @@
 import type { Json, Kind } from "@kindsmith/core/model/api";
 import { NameScope } from "@kindsmith/core/model/names/name-scope";
 import { pascalCase } from "@kindsmith/core/model/names/words";
+import type { Comments } from "./literals.js";
 import type { Edition, PackagePlan } from "./target.js";
 
 /** A manifest, and the package in whose types it is to be written. */
@@ -9,6 +10,7 @@ export interface ExampleObject
   edition: Edition;
   kind: Kind;
   manifest: Record<string, Json>;
+  comments?: Comments;
 }
 
 /** A program that builds some manifests with a target's types. */
@@ -25,51 +27,41 @@ export interface Example {
  * The site runs it in the browser too, so it uses no Node API.
  *
  * @param width the columns after which a list or an object goes on several lines
+ * @param isFile whether to write a whole file that exports the objects, and not a snippet
  */
-export type ExampleWriter = (objects: ExampleObject[], width: number) => Example | undefined;
+export type ExampleWriter = (
+  objects: ExampleObject[],
+  width: number,
+  isFile?: boolean,
+) => Example | undefined;
 
-/** A variable for each object, in camel case: `deployment` alone, `webDeployment` among others. */
-export function variableNames(objects: ExampleObject[], reserved: Iterable<string>): string[] {
+/**
+ * A variable for each object: `deployment` alone, `webDeployment` among others.
+ *
+ * @param spell turns a name in camel case into the language's own style
+ */
+export function variableNames(
+  objects: ExampleObject[],
+  reserved: Iterable<string>,
+  spell = (name: string) => name,
+): string[] {
   const scope = new NameScope(reserved, (name, attempt) => `${name}${attempt + 1}`);
   return objects.map(({ kind, manifest }) => {
-    const noun = /[A-Z][a-z]+$/.exec(kind.kind)?.[0] ?? "Resource";
-    const own = objects.length > 1 ? pascalCase(String(Object(manifest.metadata).name ?? "")) : "";
-    const name = (own + noun).replace(/^\d*(\w)/, (_, letter) => letter.toLowerCase());
-    return scope.claim(scope.has(name) && !own ? "resource" : name);
+    const { name, generateName } = Object(manifest.metadata);
+    const own = objects.length > 1 ? pascalCase(String(name ?? generateName ?? "")) : "";
+    const words = joined(own.replace(/^\d+/, ""), pascalCase(kind.kind));
+    const camel = words.replace(/^[A-Z]+?(?=[A-Z][a-z]|[^A-Z]|$)/, (start) => start.toLowerCase());
+    return scope.claim(spell(scope.has(spell(camel)) && !own ? `${camel}Object` : camel));
   });
 }
 
-/** How a language spells JSON's values. */
-export interface LiteralSyntax {
-  indent: string;
-  /** What stands inside the braces of an object on one line. */
-  padding: string;
-  /** Whether a list of one object shares that object's lines, as in `[{`. */
-  hugs?: boolean;
-  key(name: string): string;
-  scalar(value: Exclude<Json, object>): string;
-}
-
-/** A JSON value as a person would lay it out. Its outermost brackets are always on two lines. */
-export function dataLiteral(data: Json, syntax: LiteralSyntax, width: number): string {
-  /** @param used the columns taken before it on its first line */
-  const write = (value: Json, indent: string, used: number): string => {
-    if (typeof value !== "object" || value === null) return syntax.scalar(value);
-    const inner = indent + syntax.indent;
-    const isList = Array.isArray(value);
-    const [first] = Object.values(value);
-    const items = Object.entries(value).map(([key, item]) => {
-      const label = isList ? "" : `${syntax.key(key)}: `;
-      return label + write(item, inner, inner.length + label.length);
-    });
-    const [open, close] = isList ? "[]" : "{}";
-    const padding = isList || items.length === 0 ? "" : syntax.padding;
-    const line = `${open}${padding}${items.join(", ")}${padding}${close}`;
-    if (items.length === 0 || (used + line.length < width && !line.includes("\n"))) return line;
-    if (syntax.hugs && isList && items.length === 1 && items[0]?.startsWith("{")) {
-      return `[${write(first as Json, indent, width)}]`;
+/** Says no word twice: `AppConfig` and `ConfigMap` give `AppConfigMap`. */
+function joined(name: string, kind: string): string {
+  for (const { index } of name.matchAll(/[A-Z]/g)) {
+    const isWordOfKind = !/[a-z]/.test(kind.charAt(name.length - index));
+    if (isWordOfKind && kind.toLowerCase().startsWith(name.slice(index).toLowerCase())) {
+      return name.slice(0, index) + kind;
     }
-    return `${open}\n${items.map((item) => `${inner}${item},\n`).join("")}${indent}${close}`;
-  };
-  return write(data, "", width);
+  }
+  return name + kind;
 }

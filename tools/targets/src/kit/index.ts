@@ -35,14 +35,21 @@ export { requiredFields } from "@kindsmith/core/model/server/required-fields";
 export { GENERATED_NOTICE, jsonFile, type OutputFile } from "@kindsmith/core/output/output-file";
 export { stringifyJson } from "@kindsmith/runtime/v1";
 export {
-  dataLiteral,
   type Example,
   type ExampleObject,
   type ExampleWriter,
-  type LiteralSyntax,
   variableNames,
 } from "./example.js";
 export { type ImportedModule, Imports, relativeSteps } from "./imports.js";
+export {
+  bracketed,
+  type Comments,
+  commented,
+  commentsLeftOut,
+  dataLiteral,
+  isPlainLines,
+  type LiteralSyntax,
+} from "./literals.js";
 export { esmDeclarations, ModuleFile, type ModuleFormat, type ModuleRef } from "./module-file.js";
 export { entryPoints, packageJson } from "./npm-package.js";
 export { runtimeChecksOf, runtimeClassOptionsOf, runtimeFieldChecksOf } from "./runtime-options.js";
@@ -73,3 +80,4 @@ export {
   valueLiteral,
 } from "./typescript.js";
 export { constructorCalls } from "./typescript-example.js";
+export { shapeOfMember, zeroValue } from "./values.js";

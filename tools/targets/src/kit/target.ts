@@ -1,6 +1,6 @@
 import type { Api, CrdManifest } from "@kindsmith/core/model/api";
 import type { OutputFile } from "@kindsmith/core/output/output-file";
-import type { ExampleWriter } from "./example.js";
+import type { ExampleObject, ExampleWriter } from "./example.js";
 import type { DeclaredSurface } from "./surface.js";
 
 /** One API in a package. */
@@ -95,8 +95,14 @@ export interface Target {
    * which is the default. A change to what it does not hold calls for no release of it.
    */
   holds?: "types" | "limits" | "rules";
-  /** Writes manifests as a program in the package's types, for the site's example tabs. */
+  /** Writes manifests as a program in the package's types, for `convert` and the site's tabs. */
   example?: ExampleWriter;
+  /**
+   * Why `example` gives nothing for an object, which `convert` then tells the user.
+   *
+   * @internal
+   */
+  whyNoExample?(object: ExampleObject): string | undefined;
 }
 
 /**

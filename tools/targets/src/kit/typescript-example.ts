@@ -1,8 +1,10 @@
 import type { Json } from "@kindsmith/core/model/api";
 import { NameScope } from "@kindsmith/core/model/names/name-scope";
 import { typeOf } from "@kindsmith/core/model/query";
-import { dataLiteral, type ExampleObject, variableNames } from "./example.js";
+import { type ExampleObject, variableNames } from "./example.js";
 import { Imports } from "./imports.js";
+import { commented, dataLiteral, isPlainLines } from "./literals.js";
+import { lineComment } from "./text.js";
 import { propertyKey, stringLiteral, valueLiteral } from "./typescript.js";
 
 const RESERVED = `arguments await break case catch class const continue debugger default delete do
@@ -10,26 +12,42 @@ const RESERVED = `arguments await break case catch class const continue debugger
   interface let new null package private protected public require return static super switch this
   throw true try typeof undefined var void while with yield`.split(/\s+/);
 
-const SYNTAX = { indent: "  ", padding: " ", hugs: true, key: propertyKey };
+/** The compiler obeys a comment such as `@ts-ignore`, and a bundler one such as `@__PURE__`. */
+const comment = (text: string) => lineComment(text.replace(/@(?=ts-|jsx|__)/g, "\\@"), "//");
 
-/** A TypeScript program that calls a constructor from the module of each object's kind. */
+const SYNTAX = { indent: "  ", padding: " ", hugs: true, key: propertyKey, comment };
+
+const templateLiteral = (text: string) => `\`${text.replace(/[\\`]|\$(?=\{)/g, "\\$&")}\``;
+
+/**
+ * A TypeScript program that calls a constructor from the module of each object's kind.
+ *
+ * @param callOf its last argument gets the object's comments
+ */
 export function constructorCalls(
   objects: ExampleObject[],
   width: number,
   callOf: (object: ExampleObject) => { className: string; args: Json[] },
+  exported = false,
 ): string {
   const imports = new Imports(new NameScope([], (name, attempt) => `${name}${attempt + 1}`));
-  const variables = variableNames(objects, RESERVED);
+  const variables = variableNames(objects, [...RESERVED, "exactInteger"]);
   const statements = objects.map((object, index) => {
-    const { name, edition, kind } = object;
+    const { name, edition, kind, comments } = object;
     const from = [name, edition.prefix, typeOf(edition.api, kind.type).module].filter(Boolean);
     const { className, args } = callOf(object);
-    const scalar = (value: Json) =>
-      typeof value === "bigint"
-        ? `${imports.use(name, "exactInteger")}(${valueLiteral(value)})`
-        : valueLiteral(value);
-    const list = args.map((each) => dataLiteral(each, { ...SYNTAX, scalar }, width)).join(", ");
-    return `const ${variables[index]} = new ${imports.use(from.join("/"), className)}(${list});`;
+    const scalar = (value: Json) => {
+      if (typeof value !== "bigint") {
+        return isPlainLines(value) ? templateLiteral(value) : valueLiteral(value);
+      }
+      return `${imports.use(name, "exactInteger")}(${valueLiteral(value)})`;
+    };
+    const list = args.map((each, at) =>
+      dataLiteral(each, { ...SYNTAX, scalar }, width, at === args.length - 1 ? comments : {}),
+    );
+    const call = `new ${imports.use(from.join("/"), className)}(${list.join(", ")})`;
+    const statement = `${exported ? "export " : ""}const ${variables[index]} = ${call};`;
+    return commented(statement, comments, comment);
   });
   const lines = imports.list().map(({ from, names }) => {
     const list = names.map(({ name, local }) => (name === local ? name : `${name} as ${local}`));

@@ -1,10 +1,12 @@
-import { constructorCalls, type ExampleWriter, typeOf } from "../kit/index.js";
+import { constructorCalls, type ExampleObject, type ExampleWriter, typeOf } from "../kit/index.js";
 
-export const example: ExampleWriter = (objects, width) => ({
+function callOf({ edition, kind, manifest }: ExampleObject) {
+  const { apiVersion: _apiVersion, kind: _kind, ...fields } = manifest;
+  return { className: typeOf(edition.api, kind.type).className, args: [fields] };
+}
+
+export const example: ExampleWriter = (objects, width, isFile) => ({
   label: "Model",
   language: "ts",
-  code: constructorCalls(objects, width, ({ edition, kind, manifest }) => {
-    const { apiVersion: _apiVersion, kind: _kind, ...fields } = manifest;
-    return { className: typeOf(edition.api, kind.type).className, args: [fields] };
-  }),
+  code: constructorCalls(objects, width, callOf, isFile),
 });

@@ -1,6 +1,6 @@
 import type { Api, ModuleRef, OutputFile, PackagePlan, TargetByGroup } from "../kit/index.js";
 import { allCrdsModule, groupCrdsModules } from "./crds-module.js";
-import { example } from "./example.js";
+import { example, whyNoExample } from "./example.js";
 import { emptyRoot, indexModules } from "./index-modules.js";
 import { Layout } from "./layout.js";
 import { packaging } from "./packaging.js";
@@ -17,6 +17,7 @@ export const target: TargetByGroup = {
   emitShared,
   packaging,
   example,
+  whyNoExample,
 };
 
 function emitOwn(plan: PackagePlan): OutputFile[] {

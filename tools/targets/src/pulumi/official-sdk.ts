@@ -43,6 +43,10 @@ const ALSO_REQUIRED = new Set([
   "scheduling.k8s.io/v1/PriorityClass.value",
 ]);
 
+export function isRequiredByOfficialTypes(owner: TypeDef, field: Field): boolean {
+  return ALSO_REQUIRED.has(`${owner.id}.${field.name}`);
+}
+
 /** By `group/kind`, the tokens of early providers, which are aliases that the history cannot give. */
 export const EXTRA_ALIASES: Record<string, string[]> = {
   "apiregistration.k8s.io/APIService": ["apiregistration/v1", "apiregistration/v1beta1"],
@@ -87,7 +91,7 @@ export function asPulumiSeesIt(api: Api): Api {
 }
 
 function builtInField(owner: TypeDef, field: Field): Field {
-  if (ALSO_REQUIRED.has(`${owner.id}.${field.name}`)) return { ...field, required: true };
+  if (isRequiredByOfficialTypes(owner, field)) return { ...field, required: true };
   if (alternativeTo(owner, field)) return { ...field, shape: { type: "ref", id: owner.id } };
   // The provider turns `x_kubernetes_*` back into the wire name.
   return { ...field, name: providerKey(field.name) };
