@@ -37,10 +37,15 @@ const { output } = await bundle(
     // Much of a short run goes to loading files. These two commands run on every save, so all that
     // each of them always needs stands in one file.
     codeSplitting: {
-      groups: ["validate", "generate"].map((name) => ({
-        name: `for-${name}`,
-        test: new RegExp(`cli[\\\\/]${name}\\.ts$`),
-      })),
+      groups: [
+        { name: "for-validate", test: /cli[\\/]validate\.ts$/ },
+        // The config's reader shares these with generate, and must not bring all of that to validate.
+        {
+          name: "for-config",
+          test: /core[\\/].*[\\/](arguments|format-version|json-file|(package|target)-names)\.ts$/,
+        },
+        { name: "for-generate", test: /cli[\\/]generate\.ts$/ },
+      ],
     },
   },
 );
