@@ -15,14 +15,7 @@ import { Report } from "./report.js";
 import { checkType } from "./structure.js";
 
 export { type ServerFacts, serverFactsAt } from "./built-in/field-facts.js";
-export type {
-  DefinitionEngine,
-  Engines,
-  PatternEngine,
-  RuleContext,
-  RuleEngine,
-  RuleResult,
-} from "./engines.js";
+export type { Engines } from "./engines.js";
 export { formatPath, type Problem, type Step } from "./problem.js";
 export { nearest } from "./suggest.js";
 

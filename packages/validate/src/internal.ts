@@ -5,4 +5,5 @@
  * @internal
  */
 
+export type { RuleEngine } from "./engines.js";
 export * from "./server/tables.js";

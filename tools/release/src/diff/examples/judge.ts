@@ -1,8 +1,9 @@
 import type { Api, Branch, Json, Kind } from "@kindsmith/core/model/api";
 import { modelClasses } from "@kindsmith/core/model/runtime-classes";
 import { type ModelClass, model, type Schema } from "@kindsmith/runtime/v1";
-import { createValidator, type Problem, type RuleEngine } from "@kindsmith/validate";
+import { createValidator, type Problem } from "@kindsmith/validate";
 import { cel } from "@kindsmith/validate/cel";
+import type { RuleEngine } from "@kindsmith/validate/internal";
 import { re2 } from "@kindsmith/validate/re2";
 import { same } from "../canonical.js";
 import { valueAt } from "./places.js";
