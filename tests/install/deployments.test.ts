@@ -157,6 +157,44 @@ metadata:
     expect(await names()).toEqual(["far", "inflated", "release-name", "near"]);
   });
 
+  test("a path in another repository is fetched, and its findings point to what asks for it", async () => {
+    const address = "https://git.example.com/acme/other";
+    const files = { "plain/web.yaml": deployment("Web"), ...chart("far", "far") };
+    const project = new UserProject();
+    project.redirect(address, new GitRepository().commit(files));
+    const cwd = repository({
+      "source.yaml": `{apiVersion: source.toolkit.fluxcd.io/v1, kind: GitRepository, metadata: {name: other}, spec: {url: "${address}"}}`,
+      "sync.yaml":
+        "{apiVersion: kustomize.toolkit.fluxcd.io/v1, kind: Kustomization, metadata: {name: a}, spec: {path: plain, sourceRef: {kind: GitRepository, name: other}}}",
+      "folder.yaml": `{apiVersion: argoproj.io/v1alpha1, kind: Application, metadata: {name: a}, spec: {source: {repoURL: "${address}", path: plain}}}`,
+      "chart.yaml": `{apiVersion: argoproj.io/v1alpha1, kind: Application, metadata: {name: b}, spec: {source: {repoURL: "${address}", path: far,\n helm: {valuesObject: {count: -1}}}}}`,
+    });
+    expect((await report(cwd, ["."], project.env)).causes).toEqual({ network: 3 });
+    expect((await report(cwd, [".", "--render"], project.env)).places).toEqual([
+      "chart.yaml:2 invalid",
+      "folder.yaml:1 invalid",
+      "sync.yaml:1 invalid",
+    ]);
+  });
+
+  test("a chart of Applications is followed before the overlays that they deploy", async () => {
+    const application = (path, rest) =>
+      `apiVersion: argoproj.io/v1alpha1\nkind: Application\nmetadata: {name: ${path}}\nspec:\n  source: {repoURL: here, path: ${path}, ${rest} }\n`;
+    const cwd = repository({
+      "apps/Chart.yaml": "apiVersion: v2\nname: apps\nversion: 1.0.0\n",
+      "apps/templates/web.yaml": application("web", "kustomize: {namePrefix: prod-}"),
+      "apps/templates/made.yaml": application("made", "plugin: {}"),
+      "web/kustomization.yaml": "resources: [web.yaml]",
+      "web/web.yaml": deployment("web"),
+      "made/kustomization.yaml": "resources: [written-by-the-plugin.yaml]",
+    });
+    const { status, causes, resources } = await report(cwd);
+    expect([status, causes]).toEqual([0, { unsupported: 1 }]);
+    expect(resources.filter(({ kind }) => kind === "Deployment").map(({ name }) => name)).toEqual([
+      "prod-web",
+    ]);
+  });
+
   test("no build reads a file outside the repository", async () => {
     const folder = scratch({
       "private.yaml": "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: hunter2}",

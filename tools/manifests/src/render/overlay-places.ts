@@ -1,7 +1,6 @@
 // Kustomize says which file an object comes from, but not who set each of its values. That is
 // found by looking for the value in the patches, the object's own file and the kustomizations.
 import { dirname, resolve } from "node:path";
-import { isDeepStrictEqual } from "node:util";
 import { groupBy } from "@kindsmith/core/model/collections";
 import { parseDocuments } from "@kindsmith/core/sources/io/documents";
 import { readBytes } from "@kindsmith/core/sources/io/files";
@@ -21,6 +20,10 @@ interface Patch {
 }
 
 const nameOf = (value: unknown) => textAt(value, "metadata", "name");
+
+/** Kustomize changes the line breaks in folded texts. */
+const plain = (value: unknown) =>
+  typeof value === "string" ? value.replace(/\s+/g, " ").trim() : value;
 
 const nodesIn = (read: () => Uint8Array, file: string) =>
   (ifReadable(() => parseDocuments(read(), file)) ?? []).map(({ node }) => node);
@@ -141,7 +144,7 @@ function pathIn(
   const within = (source: unknown, depth: number) => {
     const rest = path.slice(depth);
     const found = follow(source, memberAt(built, path.slice(0, depth)), rest);
-    const isSame = !isScalar || isDeepStrictEqual(found.value, memberAt(built, path));
+    const isSame = !isScalar || plain(found.value) === plain(memberAt(built, path));
     return found.path.length === rest.length && isSame ? found.path : undefined;
   };
   if (!Array.isArray(written)) return within(written, 0);
