@@ -21,6 +21,8 @@ jobs:
       - uses: actions/checkout@v7
         with:
           persist-credentials: false
+          # The dates of releases come from the history.
+          fetch-depth: 0
       - uses: ./.github/actions/setup
       - id: pages
         uses: actions/configure-pages@v6

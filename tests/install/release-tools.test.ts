@@ -99,14 +99,14 @@ describeWithPrograms(["git", "micromamba"], "other release tools", () => {
         ]);
         user.write({ "lamp.json": second });
         await user.must(`${kindsmith} generate; ${kindsmith} changeset`);
-        expect(await onTheSite()).toContain("json-schema@0.2.0-next.1`");
+        expect(await onTheSite()).toContain("json-schema` 0.2.0-next.1, not released yet");
         expect(await release(second)).toEqual(["0.2.0-next.1", "0.2.0-next.1", "0.1.0"]);
         // Only the schemas show a new limit. The Python package moves because of its group.
         const limited = second.replace('"a":{', '"a":{"maxLength":3,');
         expect(await release(limited)).toEqual(["1.0.0-next.2", "1.0.0-next.2", "0.1.0"]);
 
         await user.must(`${changeset} pre exit`);
-        expect(await onTheSite()).toContain("json-schema@1.0.0`");
+        expect(await onTheSite()).toContain("json-schema` 1.0.0, not released yet");
         await user.must(`${kindsmith} changeset; ${version}; ${kindsmith} changeset --check`);
         expect(versions()).toEqual(["1.0.0", "1.0.0", "0.1.0"]);
         const [, stable] = user.read("packages/lamps/json-schema/CHANGELOG.md").split(/^## /m);

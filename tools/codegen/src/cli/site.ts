@@ -43,14 +43,20 @@ export const command: Command = {
     for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"] as const) {
       process.once(signal, () => process.exit(128 + constants.signals[signal]));
     }
-    const { out } = request;
+    // Standard input can be read only once, so there is nothing to follow.
+    const isOnce = request.sources?.includes("-");
+    const out = request.out ?? (isOnce ? temporaryFolder() : undefined);
     const lines = await withProgress(async (observer) => {
       const built = out && (await buildSite({ ...request, out }, observer));
-      const written = built && `Wrote ${counted(built.pages, "page")} to ${printable(out)}.`;
+      const written =
+        built && request.out && `Wrote ${counted(built.pages, "page")} to ${printable(out)}.`;
       if (port === undefined) return [written];
-      // A preview has a version that was never released, so it is not what --out gets.
       const { previewSite } = await import("@kindsmith/site/build/preview");
-      const url = await previewSite({ ...request, out: temporaryFolder() }, port, observer);
+      const { serveSite } = await import("@kindsmith/site/build/serve");
+      // A preview has a version that was never released, so it is not what --out gets.
+      const url = await (out && isOnce
+        ? serveSite(out, port, observer)
+        : previewSite({ ...request, out: temporaryFolder() }, port, observer));
       return [written, `The site is at ${url}`];
     });
     process.stdout.write(`${lines.filter(Boolean).join("\n")}\n`);
