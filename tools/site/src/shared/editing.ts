@@ -48,7 +48,6 @@ export interface Verdict {
 }
 
 export interface EditorOptions {
-  parent: HTMLElement;
   text: string;
   /** The stored object, as YAML, if the text is an update of it. */
   old?: string;

@@ -32,8 +32,7 @@ export function ManifestEditor(props: ManifestEditorProps) {
     let isWanted = true;
     const open = ({ openEditor }: typeof import("../editor/index")) => {
       if (!isWanted || !parent.current) return;
-      editor.current = openEditor({
-        parent: parent.current,
+      editor.current = openEditor(parent.current, {
         text: text.current,
         old: latest.current.old,
         scope,
