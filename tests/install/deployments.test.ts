@@ -71,6 +71,16 @@ describeWithPrograms(["helm", "kustomize", "git"], "following the deployment", (
     expect(resources).toHaveLength(3);
   });
 
+  test("an object is checked though a patch has removed Kustomize's note of its file", async () => {
+    const edit = [
+      "clusters/prod/apps.yaml",
+      "/spec/paused, value: true",
+      "/metadata/annotations, value: {a: b}",
+    ];
+    const cwd = repository(withEdits(fluxRepository(url), [edit, FAULTS.flux[0]]));
+    expect((await report(cwd, ["apps"])).summary).toMatchObject({ valid: 2, invalid: 1 });
+  });
+
   test("what the user leaves out does not count as unchecked", async () => {
     const cwd = repository(withEdits(fluxRepository(url), [["shop/Chart.yaml", "v2", "["]]));
     const args = [".", "--fail-on=warning", "--exclude=shop", "--exclude=indexed.yaml"];

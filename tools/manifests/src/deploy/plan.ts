@@ -1,4 +1,5 @@
 import { dirname, join } from "node:path";
+import { isDeepStrictEqual } from "node:util";
 import { append } from "@kindsmith/core/model/collections";
 import { sha256 } from "@kindsmith/core/sha256";
 import { listFiles, readBytes } from "@kindsmith/core/sources/io/files";
@@ -148,7 +149,7 @@ function filesOf(
 /** A template or a resource that is not to be checked still goes into the build, so its objects are left out after. */
 function withoutUnwanted(
   file: ManifestFile,
-  { isWanted }: Job,
+  { isWanted, deployer }: Job,
   scope: Scope,
   isExcluded: PlanOptions["isExcluded"],
 ): ManifestFile {
@@ -157,8 +158,11 @@ function withoutUnwanted(
   return {
     ...file,
     isExcluded(object) {
-      const source = sourceMapOf(object)?.([]).file ?? file.file;
-      if (!isWanted && !scope.reach.has(scope.layout.placeOf(source))) return true;
+      const place = sourceMapOf(object)?.([]);
+      const source = place?.file ?? file.file;
+      // An object that cannot be traced to its file may be from the given paths.
+      const isTraced = !isDeepStrictEqual(place, deployer?.placeOf("spec"));
+      if (!isWanted && isTraced && !scope.reach.has(scope.layout.placeOf(source))) return true;
       return source !== file.file && Boolean(isExcluded?.(source));
     },
   };
