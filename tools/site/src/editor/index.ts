@@ -22,14 +22,10 @@ async function read(href: string): Promise<string> {
 }
 
 /** Puts an editor of manifests on the page. It fetches the site's schemas, and sends nothing. */
-export function openEditor({
-  parent,
-  text,
-  old,
-  scope,
-  onVerdict,
-  onChange,
-}: EditorOptions): Editor {
+export function openEditor(
+  parent: HTMLElement,
+  { text, old, scope, onVerdict, onChange }: EditorOptions,
+): Editor {
   const schemas = new Schemas(scope, read);
   const check = async ({ state: { doc } }: EditorView): Promise<Diagnostic[]> => {
     try {
