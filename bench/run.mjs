@@ -13,6 +13,7 @@ const GROUPS = [
   "compiler",
   "codec",
   "client",
+  "pydantic",
   "start-up",
   "generate",
   "provider",
@@ -24,7 +25,15 @@ const GROUPS = [
   "site",
   "build",
 ];
-const NEED_CORPUS = ["generate", "provider", "validate", "validate-again", "scale", "site"];
+const NEED_CORPUS = [
+  "pydantic",
+  "generate",
+  "provider",
+  "validate",
+  "validate-again",
+  "scale",
+  "site",
+];
 
 const groups = process.argv.length > 2 ? process.argv.slice(2) : GROUPS;
 if (!groups.every((group) => GROUPS.includes(group))) {

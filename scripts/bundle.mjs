@@ -2,7 +2,7 @@
 import { build } from "rolldown";
 
 /**
- * The Go target imports files as text, to copy them into the modules that it writes.
+ * Targets import files as text, to copy them into the packages that they write.
  *
  * @type {import("rolldown").Plugin}
  */
@@ -32,7 +32,7 @@ export function bundle(input, external, output) {
     // jsonc-parser's main file is UMD, whose imports no bundler can follow.
     resolve: { alias: { "jsonc-parser": "jsonc-parser/lib/esm/main.js" } },
     plugins: [rawFiles],
-    moduleTypes: { ".go": "text", ".mod": "text", ".sum": "text" },
+    moduleTypes: { ".go": "text", ".mod": "text", ".sum": "text", ".py": "text" },
     // js-yaml only writes YAML, but does not say that loading it has no effect.
     treeshake: { moduleSideEffects: [{ test: /js-yaml/, sideEffects: false }] },
     checks: { ineffectiveDynamicImport: false },

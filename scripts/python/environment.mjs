@@ -6,6 +6,7 @@ import { fileURLToPath } from "node:url";
 import { installedOnce } from "../installed-once.mjs";
 
 const REQUIREMENTS = {
+  bench: ["../../bench/requirements.txt"],
   release: ["release.txt"],
   test: ["test.txt", "../../examples/python/requirements.txt"],
 };

@@ -1,7 +1,7 @@
 // Runs examples/python against a real server, and checks it with mypy and pyright.
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { cpSync } from "node:fs";
+import { cpSync, readdirSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { beforeAll, expect, onTestFinished, test } from "vitest";
 import { pythonWith } from "../../scripts/python/environment.mjs";
@@ -11,7 +11,7 @@ import { root, scratch, writeFiles } from "../support/paths.js";
 import { pyright } from "../support/python.js";
 import { generateTarget, mustRun, run } from "../support/run.js";
 
-const PROGRAMS = ["manifests.py", "with_client.py", "with_kopf.py", "with_kr8s.py"];
+const PROGRAMS = readdirSync(join(root, "examples/python")).filter((name) => name.endsWith(".py"));
 const DATABASES = "/apis/example.com/v1/namespaces/default/databases";
 const crd = join(root, "examples/operator/crd.yaml");
 const server = useApiServer("1.34");
@@ -26,8 +26,16 @@ beforeAll(async () => {
   const packages = [
     join(root, "packages/python"),
     await generateTarget("python", [crd, "--name", "shop-apis"]),
+    await generateTarget("pydantic", [crd, "1.34", "--name", "shop-models"]),
   ];
-  const flags = ["--no-index", "--no-compile", "--no-build-isolation", "--target", env.PYTHONPATH];
+  const flags = [
+    "--no-index",
+    "--no-deps",
+    "--no-compile",
+    "--no-build-isolation",
+    "--target",
+    env.PYTHONPATH,
+  ];
   await mustRun(python, ["-m", "pip", "install", ...flags, ...packages]);
   await server.addCrds(documentsAt(crd));
 });
@@ -46,11 +54,16 @@ test.each([
   }
 });
 
-test("with_kopf.py gives a new Database its status", async () => {
+test("pydantic_clients.py writes back what it read, with the largest integer", async () => {
+  const { stdout } = await mustRun(python, ["pydantic_clients.py"], { cwd, env });
+  expect(stdout).toBe("{'by': 'client'}\n{'by': 'kr8s'}\n3 True True\n");
+});
+
+test.each(["with", "pydantic"])("%s_kopf.py gives a new Database its status", async (name) => {
   const args = ["-m", "kopf", "run", "--standalone", "--namespace", "default"];
   // kopf looks for a kubeconfig's certificate in the current folder, not beside the kubeconfig.
   const options = { cwd: dirname(server.kubeconfig), env, stdio: ["ignore", "ignore", "pipe"] };
-  const operator = spawn(python, [...args, join(cwd, "with_kopf.py")], options);
+  const operator = spawn(python, [...args, join(cwd, `${name}_kopf.py`)], options);
   const ended = once(operator, "exit");
   onTestFinished(async () => {
     operator.kill("SIGKILL");
@@ -63,12 +76,12 @@ test("with_kopf.py gives a new Database its status", async () => {
   await server.request("POST", DATABASES, {
     apiVersion: "example.com/v1",
     kind: "Database",
-    metadata: { name: "kopf" },
+    metadata: { name },
     spec: { image: "postgres", replicas: 4 },
   });
   const status = async () =>
     operator.exitCode === null
-      ? ((await server.request("GET", `${DATABASES}/kopf`)).json.status ?? log)
+      ? ((await server.request("GET", `${DATABASES}/${name}`)).json.status ?? log)
       : log;
   await expect
     .poll(status, { timeout: 120_000, interval: 250 })
@@ -95,6 +108,13 @@ def narrow(value: object) -> None:
     assert_type(DATABASE.read(value), Database)
     if DEPLOYMENT.matches(value):
         assert_type(value, Deployment)
+from shop_models.example_com import v1
+v1.DatabaseSpec()  # wrong
+v1.DatabaseSpec(image="a", replicsa=1)  # wrong
+v1.DatabaseStatus(phase="Gone")  # wrong
+v1.DatabaseSpecTolerations(tolerationSeconds=1)  # wrong
+assert_type(v1.Database.read({}).spec.replicas, int | None)
+assert_type(v1.Database.model_validate({}), v1.Database)
 `;
 
 const CHECKERS = {

@@ -1,11 +1,11 @@
 import { readFileSync } from "node:fs";
 import { basename, join } from "node:path";
-import { loadApi } from "@kindsmith/codegen";
+import { embeddedApi, loadApi } from "@kindsmith/codegen";
 import { expect, test } from "vitest";
 import { filesUnder } from "../support/files.js";
 import { compileSchema } from "../support/json-schema.js";
 import { corpus, describeWithCorpus, root, writeFiles } from "../support/paths.js";
-import { IMPORT_ALL, pyright, typedDictCount } from "../support/python.js";
+import { IMPORT_ALL, pyright, roundTrips, typedDictCount } from "../support/python.js";
 import { restTypeCheck } from "../support/rest.js";
 import { generateTarget, mustRun, typeErrors } from "../support/run.js";
 
@@ -71,5 +71,25 @@ describeWithCorpus("the corpus CRDs", () => {
     const settings = { typeCheckingMode: "strict", pythonVersion: "3.11" };
     writeFiles(cwd, { "pyrightconfig.json": JSON.stringify(settings) });
     expect(await pyright(cwd)).toEqual({ problems: [], files: filesUnder(cwd, ".py").length });
+  });
+
+  test("every object that a server accepted round-trips through pydantic", async () => {
+    const folder = await generateTarget("pydantic", [crds, "1.34", "--name", "corpus"]);
+    const editions = [
+      { prefix: "", api: await loadApi([crds]) },
+      { prefix: "v1.34", api: embeddedApi("1.34") },
+    ];
+    const isKnown = ({ apiVersion, kind }) =>
+      editions.some(({ api }) => api.types[`${apiVersion.replace(/^v1$/, "core/v1")}/${kind}`]);
+    const all = verdicts().filter(({ accepted, object }) => accepted || isKnown(object));
+    const objects = all.map(({ object }) => object);
+    const results = await roundTrips(join(folder, "dist"), "corpus", editions, objects);
+    const judged = all.map((verdict, index) => ({ ...verdict, result: results[index] }));
+    const isWronged = ({ accepted, result }) =>
+      result !== "same" && (accepted || !result.startsWith("refused"));
+    expect(judged.filter(({ accepted }) => accepted).length).toBeGreaterThan(2000);
+    expect(
+      judged.filter(isWronged).map(({ source, edit, result }) => `${source}: ${edit}: ${result}`),
+    ).toEqual([]);
   });
 });

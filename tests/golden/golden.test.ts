@@ -5,7 +5,7 @@ import { describe, expect, test } from "vitest";
 import { cases, scratch, writeFiles } from "../support/paths.js";
 import { generateTarget } from "../support/run.js";
 
-const TARGETS = ["models", "pulumi", "json-schema", "python", "go", "rest"];
+const TARGETS = ["models", "pulumi", "json-schema", "python", "pydantic", "go", "rest"];
 const crds = (...names) => names.map((name) => join(cases, name, "crd.yaml"));
 
 const INPUTS = {

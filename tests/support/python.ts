@@ -1,7 +1,10 @@
 import { join } from "node:path";
+import { stringifyJson } from "@kindsmith/runtime/v1";
 import { layoutOf } from "@kindsmith/targets/python/layout";
+import { modulePaths } from "@kindsmith/targets/python/names";
+import { pythonWith } from "../../scripts/python/environment.mjs";
 import { root } from "./paths.js";
-import { run } from "./run.js";
+import { mustRun, run } from "./run.js";
 
 /** Runs pyright in a folder that has its config, and returns its complaints. */
 export async function pyright(cwd) {
@@ -44,3 +47,26 @@ for found in pkgutil.walk_packages(importlib.import_module(sys.argv[1]).__path__
             types += 1
 print(types)
 `;
+
+/**
+ * What a generated pydantic package makes of each object: `same`, `changed`, or `refused` and why.
+ *
+ * @param dist the folder that holds the package `name`
+ * @param editions those of the package, each as `{ prefix, api }`
+ */
+export async function roundTrips(dist, name, editions, objects) {
+  const paths = editions.map((edition) => modulePaths(name, edition));
+  const lines = objects.map((object) => {
+    const id = object.apiVersion === "v1" ? "core/v1" : object.apiVersion;
+    const path = paths[editions.findIndex(({ api }) => api.types[`${id}/${object.kind}`])].get(id);
+    return `${stringifyJson([path.replaceAll("/", "."), object])}\n`;
+  });
+  const args = ["-W", "error", join(import.meta.dirname, "round-trip.py")];
+  const options = { input: lines.join(""), env: { PYTHONPATH: dist, PYTHONUTF8: "1" } };
+  return (await mustRun(pythonWith("test"), args, options)).stdout.trimEnd().split("\n");
+}
+
+/** Prints the pydantic models that `program.py` builds, as JSON. */
+export const PRINT_MODELS = `import json, program, pydantic
+models = [each for each in vars(program).values() if isinstance(each, pydantic.BaseModel)]
+print(json.dumps([each.to_dict() for each in models]))`;

@@ -89,7 +89,7 @@ test("bad input exits with 2 and one line, and writes nothing", async () => {
 test.each([
   [
     ["--target", "models,java"],
-    '"java" is no target; choose models, pulumi, json-schema, python, go, rest',
+    '"java" is no target; choose models, pulumi, json-schema, python, pydantic, go, rest',
   ],
   [["--name", "Acme APIs"], "cannot be the package's name"],
   [["--name", "../up"], "cannot be the package's name"],

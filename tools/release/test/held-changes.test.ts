@@ -7,7 +7,7 @@ import { object, text, whole, widget } from "../../../tests/support/crds.js";
 import { scratch, writeFiles } from "../../../tests/support/paths.js";
 import { mustKindsmith } from "../../../tests/support/run.js";
 
-const TARGETS = ["go", "json-schema", "python"];
+const TARGETS = ["go", "json-schema", "pydantic", "python"];
 const json = JSON.stringify;
 const released = scratch();
 const side = (...values) => object({ color: { ...text, enum: values } });
@@ -16,6 +16,7 @@ function edit(cwd, fields, settings) {
   const spec = object({
     size: { ...whole, maximum: 9 },
     mode: { ...text, enum: ["a"] },
+    maxSize: whole,
     front: side("a"),
     back: side("a"),
     ...fields,
@@ -53,11 +54,12 @@ const mode = { ...text, enum: ["a", "b"] };
 
 // biome-ignore format: one case a line
 test.each([
-  ["a tighter limit", { size: { ...size, maximum: 5 } }, {}, "patch major patch"],
-  ["a new rule and field", { size: { ...size, "x-kubernetes-validations": [{ rule: "self > 3" }] }, more: text }, {}, "minor minor minor"],
-  ["an enum value", { mode }, {}, "minor minor minor"],
-  ["an enum value that parts two equal types", { back: side("a", "b") }, {}, "minor minor major"],
-  ["an enum value that the project counts as major", { mode }, { levels: { "enum-value-added": "major" } }, "major major major"],
+  ["a tighter limit", { size: { ...size, maximum: 5 } }, {}, "patch major major patch"],
+  ["a new rule and field", { size: { ...size, "x-kubernetes-validations": [{ rule: "self > 3" }] }, more: text }, {}, "minor minor minor minor"],
+  ["an enum value", { mode }, {}, "minor minor minor minor"],
+  ["an enum value that parts two equal types", { back: side("a", "b") }, {}, "minor minor minor major"],
+  ["an enum value that the project counts as major", { mode }, { levels: { "enum-value-added": "major" } }, "major major major major"],
+  ["a field that takes another's Python name", { max_size: text }, {}, "minor minor major minor"],
 ])("%s calls for what each package holds of it", async (_, fields, settings, bumps) => {
   const cwd = scratch();
   cpSync(released, cwd, { recursive: true });

@@ -6,6 +6,7 @@ export const TARGETS = {
   pulumi: async () => (await import("./pulumi/index.js")).target,
   "json-schema": async () => (await import("./json-schema/index.js")).target,
   python: async () => (await import("./python/index.js")).target,
+  pydantic: async () => (await import("./pydantic/index.js")).target,
   go: async () => (await import("./go/index.js")).target,
   rest: async () => (await import("./rest/index.js")).target,
 } satisfies Record<string, () => Promise<Target>>;

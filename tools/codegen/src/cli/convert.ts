@@ -17,7 +17,7 @@ are checked first, as by validate. CRDs among them and in the config are used
 for the objects of their kinds.
 
 Options:
-  --to TARGET           models, pulumi, go, python, or a target of your own
+  --to TARGET           models, pulumi, go, python, pydantic, or a target of your own
   --crd API             More CRDs: a file, a folder, a URL or a snapshot.
                         May be repeated.
   --kubernetes MINOR    The minor of the built-in kinds. By default the

@@ -43,7 +43,7 @@ function inherited(folder: string) {
       TARGET_PATTERN,
       'a target such as "models", a path such as "./target.mjs", or a package',
     ),
-    v.examples(["models", "pulumi", "json-schema", "python", "go", "rest"]),
+    v.examples(["models", "pulumi", "json-schema", "python", "pydantic", "go", "rest"]),
     v.transform((name) => (isTargetPath(name) ? resolve(folder, name) : name)),
   );
   const options = v.pipe(

@@ -17,7 +17,7 @@ import type { PlannedPackage } from "./plan.js";
 import { nameAmongOthers, type PackageRequest } from "./requests.js";
 
 /** The options that take the place of a package's name in another language. */
-const NAMING_OPTIONS = ["go-module", "python-package"];
+const NAMING_OPTIONS = ["go-module", "python-package", "pydantic-package"];
 
 /**
  * In place of each target's package, one for each API group. Where a target's packages need a

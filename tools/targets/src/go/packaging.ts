@@ -1,4 +1,4 @@
-/// <reference path="./raw-files.d.ts" />
+/// <reference path="../raw-files.d.ts" />
 import { GENERATED_NOTICE, type OutputFile, type PackagePlan } from "../kit/index.js";
 import { HEADER } from "./go-file.js";
 import { ownApi } from "./layout.js";

@@ -16,7 +16,8 @@ backend-path = ["dist"]
  * A PEP 517 backend that needs only the standard library. So the package installs with no index
  * in reach, and its version is that of `package.json`, where release tools keep it.
  */
-export function buildBackend(packageName: string): OutputFile {
+export function buildBackend(packageName: string, requirement?: string): OutputFile {
+  const requires = requirement ? `\n        "Requires-Dist": ${pythonString(requirement)},` : "";
   const content = String.raw`# ${GENERATED_NOTICE}
 """Builds this package's wheel and source archive, the same bytes each time."""
 
@@ -62,7 +63,7 @@ def _metadata() -> bytes:
         "Version": _version(),
         "Summary": manifest.get("description"),
         "License": manifest.get("license"),
-        "Requires-Python": ">=3.11",
+        "Requires-Python": ">=3.11",${requires}
         "Classifier": "Typing :: Typed",
         "Description-Content-Type": "text/markdown",
     }

@@ -8,19 +8,24 @@ const NEEDED = new Set(["typing", "typing_extensions", "kubernetes", "kopf", "kr
  * The name to import: `--option python-package`, or else the npm name without its punctuation and
  * without a last word `python`. `@acme/apis-python` gives `acme_apis`.
  */
-export function packageName(plan: Pick<PackagePlan, "name" | "options">): string {
+export function packageName(
+  plan: Pick<PackagePlan, "name" | "options">,
+  option = "python-package",
+  dependencies: string[] = [],
+): string {
   const words = plan.name
     .replace(/(?<=.)[/-]python$/, "")
     .split(/[^A-Za-z0-9]+/)
     .filter(Boolean);
-  const name = plan.options["python-package"] ?? words.join("_").toLowerCase();
+  const name = plan.options[option] ?? words.join("_").toLowerCase();
   const fault =
     !isPythonName(name) || /^_|_$/.test(name)
       ? "is not a name that Python can both install and import"
-      : NEEDED.has(name) && "would hide the Python package of that name";
+      : (NEEDED.has(name) || dependencies.includes(name)) &&
+        "would hide the Python package of that name";
   if (!fault) return name;
   throw new InputError(
-    `${JSON.stringify(name)} ${fault}; choose another with --option python-package=NAME`,
+    `${JSON.stringify(name)} ${fault}; choose another with --option ${option}=NAME`,
   );
 }
 

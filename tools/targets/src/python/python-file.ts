@@ -1,4 +1,5 @@
 import {
+  type Field,
   GENERATED_NOTICE,
   Imports,
   type Json,
@@ -6,7 +7,9 @@ import {
   type OutputFile,
   plainText,
   relativeSteps,
+  stringifyJson,
   stringLiteral,
+  type TypeDef,
 } from "../kit/index.js";
 
 export const KEYWORDS = new Set(
@@ -54,6 +57,17 @@ export function docstring(paragraphs: (string | undefined | false)[]): string {
   return text.includes("\n") ? `"""${text}\n"""` : `"""${text}"""`;
 }
 
+/** The paragraphs of a docstring. */
+export function documentation(subject: TypeDef | Field): string[] {
+  const { description, deprecated } = subject;
+  const fallback = "shape" in subject ? subject.shape.default : undefined;
+  return [
+    description,
+    fallback !== undefined && `Default: ${stringifyJson(fallback)}`,
+    deprecated && !/deprecated/i.test(description ?? "") && `Deprecated: ${deprecated}`,
+  ].filter((paragraph): paragraph is string => !!paragraph);
+}
+
 /** A Python module under construction. It works out the imports, and renames those that clash. */
 export class PythonFile {
   private readonly names: NameScope;
@@ -72,9 +86,14 @@ export class PythonFile {
     this.imports = new Imports(this.names);
   }
 
+  /** The name of a member of another package. */
+  use(from: string, name: string): string {
+    return this.imports.use(from, name);
+  }
+
   /** The name of a member of the `typing` module. */
   typing(name: string): string {
-    return this.imports.use("typing", name);
+    return this.use("typing", name);
   }
 
   /** The name of another module of the same package, given by its path. */

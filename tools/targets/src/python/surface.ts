@@ -6,9 +6,10 @@ import {
   requiredOnInput,
   type Shape,
   type SurfaceType,
+  type TypeId,
   typeOf,
 } from "../kit/index.js";
-import { annotationOf } from "./annotations.js";
+import { type AnnotationPart, annotationOf } from "./annotations.js";
 import { KIND_CLASSES, kindConstructor } from "./kinds.js";
 import { layoutOf } from "./layout.js";
 import { packageName } from "./names.js";
@@ -25,12 +26,10 @@ export function surface(plan: PackagePlan): DeclaredSurface {
 function modulesOf(name: string, edition: Edition): DeclaredSurface {
   const layout = layoutOf(name, edition);
   const { api, paths } = layout;
-  const dotted = (module: string) => (paths.get(module) as string).replaceAll("/", ".");
+  const dotted = (module: string) => dottedName(paths, module);
   const modules: DeclaredSurface = {};
   for (const { id: module, types, constants } of layout.modules) {
-    const steps = dotted(module).split(".");
-    // The folders above a module can be imported too.
-    for (let end = 1; end < steps.length; end++) modules[steps.slice(0, end).join(".")] = {};
+    for (const folder of foldersAbove(dotted(module))) modules[folder] = {};
     const exported = types.filter((type) => !type.name.startsWith("_"));
     const exports = exported.map(({ name, fields }) => {
       const keys = (required: boolean) =>
@@ -50,19 +49,36 @@ function modulesOf(name: string, edition: Edition): DeclaredSurface {
   return modules;
 }
 
-/** An annotation word by word, which is how baselines hold it. */
 function annotation(api: Api, shape: Shape, dotted: (module: string) => string): SurfaceType {
-  const parts = annotationOf(shape).flatMap((part): SurfaceType[] => {
-    if (typeof part === "string") return part.match(/\w+|\S/g) ?? [];
-    if ("typing" in part) return [part.typing];
-    // The values of a Literal have no order.
-    if ("values" in part)
-      return part.values
-        .flatMap((value) => [",", value])
-        .slice(1)
-        .sort();
-    const { module, name } = typeOf(api, part.type);
-    return [{ module: dotted(module), export: pythonName(name) }];
-  });
+  const reference = (id: TypeId) => {
+    const { module, name } = typeOf(api, id);
+    return { module: dotted(module), export: pythonName(name) };
+  };
+  const parts = annotationOf(shape).flatMap((part) => annotationWords(part, reference));
   return { kind: "annotation", parts };
+}
+
+/** A part of an annotation word by word, which is how baselines hold it. */
+export function annotationWords(
+  part: AnnotationPart,
+  spellType: (id: TypeId) => SurfaceType,
+): SurfaceType[] {
+  if (typeof part === "string") return part.match(/\w+|\S/g) ?? [];
+  if ("typing" in part) return [part.typing];
+  if ("type" in part) return [spellType(part.type)];
+  // The values of a Literal have no order.
+  return part.values
+    .flatMap((value) => [",", value])
+    .slice(1)
+    .sort();
+}
+
+/** The name by which one of the API's modules is imported. */
+export function dottedName(paths: Map<string, string>, module: string): string {
+  return (paths.get(module) as string).replaceAll("/", ".");
+}
+
+/** The folders above a module, which can be imported too. */
+export function foldersAbove(dotted: string): string[] {
+  return [...dotted.matchAll(/\./g)].map(({ index }) => dotted.slice(0, index));
 }

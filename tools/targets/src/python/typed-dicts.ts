@@ -7,7 +7,6 @@ import {
   referencesOf,
   requiredOnInput,
   type Shape,
-  stringifyJson,
   type TypeDef,
   type TypeId,
   typeOf,
@@ -16,7 +15,14 @@ import { type AnnotationPart, annotationOf } from "./annotations.js";
 import { changesId } from "./apply-types.js";
 import { kindConstructor } from "./kinds.js";
 import type { KindConstant, Layout, PythonModule } from "./layout.js";
-import { docstring, isPythonName, PythonFile, pythonName, pythonString } from "./python-file.js";
+import {
+  docstring,
+  documentation,
+  isPythonName,
+  PythonFile,
+  pythonName,
+  pythonString,
+} from "./python-file.js";
 
 /** The module of one group version: a `TypedDict` for each type, and a constant for each kind. */
 export function typedDictModule(layout: Layout, module: PythonModule): OutputFile {
@@ -170,14 +176,4 @@ function namesIn(annotation: string): string[] {
 function typeDocstring(type: TypeDef, keys: Field[]): string {
   const described = keys.map((field) => [`\`${field.name}\`:`, ...documentation(field)].join(" "));
   return docstring([...documentation(type), ...described]);
-}
-
-function documentation(subject: TypeDef | Field): string[] {
-  const { description, deprecated } = subject;
-  const fallback = "shape" in subject ? subject.shape.default : undefined;
-  return [
-    description,
-    fallback !== undefined && `Default: ${stringifyJson(fallback)}`,
-    deprecated && !/deprecated/i.test(description ?? "") && `Deprecated: ${deprecated}`,
-  ].filter((paragraph): paragraph is string => !!paragraph);
 }
