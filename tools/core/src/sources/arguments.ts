@@ -4,6 +4,7 @@ import { InputError } from "../input-error.js";
 import { isMinor } from "../model/versions.js";
 import { displayUrl, isUrl, splitUrl } from "./io/address.js";
 import { readBytes } from "./io/files.js";
+import { isPackageArchive, isPackageFolder } from "./package/recognize.js";
 import type { CatalogSource, HelmSource, Source, TaggedSource } from "./source.js";
 
 const CATALOG_ENTRY = /^([a-z][a-z0-9-]*)@([a-z-]*\d[\w.+-]*)$/;
@@ -33,8 +34,12 @@ function taggedArgument(text: string): TaggedSource {
   const files = { form: "files", text } as const;
   if (isMinor(text)) return { form: "minor", text };
   if (text === "-") return files;
-  if (existsSync(text))
+  if (existsSync(text)) {
+    const isPackage = ARCHIVE.test(text) ? isPackageArchive(text) : isPackageFolder(text);
+    if (isPackage) return { form: "package", text };
     return ARCHIVE.test(text) || hasTemplates(text) ? tagged({ helm: text }) : files;
+  }
+  if (text.startsWith("npm:")) return { form: "package", text };
   if (text.startsWith("oci://") || (isUrl(text) && isArchive(text))) return tagged(chartIn(text));
   if (isUrl(text)) return { form: "url", text };
   const [, scheme, rest = ""] = /^(git|helm|kustomize):(.+)$/s.exec(text) ?? [];
@@ -54,7 +59,7 @@ export function resolveArgument(text: string, folder: string): string {
   if (isMinor(text) || isUrl(text)) return text;
   const path = resolve(folder, text);
   if (existsSync(path)) return path;
-  if (catalogEntryIn(text)) return text;
+  if (catalogEntryIn(text) || text.startsWith("npm:")) return text;
   const [, prefix, rest = ""] =
     /^((?:kustomize:)?git:[^:]+:|helm:|kustomize:)(.*)$/s.exec(text) ?? [];
   if (!prefix) return path;

@@ -12,6 +12,8 @@ export async function openSource(written: Source, context: OpenContext): Promise
       return only(source.text);
     case "url":
       return only(await pinnedUrl(source.text, context));
+    case "package":
+      return only((await import("./package/open.js")).openPackage(source.text, context));
     case "cluster":
       return only(source);
     case "releases":

@@ -11,6 +11,7 @@ const WHERE_TO_GET = {
   git: "https://git-scm.com/downloads",
   helm: "https://helm.sh/docs/intro/install/",
   kustomize: "https://kubectl.docs.kubernetes.io/installation/kustomize/",
+  npm: "https://nodejs.org/en/download",
 };
 
 /** How long a program may run, unless its caller knows better. */

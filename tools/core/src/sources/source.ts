@@ -21,8 +21,8 @@ export interface ReleasesSource extends Read<typeof forms.releases> {}
 
 /**
  * A source as it is written. A string is an API argument: an embedded minor, a file, a folder, a
- * URL, `git:REF:PATH`, `helm:CHART`, `kustomize:FOLDER`, or a catalogue entry such as
- * `cert-manager@v1.19.1`. A later release may add other forms.
+ * URL, `git:REF:PATH`, `helm:CHART`, `kustomize:FOLDER`, `npm:NAME@VERSION`, or a catalogue entry
+ * such as `cert-manager@v1.19.1`. A later release may add other forms.
  *
  * @extensible
  */
@@ -37,7 +37,7 @@ export type Source =
 
 /** A source that says which form it has, however it was written. */
 export type TaggedSource =
-  | { form: "minor" | "files" | "url"; text: string }
+  | { form: "minor" | "files" | "url" | "package"; text: string }
   | { form: "revision"; revision: string; built: boolean }
   | ({ form: "git" } & GitSource)
   | ({ form: "helm" } & HelmSource)

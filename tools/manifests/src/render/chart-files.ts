@@ -1,10 +1,9 @@
 // Gathers all that Helm needs to render a chart, so that it reads and fetches nothing itself.
 import { readdirSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { gunzipSync } from "node:zlib";
 import { InputError } from "@kindsmith/core/input-error";
+import { filesInArchive } from "@kindsmith/core/sources/io/archive";
 import { onFile, readBytes } from "@kindsmith/core/sources/io/files";
-import { MAX_BYTES } from "@kindsmith/core/sources/io/limits";
 import { NotBuilt } from "../coverage.js";
 import { documentsIn } from "../files.js";
 import { listAt, textAt } from "../objects.js";
@@ -111,22 +110,5 @@ async function withSubchartsUnpacked(files: Files): Promise<Files> {
 }
 
 async function unpack(archive: Uint8Array, label: string): Promise<Files> {
-  const { Parser } = await import("tar");
-  const files: Files = new Map();
-  try {
-    await new Promise((resolve, reject) => {
-      const parser = new Parser({ strict: true }).on("error", reject).on("end", resolve);
-      parser.on("entry", (entry) => {
-        const steps: string[] = entry.path.split(/[/\\]/).slice(1);
-        const isWanted = entry.type === "File" && steps.length > 0 && !steps.includes("..");
-        const chunks: Buffer[] = [];
-        entry.on("data", (chunk: Buffer) => chunks.push(chunk));
-        if (isWanted) entry.on("end", () => files.set(steps.join("/"), Buffer.concat(chunks)));
-      });
-      parser.end(gunzipSync(archive, { maxOutputLength: MAX_BYTES }));
-    });
-  } catch (error) {
-    throw new InputError(`cannot unpack ${label}: ${(error as Error).message}`);
-  }
-  return withSubchartsUnpacked(files);
+  return withSubchartsUnpacked(await filesInArchive(archive, label));
 }

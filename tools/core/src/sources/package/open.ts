@@ -1,0 +1,112 @@
+// Reads the CRDs that a generated models or Pulumi package carries, as text. None of its code runs.
+import { existsSync, readdirSync, statSync } from "node:fs";
+import { join, sep } from "node:path";
+import { InputError } from "../../input-error.js";
+import { filesInArchive } from "../io/archive.js";
+import { onFile, readBytes } from "../io/files.js";
+import { decodeText } from "../io/text.js";
+import type { Observer } from "../observer.js";
+import type { FetchedFiles, SourceFile } from "../opened.js";
+import { inTemporaryFolder, runTool } from "../run-tool.js";
+import { NOTICE } from "./recognize.js";
+
+/** By path in the package. */
+type Modules = Map<string, Uint8Array>;
+
+/** npm runs the scripts of a git or folder spec even when told not to, so only these are passed on. */
+const REGISTRY_SPEC = /^npm:((?:@\w[\w.-]*\/)?\w[\w.-]*)(?:@([\w^~<>=*][\w.+^~<>=*| -]*))?$/;
+
+const CRD_MODULE = /^dist\/(crds|_?crds\/[^/]+)\.js$/;
+const CRD_LIST = /^(?:exports\.|const )crds = \[\r?\n {2}(?!\.\.\.)(.*),\r?\n\];/ms;
+const STRING = String.raw`"[^"\\]*(?:\\.[^"\\]*)*"`;
+const TEMPLATE = "`([^`\\\\]*(?:\\\\.[^`\\\\]*)*)`";
+const TOKEN = new RegExp(
+  String.raw`JSON\.parse\((?:(${STRING})|${TEMPLATE})\)|\[("__proto__")\](?=:)|${STRING}|([\w$]+):|(\d+)n\b`,
+  "g",
+);
+const KIND_OF_CLASS = /\bkind(?::| =) \{ apiVersion: "([^"/]*)\/[^"]*", kind: "([^"]*)"/g;
+
+/** @param label a folder, a tarball, or `npm:NAME[@VERSION]` */
+export function openPackage(label: string, observer: Observer): FetchedFiles {
+  return { label, read: async () => crdsIn(await modulesOf(label, observer), label, observer) };
+}
+
+async function modulesOf(label: string, observer: Observer): Promise<Modules> {
+  if (!existsSync(label)) return filesInArchive(await download(label, observer), label);
+  if (!statSync(label).isDirectory()) return filesInArchive(readBytes(label), label);
+  const dist = join(label, "dist");
+  const names = onFile(dist, () => readdirSync(dist, { recursive: true, encoding: "utf8" }));
+  return new Map(
+    names
+      .filter((name) => name.endsWith(".js") && statSync(join(dist, name)).isFile())
+      .map((name) => [`dist/${name.replaceAll(sep, "/")}`, readBytes(join(dist, name))]),
+  );
+}
+
+function download(label: string, observer: Observer): Promise<Uint8Array> {
+  const [, name, version = "latest"] = REGISTRY_SPEC.exec(label) ?? [];
+  if (!name || /\.(tgz|tar|tar\.gz)$/i.test(version)) {
+    const cause = "npm: takes a package's name and version, as in npm:@acme/apis@1.2.0";
+    throw new InputError(cause, { file: label });
+  }
+  observer.onProgress?.(`Downloading ${label}`);
+  return inTemporaryFolder(async (folder) => {
+    const flags = ["--ignore-scripts", "--loglevel=error", `--pack-destination=${folder}`];
+    const failure = "cannot download the package";
+    await runTool("npm", ["pack", `${name}@${version}`, ...flags], { label, failure });
+    return readBytes(join(folder, readdirSync(folder)[0] ?? "package.tgz"));
+  });
+}
+
+function crdsIn(modules: Modules, label: string, observer: Observer): SourceFile[] {
+  const generated = [...modules]
+    .filter(([path]) => path.endsWith(".js") && !path.startsWith("dist/_vendor/"))
+    .filter(([, bytes]) => Buffer.from(bytes.subarray(0, NOTICE.length)).toString() === NOTICE)
+    .sort(([a], [b]) => (a < b ? -1 : 1))
+    .map(([path, bytes]) => ({ path, text: decodeText(bytes, `${label}/${path}`) }));
+  const lists = generated.flatMap(({ path, text }) => {
+    const list = CRD_MODULE.test(path) && CRD_LIST.exec(text)?.[1];
+    const name = `${label}/${path}`;
+    return list ? { name, json: `[${asJson(list, name)}]` } : [];
+  });
+  if (lists.length === 0) {
+    const cause = whyNone(generated.map(({ path }) => path));
+    throw new InputError(`this package holds no API: ${cause}`, { file: label });
+  }
+
+  const defined = new Set(lists.flatMap(({ json }) => json.match(/(?<="kind": ?")\w+/g) ?? []));
+  const missing = generated
+    .filter(({ path }) => !CRD_MODULE.test(path) && !path.includes("/meta/"))
+    .flatMap(({ text }) => [...text.matchAll(KIND_OF_CLASS)])
+    .filter(([, , kind = ""]) => !defined.has(kind) && !kind.endsWith("List"))
+    .map(([, group, kind]) => `${kind}.${group}`);
+  if (missing.length > 0) {
+    const names = [...new Set(missing)];
+    const shown = names.slice(0, 8).join(", ") + (names.length > 8 ? ", …" : "");
+    observer.onWarning?.(
+      `${label}: these kinds are left out, since it has no CRD for them: ${shown}`,
+    );
+  }
+  return lists.map(({ name, json }) => ({ name, bytes: Buffer.from(json) }));
+}
+
+/** A CRD is written as a call of `JSON.parse`, or as a literal if it holds a bigint. */
+function asJson(code: string, file: string): string {
+  try {
+    return code.replace(TOKEN, (token, quoted, template, computedKey, key, digits) => {
+      if (quoted) return JSON.parse(quoted);
+      if (template) return template.replace(/\\(.)/g, "$1");
+      return key ? `"${key}":` : (computedKey ?? digits ?? token);
+    });
+  } catch {
+    throw new InputError("its list of CRDs is damaged; generate or install it again", { file });
+  }
+}
+
+function whyNone(paths: string[]): string {
+  if (paths.length === 0) return "it is no models or Pulumi package that kindsmith generated";
+  const minor = paths.flatMap((path) => /^dist\/v(1\.\d+)\.js$/.exec(path)?.[1] ?? []).at(-1);
+  return minor
+    ? `it has the types of Kubernetes itself; name a minor, such as ${minor}`
+    : "it carries no CRDs; name the minor, snapshot or other source that it was generated from";
+}
