@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { sampleCrd } from "../support/crds.js";
+import { blocksOf } from "../support/manual.js";
 import { root, writeFiles } from "../support/paths.js";
 import { mustRun } from "../support/run.js";
 
@@ -46,6 +47,7 @@ function project(name) {
   const sh = async (program, ...args) => (await mustRun(program, args, { cwd, env })).stdout;
   return {
     cwd,
+    follow: (script) => sh("bash", "--norc", "-ec", script),
     install: (...args) =>
       sh("npm", "install", "--no-audit", "--no-fund", "--prefer-offline", ...args),
     kindsmith: (line) => sh("npx", "--no", "--", "kindsmith", ...line.split(" ")),
@@ -95,7 +97,7 @@ describe("installed from packed tarballs", () => {
 });
 
 describe("installed from a git URL", () => {
-  const { cwd, install, kindsmith, run } = project("git");
+  const { cwd, follow, kindsmith, run } = project("git");
   beforeAll(async () => {
     // A repository of the working tree, so that what is not yet committed is tested too.
     const repository = join(base, "repository");
@@ -123,12 +125,25 @@ describe("installed from a git URL", () => {
       "-m",
       "All",
     );
-    await install("--save-dev", `git+${pathToFileURL(repository)}`);
+    const [commands] = blocksOf("README.md").filter(({ body }) => body.includes("git+file:"));
+    await follow(commands.body.replace("file:///path/to/kindsmith", pathToFileURL(repository)));
+  });
+
+  test("the README's program and its other commands work after its install", async () => {
+    const blocks = blocksOf("README.md");
+    const program = blocks.find(({ language }) => language === "ts");
+    expect(await run(program.body)).toMatch(/^\[\] \{"apiVersion":"v1","kind":"Pod"/);
+    writeFiles(cwd, {
+      ".gitignore": "node_modules\n",
+      "manifests/a.yaml": "{ apiVersion: acme.io/v1, kind: Widget, metadata: { name: a } }",
+    });
+    const commit = "git -c user.name=test -c user.email=test@example.com commit -qm All";
+    await follow(`git init -q --initial-branch main && git add crds && ${commit}`);
+    const said = await follow(blocks.find(({ body }) => body.includes("kindsmith diff")).body);
+    expect(said).toMatch(/1 valid.*no changes.*Wrote \d+ pages/s);
   });
 
   test("the command writes a standalone package that needs none of ours", async () => {
-    await kindsmith("generate crds --standalone --name @acme/apis --out generated");
-    await install("./generated/models");
     expect(existsSync(join(cwd, "node_modules/@kindsmith"))).toBe(false);
     expect(await run(USE)).toBe("Widget 0 spec.size\n");
   });
