@@ -1,6 +1,7 @@
 import { InputError } from "@kindsmith/core/input-error";
 import type { Json } from "@kindsmith/core/model/api";
 import type { ExitStatus } from "@kindsmith/core/run-program";
+import { STANDARD_INPUT } from "@kindsmith/core/sources/io/files";
 import type { Node } from "@kindsmith/core/sources/io/node";
 import { decodeText } from "@kindsmith/core/sources/io/text";
 import { checkEmbedded } from "@kindsmith/core/sources/snapshot/embedded";
@@ -52,7 +53,7 @@ export async function convertFiles(
   }
   const sources = { ...options, apis: [kubernetes], clusters: [], defaultMinor: () => kubernetes };
   const [judged] = (await loadApis(sources)) as [Judged];
-  const files = await openManifests(paths);
+  const files = await open(paths);
   const homes = new Homes(target, judged, files, options);
   const { checked, findings, status } = await check(files, judged, options);
   if (status !== 0) return { findings, status, program: "" };
@@ -69,25 +70,37 @@ export async function convertFiles(
   return node.fail(`this ${object.kind.kind} cannot be converted: ${reason}`);
 }
 
+/** The files in the order of their paths. A program holds Flux's variables as they are written. */
+async function open(paths: string[]): Promise<ManifestFile[]> {
+  const places = new Map(paths.map((path, at) => [path === "-" ? STANDARD_INPUT : path, at]));
+  const placeOf = ({ file, foundIn }: ManifestFile) => places.get(foundIn ?? file) ?? 0;
+  const files = (await openManifests(paths)).map((file) => ({ ...file, variables: undefined }));
+  return files.sort((a, b) => placeOf(a) - placeOf(b));
+}
+
 async function check(files: ManifestFile[], judged: Judged, settings: HomeOptions) {
   const summary = emptySummary(judged.kubernetes);
   const options = { ...settings, skipKinds: [], ignoreUnknownKinds: false };
   const names = new Set<string>();
   let findings = "";
+  // Only a warning for validate, but the program would lack what the file seems to hold.
+  let dropsText = false;
   for await (const { file, results } of checkFiles(files, [judged], summary, options)) {
     names.add(file);
     for (const result of results) {
       for (const problem of result.problems) {
+        dropsText ||= problem.code === "ignored-text";
         // A program cannot do without the type of an object.
         findings += lineOf(result, problem).replace(", or pass --ignore-unknown-kinds", "");
       }
     }
   }
-  const { unreadable, errors, skipped } = summary;
-  const status: ExitStatus = unreadable > 0 ? 2 : errors > 0 ? 1 : 0;
-  if (status === 0 && (skipped?.encryptedValues || skipped?.unknownValues)) {
-    const cure = skipped.encryptedValues ? "decrypt them with sops" : "substitute Flux's variables";
-    throw new InputError(`some values of the manifests are not known yet; ${cure} first`);
+  const { unreadable, errors, unknownKind, skipped } = summary;
+  const status: ExitStatus = unreadable > 0 ? 2 : errors + unknownKind > 0 || dropsText ? 1 : 0;
+  if (status === 0 && skipped?.encryptedValues) {
+    throw new InputError(
+      "some values of the manifests are encrypted; decrypt them with sops first",
+    );
   }
   if (status !== 0 || skipped) findings += summaryLine(summary, judged.title);
   return { checked: files.filter(({ file }) => names.has(file)), findings, status };

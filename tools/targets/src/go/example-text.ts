@@ -47,18 +47,17 @@ export interface Pair {
 /** Each pair as a line of its own, with the values in columns where gofmt puts them. */
 export function aligned(pairs: Pair[]): string[] {
   const blocks: Pair[][] = [];
-  let sizes: number[] = [];
-  let last = 0;
+  let [last, count, sumOfLogs] = [0, 0, 0];
   for (const pair of pairs) {
     const size = pair.code.includes("\n") ? 0 : new TextEncoder().encode(pair.label).length;
     // A column ends at a value of several lines, and at a key far from the mean of those before it.
-    const mean = Math.exp(sizes.reduce((sum, each) => sum + Math.log(each), 0) / sizes.length);
+    const mean = Math.exp(sumOfLogs / count);
     const isNear = (last <= 40 && size <= 40) || (size / mean > 0.4 && size / mean < 2.5);
     const goesOn = last > 0 && size > 0 && isNear;
-    if (!goesOn) sizes = [];
+    if (!goesOn) [count, sumOfLogs] = [0, 0];
     if (!goesOn || pair.followsComment) blocks.push([]);
     blocks.at(-1)?.push(pair);
-    if (size > 0) sizes.push(size);
+    if (size > 0) [count, sumOfLogs] = [count + 1, sumOfLogs + Math.log(size)];
     last = size;
   }
   return blocks.flatMap((block) => {

@@ -16,18 +16,20 @@ import {
 import { alternativeTo, isManageable, isRequiredByOfficialTypes } from "./official-sdk.js";
 import { hasStatusAsOutput } from "./resources.js";
 
-const largeIntegerIn = (value: unknown): bigint | undefined => {
-  if (typeof value === "bigint") return value;
-  const members = typeof value === "object" && value !== null ? Object.values(value) : [];
-  return members.map(largeIntegerIn).find((found) => found !== undefined);
-};
+/** What Pulumi's SDK would lose of a value on its way to the provider. */
+function lossIn(value: Json): string | undefined {
+  if (typeof value === "bigint") return `holds every number as a float, and would round ${value}`;
+  if (typeof value !== "object" || value === null) return undefined;
+  if (Object.hasOwn(value, "__proto__")) return "would drop the key __proto__";
+  return Object.values(value).map(lossIn).find(Boolean);
+}
 
 export function whyNoExample({ kind, manifest }: ExampleObject): string | undefined {
   if (!isManageable(kind) || !kind.resource?.verbs.includes("delete")) {
     return "Pulumi manages only objects that the server keeps";
   }
-  const large = largeIntegerIn(manifest);
-  return large ? `Pulumi holds every number as a float, and would round ${large}` : undefined;
+  const loss = lossIn(manifest);
+  return loss && `Pulumi ${loss}`;
 }
 
 /** It exports nothing, as an export of a Pulumi program is an output of its stack. */
