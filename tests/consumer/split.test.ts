@@ -24,7 +24,10 @@ beforeAll(async () => {
   mkdirSync(join(cwd, "node_modules/@acme"), { recursive: true });
   for (const name of ["cloud", "cloud-a.io", "cloud-b.io", "whole"]) {
     symlinkSync(join(cwd, "out", name, "models"), join(cwd, "node_modules/@acme", name));
-    symlinkSync(join(cwd, "out", name, "pulumi"), join(cwd, `node_modules/@acme/${name}-pulumi`));
+    symlinkSync(
+      join(cwd, "out", name, "pulumi"),
+      join(cwd, "node_modules/@acme", name.replace(/^\w+/, "$&-pulumi")),
+    );
   }
 });
 
@@ -51,12 +54,12 @@ test("a group's package depends only on the base, whose runtime and ObjectMeta t
     "program.mjs": program,
     "program.mts": program,
     "stack.ts": `
-      import { Widget } from "@acme/cloud-a.io-pulumi/a.io/v1";
+      import { Widget } from "@acme/cloud-pulumi-a.io/a.io/v1";
       new Widget("a", { metadata: { name: "a" }, spec: { size: 1 } });
       // @ts-expect-error
       new Widget("b", { metadata: { name: 1 } });
     `,
-    "stack.cjs": `console.log(require("@acme/cloud-a.io-pulumi/a.io/v1").Widget.name)`,
+    "stack.cjs": `console.log(require("@acme/cloud-pulumi-a.io/a.io/v1").Widget.name)`,
   });
   expect(await output("program.mjs")).toBe("true true true 1 1");
   expect(await output("stack.cjs")).toBe("Widget");
@@ -92,4 +95,9 @@ test("a group that is gone is pointed out, and what cannot be split is refused",
     "cannot have an embedded minor",
   );
   expect((await run({ options: { "python-package": "x" } })).stderr).toContain("one name");
+});
+
+test("one of a split entry's targets keeps its names and folders when it is generated alone", async () => {
+  const { stdout } = await mustKindsmith(["generate", "--target", "pulumi", "--check"], { cwd });
+  expect(stdout).toContain("@acme/cloud-pulumi-a.io in out/cloud-a.io/pulumi is up to date");
 });

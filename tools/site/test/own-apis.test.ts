@@ -7,6 +7,7 @@ import { exampleSource } from "../src/content/examples/example";
 import { documentedKinds } from "../src/content/kinds/catalog";
 import { kindDirectory } from "../src/content/kinds/directory";
 import { fieldTree } from "../src/content/kinds/field-tree";
+import { specifierOf } from "../src/content/reference/modules";
 import { searchIndex } from "../src/content/search-index";
 import { createSearch } from "../src/search/search";
 
@@ -146,4 +147,21 @@ test("the search finds another project's field", () => {
   expect(createSearch(searchIndex(editions, editions[0], [], []), others)("watts")).toMatchObject([
     { href: "/lamps/current/acme.io/v1/Lamp/#spec.bulbs.watts", elsewhere: "lamps" },
   ]);
+});
+
+test("where packages are split by group, an example imports its group's", async () => {
+  const entry = { name: "@acme/lamps", sources: [join(folder, "lamp.json")], split: "group" };
+  const packages = [{ ...entry, targets: ["models", "pulumi"] }];
+  const own = scratch({
+    "kindsmith.config.json": JSON.stringify({ version: 1, out: "out", packages }),
+  });
+  const site = await loadSite({ config: join(own, "kindsmith.config.json") }, "/", own, {});
+  const [edition] = site.all[0].editions;
+  const { programs } = exampleSource(edition, documentedKinds(edition)[0], []);
+  expect(programs.map(({ code, note }) => [/from "(.*)"/.exec(code)[1], note.name])).toEqual([
+    ["@acme/lamps-acme.io/acme.io/v1", "@acme/lamps-acme.io"],
+    ["@acme/lamps-pulumi-acme.io/acme.io/v1", "@acme/lamps-pulumi-acme.io"],
+  ]);
+  const path = "types/acme.io/v1/input";
+  expect(specifierOf({ owner: edition.pulumi, path })).toBe(`@acme/lamps-pulumi-acme.io/${path}`);
 });

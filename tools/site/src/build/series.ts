@@ -83,7 +83,8 @@ async function seriesOf(project: Project, context: SeriesContext): Promise<Serie
   const title = given ?? (embedded ? "Kubernetes" : titleOf(name, apis.at(-1)?.api as Api));
   const isReferenced = !apis.some(({ api }) => isLarge(api));
   const versions = project.releases.map(({ version = CURRENT }) => version);
-  const packages = await packagesOf(project, context);
+  const groups = new Set(apis.flatMap(({ api }) => api.kinds.map(({ group }) => group)));
+  const packages = await packagesOf(project, groups, context);
   const noteOf = (each: ProjectPackage, version: string) =>
     packageNote(each, { versions, version, holdsAll: embedded, root, base });
 
@@ -105,6 +106,8 @@ async function seriesOf(project: Project, context: SeriesContext): Promise<Serie
       return {
         name: own.name,
         specifier: subpath ? `${own.name}/${subpath}` : own.name,
+        specifierByGroup:
+          own.byGroup && new Map([...own.byGroup].map(([group, { name }]) => [group, name])),
         root,
         folder: join(root, "dist", subpath),
         href: `${href}${target}/`,
@@ -126,17 +129,25 @@ async function seriesOf(project: Project, context: SeriesContext): Promise<Serie
       href,
       api,
       prefix: subpath,
-      packages: languages.map(({ own }) => examplePackage(own, project, context)),
+      packagesOf: (group) =>
+        languages.map(({ own }) => examplePackage(holderOf(own, group), project, context)),
+      noteOfGroup(group) {
+        const own = languages[0]?.own.byGroup?.get(group);
+        return own && noteOf(own, version);
+      },
       validate: await validatorOf(api),
       models,
       pulumi,
       languageNotes: writers.flatMap(({ note }) => note ?? []),
       programsOf: (kind, manifest) =>
         writers.flatMap(({ own, write, note }) => {
-          const { target, name, version } = examplePackage(own, project, context);
+          const holder = holderOf(own, kind.group);
+          const { target, name, version: held } = examplePackage(holder, project, context);
           const object = { name, edition: { prefix: subpath, api }, kind, manifest };
-          const program = write([{ ...object, version }], EXAMPLE_WIDTH);
-          return program ? { ...program, target, note } : [];
+          const program = write([{ ...object, version: held }], EXAMPLE_WIDTH);
+          return program
+            ? { ...program, target, note: holder === own ? note : noteOf(holder, version) }
+            : [];
         }),
       crds,
     });
@@ -172,6 +183,8 @@ function examplePackage(own: ProjectPackage, { packageName }: Project, { config 
   return { target, name, version, options: Object.fromEntries(options) };
 }
 
+const holderOf = (own: ProjectPackage, group: string) => own.byGroup?.get(group) ?? own;
+
 const hasReference = ({ target }: { target: string }) =>
   REFERENCE_TARGETS.some((each) => each === target);
 
@@ -192,11 +205,24 @@ function titleOf(name: string, { kinds }: Api): string {
   return group && other === undefined ? group : "Custom resources";
 }
 
-async function packagesOf(project: Project, context: SeriesContext): Promise<ProjectPackage[]> {
+async function packagesOf(
+  project: Project,
+  groups: Set<string>,
+  context: SeriesContext,
+): Promise<ProjectPackage[]> {
   const packages = publishedMinors(project, context) ?? configuredPackages(project, context.config);
+  const historyIn = (folder?: string) => (folder ? context.histories.of(folder, true) : undefined);
   for (const each of packages) {
     const folder = each.installed ?? each.folder;
-    each.history = folder ? await context.histories.of(folder, true) : undefined;
+    each.history = await historyIn(folder);
+    const { target } = each;
+    const ofGroup = project.targets.find((own) => own.target === target)?.ofGroup;
+    if (!ofGroup) continue;
+    each.byGroup = new Map();
+    for (const group of groups) {
+      const place = ofGroup(group || "core");
+      each.byGroup.set(group, { target, ...place, history: await historyIn(place.folder) });
+    }
   }
   return packages;
 }

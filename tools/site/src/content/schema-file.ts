@@ -6,7 +6,8 @@ import { firstSentence } from "../shared/first-sentence";
 import type { Edition } from "./site";
 
 /** What the editor needs for the kinds of one group version. Completion shows only a first sentence. */
-export function schemaFile({ api, prefix, packages }: Edition, kinds: Kind[]): string {
+export function schemaFile({ api, prefix, packagesOf }: Edition, kinds: Kind[]): string {
+  const packages = packagesOf(kinds[0]?.group ?? "");
   const ids = [
     ...reachableFrom(
       api,

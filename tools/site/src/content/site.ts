@@ -16,6 +16,8 @@ const MAX_TYPES = 20_000;
 export interface PackageDocs {
   /** What its modules' import paths start with: `@kindsmith/models/v1.34`. */
   specifier: string;
+  /** If it is split by API group, what the paths of each group's modules start with. */
+  specifierByGroup?: Map<string, string>;
   /** The package's name and its root folder. */
   name: string;
   root: string;
@@ -36,7 +38,10 @@ export interface Edition {
   api: Api;
   /** Its subpath in its packages, such as `v1.34`. */
   prefix: string;
-  packages: ExamplePackage[];
+  /** The packages that hold a group's kinds. */
+  packagesOf(group: string): ExamplePackage[];
+  /** If the packages are split by API group, which release of the first holds a group. */
+  noteOfGroup(group: string): PackageNote | undefined;
   validate: ApiValidator;
   /** Each is absent if the project does not have that target. */
   models?: PackageDocs;

@@ -17,6 +17,7 @@ import type { GenerateOptions } from "./options.js";
 import { openRequest, planRelease } from "./plan.js";
 import { repositoryField } from "./repository-field.js";
 import { type PackageRequest, requestOf, requestsOf } from "./requests.js";
+import { placeOfGroup } from "./split.js";
 
 /** One API over its releases. */
 export interface Project {
@@ -28,7 +29,13 @@ export interface Project {
   packageName: string;
   standalone: boolean;
   /** That package's targets. They have folders if `out` is given. */
-  targets: { target: string; name: string; folder?: string }[];
+  targets: {
+    target: string;
+    name: string;
+    folder?: string;
+    /** If it is split by group, the package that holds a group's kinds. */
+    ofGroup?(group: string): { name: string; folder?: string };
+  }[];
   /** Those of the newest release. */
   credits: Credit[];
   /** Oldest first, and never empty. */
@@ -144,7 +151,16 @@ function projectOf(
     embedded,
     packageName: request.name,
     standalone: request.standalone,
-    targets: request.targets.map(({ target, ...rest }) => ({ target: target.name, ...rest })),
+    targets: request.targets.map(({ target, ...rest }) => ({
+      target: target.name,
+      ...rest,
+      ...(request.split && {
+        ofGroup: (group: string) => {
+          const { name, folder } = placeOfGroup(request, target.name, group);
+          return { name, folder: rest.folder && folder };
+        },
+      }),
+    })),
     credits: releases.at(-1)?.credits ?? [],
     releases: releases.map(releaseOf),
     exampleWriter(wanted) {

@@ -65,8 +65,8 @@ export function splitByGroup(
 
 /** The name and the folder of one group's package for one target. */
 export function placeOfGroup(request: PackageRequest, target: string, group: string) {
-  const own = `${request.name}-${group}`;
-  const name = request.targets.length > 1 ? nameAmongOthers(own, target) : own;
+  const whole = request.targets.length > 1 ? nameAmongOthers(request.name, target) : request.name;
+  const name = `${whole}-${group}`;
   const fault = faultOfPackageName(name);
   if (fault) throw new InputError(fault);
   return { name, folder: join(prefixOfGroupFolders(request) + group, target) };
@@ -76,8 +76,13 @@ export function placeOfGroup(request: PackageRequest, target: string, group: str
  * Folders are named after packages, so `aws-s3.aws.io` stands beside `aws`, where the same pattern
  * of workspaces finds it. A folder with another name gets its groups inside it.
  */
-function prefixOfGroupFolders({ out = "", name }: PackageRequest): string {
-  return basename(out) === withoutScope(name) ? `${normalize(out)}-` : join(out, sep);
+function prefixOfGroupFolders({ out = "", name, targets }: PackageRequest): string {
+  // With `--target`, the name is that of one target's package among the entry's.
+  const names = [
+    basename(out),
+    ...targets.map(({ target }) => nameAmongOthers(basename(out), target.name)),
+  ];
+  return names.includes(withoutScope(name)) ? `${normalize(out)}-` : join(out, sep);
 }
 
 /** The folders that earlier runs wrote for groups. A CRD's group has a dot, and a target's name none. */

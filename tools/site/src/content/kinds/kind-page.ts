@@ -28,7 +28,7 @@ export function kindPage(context: KindContext, kind: Kind): KindPage {
     title: `${kind.kind} (${apiVersionOf(kind)}) in ${edition.title}`,
     edition: edition.href,
     counterparts: series.editions.map((other) => counterpartOf(kind, other)),
-    packages: notesOf(edition).slice(0, 1),
+    packages: [edition.noteOfGroup(kind.group) ?? [], notesOf(edition)].flat().slice(0, 1),
     kind: kind.kind,
     apiVersion: apiVersionOf(kind),
     version: edition.version,

@@ -12,7 +12,11 @@ export interface ModuleEntry {
 }
 
 export function specifierOf({ owner, path }: ModuleEntry): string {
-  return path ? `${owner.specifier}/${path}` : owner.specifier;
+  const ofGroup = path
+    .split("/")
+    .map((step) => owner.specifierByGroup?.get(step))
+    .find(Boolean);
+  return path ? `${ofGroup ?? owner.specifier}/${path}` : owner.specifier;
 }
 
 export function hrefOf({ owner, path }: Pick<ModuleEntry, "owner" | "path">): string {

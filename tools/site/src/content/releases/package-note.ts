@@ -12,6 +12,8 @@ export interface ProjectPackage {
   /** The folder of a published package that is read as it is, and not generated. */
   installed?: string;
   history?: PackageHistory;
+  /** If it is split by API group, the package that holds each group's kinds. */
+  byGroup?: Map<string, ProjectPackage>;
 }
 
 export function packageHref(name: string, base: string): string {
