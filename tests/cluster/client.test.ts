@@ -5,7 +5,7 @@ import { createRequire } from "node:module";
 import { createServer } from "node:net";
 import { join } from "node:path";
 import { inspect } from "node:util";
-import { encode } from "@kindsmith/models";
+import { decode, encode } from "@kindsmith/models";
 import {
   ApiError,
   addFinalizer,
@@ -242,6 +242,13 @@ test("a change is stored, or the call throws", async () => {
   await expect(
     client.resource(k8s.V1Namespace).update(namespace, ({ spec }) => spec.finalizers.pop()),
   ).rejects.toThrow("finalize");
+  const withStatus = { ...created, status };
+  const paused = { ...created, spec: { ...created.spec, paused: true } };
+  await expect(deployments.replace(withStatus)).rejects.toThrow("with replaceStatus");
+  await expect(deployments.patch("web", withStatus)).rejects.toThrow("with patchStatus");
+  await expect(deployments.replaceStatus(paused)).rejects.toThrow("with replace");
+  await deployments.replace(structuredClone(created));
+  await deployments.replaceStatus(structuredClone(created));
   expect(await deployments.get("web")).toEqual(created);
 
   const containers = (web) => web.spec.template.spec.containers;
@@ -268,8 +275,25 @@ test("a condition tells of the generation that was reconciled, and not of a late
   await expect(budgets.updateStatus("a", done)).rejects.toThrow("the object that you reconciled");
   await budgets.updateStatus(first, done);
   await expect(wait()).rejects.toThrow("condition not met");
+  for (const copyOf of [structuredClone, (budget) => decode(k8s.V1PodDisruptionBudget, budget)]) {
+    const inCopy = (budget) => {
+      const copy = copyOf(budget);
+      done(copy);
+      return copy;
+    };
+    await expect(budgets.updateStatus("a", inCopy)).rejects.toThrow("that you reconciled");
+    await budgets.updateStatus(first, inCopy);
+    await expect(wait()).rejects.toThrow("condition not met");
+  }
   await budgets.updateStatus(second, done);
   expect((await wait()).stdout).toContain("condition met");
+
+  // A clone's times have another text, which is no change to the status.
+  const third = await budgets.update("a", (budget) => ({
+    ...structuredClone(budget),
+    spec: { minAvailable: 3 },
+  }));
+  expect(third.spec.minAvailable).toBe(3);
 });
 
 test("an object of a kind that is not served is not called absent", async () => {
@@ -466,6 +490,9 @@ test("pods are read, evicted, waited for and deleted together", async () => {
   await pods.evict("a", { ignoreNotFound: true });
 
   await pods.deleteCollection({ dryRun: true });
+  for (const labelSelector of [undefined, "", {}, { matchLabels: {} }]) {
+    await expect(pods.deleteCollection({ labelSelector })).rejects.toThrow("selector is empty");
+  }
   await pods.deleteCollection({ labelSelector: { name: "b" } });
   expect((await pods.list()).items.map(({ metadata }) => metadata.name)).toEqual(["c"]);
   await expect(client.resource(k8s.V1Pod).deleteCollection()).rejects.toThrow("give a namespace");

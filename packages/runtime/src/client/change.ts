@@ -47,11 +47,16 @@ export function patchedFields(patch: object): string[] {
   if (Array.isArray(patch)) {
     return patch.flatMap(({ op, path }) => (op === "test" ? [] : (path.split("/")[1] ?? [])));
   }
+  if (isFromServer(patch)) return [];
   const { apiVersion: _, kind: __, metadata, ...rest } = patch as Partial<StoredObject>;
-  if (metadata?.uid && "creationTimestamp" in metadata) return [];
   const { name, namespace, uid, resourceVersion, ...more } = metadata ?? {};
   const fields = Object.entries({ ...rest, metadata: more });
   return fields.filter(([, value]) => !isDeepStrictEqual(value, {})).map(([field]) => field);
+}
+
+export function isFromServer(object: object): object is StoredObject {
+  const { metadata } = object as Partial<StoredObject>;
+  return !!metadata?.uid && "creationTimestamp" in metadata;
 }
 
 function partsOf(value: unknown, parts: Set<unknown>): Set<unknown> {

@@ -4,6 +4,8 @@ import { infoOfInstance, typeInfo } from "../type-info.js";
 interface Condition {
   type?: string | undefined;
   status?: string | undefined;
+  reason?: unknown;
+  message?: unknown;
   lastTransitionTime?: Date | string | null | undefined;
   observedGeneration?: number | undefined;
 }
@@ -67,16 +69,33 @@ type Metadata = NonNullable<WithConditions["metadata"]> & { [REREAD]?: { reconci
 
 /** Runs a change of an object that was read again, whose spec may be newer than any reconciled. */
 export async function whileReread(
-  { metadata }: { metadata: object },
+  current: { metadata: object },
   reconciled: { metadata: object } | undefined,
   change: () => unknown,
 ): Promise<unknown> {
+  const { metadata } = current;
   // It is enumerable so that a spread copy has it too. The codec passes over symbols.
   Object.assign(metadata, { [REREAD]: { reconciled: reconciled?.metadata } });
   try {
-    return await change();
+    const result = await change();
+    correctDeepCopy(result, current as WithConditions);
+    return result;
   } finally {
     Reflect.deleteProperty(metadata, REREAD);
+  }
+}
+
+/** A deep copy has lost the mark, so the conditions that were set in it got the newest generation. */
+function correctDeepCopy(result: unknown, current: WithConditions): void {
+  const { metadata, status } = (result ?? {}) as WithConditions;
+  if (!metadata?.generation || REREAD in metadata || !Array.isArray(status?.conditions)) return;
+  for (const condition of status.conditions) {
+    const old: Condition | undefined = findCondition(current, condition.type ?? "");
+    const fields = ["status", "reason", "message", "observedGeneration"] as const;
+    const isNew = fields.some((field) => condition[field] !== old?.[field]);
+    if (isNew && condition.observedGeneration === metadata.generation) {
+      condition.observedGeneration = observedGeneration(current.metadata ?? {});
+    }
   }
 }
 

@@ -1,7 +1,7 @@
 import { encodeJsonPatch } from "../client-node/json-patch.js";
 import { backoff, pause } from "../internal-http.js";
 import { encode, type JsonObject, type ModelClass } from "../v1.js";
-import { changedBy, changedFields, patchedFields } from "./change.js";
+import { changedBy, changedFields, isFromServer, patchedFields } from "./change.js";
 import { Collection, type StoredObject, selectorQuery } from "./collection.js";
 import { ApiError, isAbsent, isConflict } from "./errors.js";
 import { startInformer } from "./informer.js";
@@ -135,6 +135,11 @@ export class ResourceClient {
   async deleteCollection(options: DeleteCollectionOptions = {}) {
     const path = this.#collection.homePath(options.namespace);
     const [query, body] = [selectorQuery(options), deleteOptions(options)];
+    // A selector that was taken from an object, such as a Service, may be missing there.
+    const isSelective = "labelSelector" in options || "fieldSelector" in options;
+    if (isSelective && !query.labelSelector && !query.fieldSelector) {
+      throw new TypeError("the selector is empty; to delete every object, give none");
+    }
     await this.#transport.text({ method: "DELETE", path, query, body, signal: options.signal });
   }
 
@@ -199,7 +204,8 @@ export class ResourceClient {
   async #replace(part: Part, object: object, options: WriteOptions) {
     const body = this.#encodeWhole(object);
     const path = this.#path(part, body.metadata?.name, options, body.metadata?.namespace);
-    return this.#collection.decode(await this.#write({ method: "PUT", path, body }, options));
+    const json = await this.#write({ method: "PUT", path, body }, options);
+    return this.#outcome(part, body, json, "replace", options);
   }
 
   async #update(
@@ -220,9 +226,9 @@ export class ResourceClient {
       }
       const before = this.#encodeWhole(current);
       const changed = await changedBy(change, current, known);
-      const fields = changedFields(before, this.#encodeWhole(changed));
-      if (fields.length === 0) return current;
-      requireStored(this.#collection, part, fields, "update");
+      const after = this.#encodeWhole(changed);
+      if (changedFields(before, after).length === 0) return current;
+      requireStored(this.#collection, part, this.#differences(before, after), "update");
       try {
         return await this.#replace(part, changed, options);
       } catch (error) {
@@ -255,7 +261,35 @@ export class ResourceClient {
     const path = this.#path(part, name, options);
     requireStored(this.#collection, part, patchedFields(content.body as object), "patch");
     const json = await this.#write({ method: "PATCH", path, ...content }, options);
-    return this.#collection.decode(json);
+    return this.#outcome(part, content.body as object, json, "patch", options);
+  }
+
+  /**
+   * The answer to a write. An object from the server holds every field, changed or not, so only the
+   * answer shows that its one change was to a field which the server ignores.
+   */
+  #outcome(
+    part: Part,
+    body: object,
+    json: unknown,
+    call: "replace" | "patch",
+    options: WriteOptions,
+  ) {
+    const stored = this.#collection.decode(json);
+    // A dry run keeps the version, whatever it changes.
+    if (options.dryRun || !isFromServer(body)) return stored;
+    if (body.metadata.resourceVersion === stored.metadata.resourceVersion) {
+      const sent = (field: string) => field !== "metadata" && field in body;
+      const fields = this.#differences(body, json as object).filter(sent);
+      requireStored(this.#collection, part, fields, call);
+    }
+    return stored;
+  }
+
+  /** Times count as instants here, because `structuredClone` changes their text. */
+  #differences(before: object, after: object): string[] {
+    const decoded = (json: object) => ({ ...this.#collection.decode(json) });
+    return changedFields(decoded(before), decoded(after));
   }
 
   #read(part: Part, name: string, options: CallOptions) {

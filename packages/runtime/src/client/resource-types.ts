@@ -153,7 +153,11 @@ export interface ObjectCalls<M extends ResourceClass> {
   ): Promise<Result<M>>;
   /** Gives the object if the server returns it, as it does while finalizers hold the object back. */
   delete(name: string, options?: DeleteOptions<M["scope"]>): Promise<Result<M> | undefined>;
-  /** Deletes the matching objects of one namespace, which without a selector are all of them. */
+  /**
+   * Deletes the matching objects of one namespace, which without a selector are all of them.
+   *
+   * @throws `TypeError` for a selector that is given, but empty or undefined
+   */
   deleteCollection(options?: DeleteCollectionOptions<M["scope"]>): Promise<void>;
   /**
    * Waits until the object exists and passes a test.

@@ -21,9 +21,10 @@ export function requireStored(
   collection: Collection,
   part: Part,
   fields: string[],
-  call: "update" | "patch" | "apply",
+  call: "update" | "replace" | "patch" | "apply",
 ): void {
   const { apiVersion, kind, info } = collection;
+  const isSigningRequest = !info.custom && kind === "CertificateSigningRequest";
   const refuse = (field: string, advice: string) => {
     throw new TypeError(`the server would ignore this change to a ${kind}'s ${field}; ${advice}`);
   };
@@ -36,6 +37,8 @@ export function requireStored(
       refuse(field, `make it with ${call}Status`);
     } else if (field === "spec" && `${apiVersion} ${kind}` === "v1 Namespace" && call !== "apply") {
       refuse(field, "only its finalize subresource takes one");
+    } else if (field === "spec" && isSigningRequest && call === "update") {
+      refuse(field, "create a new request");
     }
   }
 }
