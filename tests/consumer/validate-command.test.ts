@@ -186,6 +186,12 @@ test("no message has a Secret's value", async () => {
   expect(JSON.stringify(result)).not.toMatch(/hunter2|271828/);
 });
 
+test("a URL in place of a manifest is refused without its secrets", async () => {
+  const result = await report({}, ["https://me:hunter2@127.0.0.1/a.yaml?token=hunter2"]);
+  expect(result).toMatchObject({ status: 2, resources: [{ file: "https://127.0.0.1/a.yaml" }] });
+  expect(JSON.stringify(result)).not.toContain("hunter2");
+});
+
 describe("kinds", () => {
   const object = (apiVersion, kind, rest) => ({
     apiVersion,
@@ -199,9 +205,14 @@ describe("kinds", () => {
     const unknown = [{ status: "unknown-kind" }, { status: "unknown-kind" }];
     const names = Object.keys(files);
     expect(await report(files, names)).toMatchObject({ status: 1, resources: unknown });
-    expect(await report(files, [...names, "--ignore-unknown-kinds"])).toMatchObject({
+    const ignoring = [...names, "--ignore-unknown-kinds"];
+    expect(await report({ ...files, "b.yaml": GOOD }, [...ignoring, "b.yaml"])).toMatchObject({
       status: 0,
-      resources: unknown,
+      resources: [...unknown, { status: "valid" }],
+    });
+    expect(await report(files, ignoring)).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining("no object was checked"),
     });
   });
 

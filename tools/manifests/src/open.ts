@@ -1,6 +1,7 @@
 import { statSync } from "node:fs";
 import { InputError } from "@kindsmith/core/input-error";
 import { groupBy } from "@kindsmith/core/model/collections";
+import { isUrl } from "@kindsmith/core/sources/io/address";
 import {
   listFiles,
   readBytes,
@@ -61,6 +62,11 @@ async function filesAt(
   isExcluded: OpenOptions["isExcluded"],
 ): Promise<ManifestFile[]> {
   try {
+    if (isUrl(path)) {
+      throw new InputError("a manifest is not read from a URL; download it, or pipe it in", {
+        file: path,
+      });
+    }
     const sort = path === "-" ? "pipe" : sortOf(path);
     if (sort === "pipe") return [await piped(path)];
     return sort === "file"

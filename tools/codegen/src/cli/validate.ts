@@ -121,9 +121,10 @@ async function validate(settings: Settings, threads: Threads, observer: Observer
     writeError("kindsmith: pass --render to check what templates and patches make\n");
   }
   const gaps = summary.coverage?.gaps ?? [];
-  if (valid + invalid + unknownKind + unreadable === 0) {
+  if (valid + invalid + unreadable + errors === 0) {
+    const wasSkipped = skipped || unknownKind > 0 || gaps.length > 0;
     throw new InputError(
-      `no object was checked; ${skipped || gaps.length > 0 ? "all was skipped" : "the input has none"}`,
+      `no object was checked; ${wasSkipped ? "all was skipped" : "the input has none"}`,
     );
   }
   const unasked = gaps.filter(({ cause }) => cause !== "noSchema" || !settings.ignoreUnknownKinds);
