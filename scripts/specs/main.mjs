@@ -7,6 +7,7 @@ import { tmpdir } from "node:os";
 import { basename, join } from "node:path";
 import { parseArgs } from "node:util";
 import { differencesOf } from "./check.mjs";
+import { declaredRuleTable } from "./declared-rules.mjs";
 import {
   embeddedMinors,
   isFromServer,
@@ -23,6 +24,8 @@ const PROVENANCE = "specs/provenance.json";
 const LIFECYCLES = "packages/validate/src/server/lifecycles.json";
 const FEATURE_GATES = "packages/validate/src/server/feature-gates.json";
 const STILL_SENT = "packages/validate/src/server/still-sent.json";
+const DECLARED_RULES = "packages/validate/src/server/declared-rules.json";
+const CLASS_NAMES = "tools/core/src/model/names/settled-names.json";
 
 /** @type {(program: string, ...args: string[]) => unknown} */
 const run = (program, ...args) => execFileSync(program, args, { stdio: "inherit" });
@@ -73,6 +76,14 @@ function writeWhatFollows() {
   writeFileSync(CONFIG, JSON.stringify({ ...config, sources }));
   const written = [PROVENANCE, LIFECYCLES, FEATURE_GATES, STILL_SENT, CONFIG];
   run("npx", "biome", "format", "--write", ...written);
+  return embedded;
+}
+
+/** @param {import("./tables.mjs").Embedded[]} embedded */
+function writeDeclaredRules(embedded) {
+  const classNames = JSON.parse(readFileSync(CLASS_NAMES, "utf8"));
+  writeTable(DECLARED_RULES, declaredRuleTable(embedded, classNames));
+  run("npx", "biome", "format", "--write", DECLARED_RULES);
 }
 
 const { values, positionals: versions } = parseArgs({
@@ -100,6 +111,9 @@ if (values.check) {
     if (values.server) captureFromServer(version);
     else writeSnapshot(snapshotFile(version), snapshotFromModules(releaseOf(version)));
   }
-  writeWhatFollows();
+  const embedded = writeWhatFollows();
+  build();
+  // This table names classes, and the build has just settled the names of the new ones.
+  writeDeclaredRules(embedded);
   build();
 }

@@ -8,7 +8,7 @@ import { readBuiltIn } from "./built-in/read.js";
 import { redact } from "./built-in/redact.js";
 import { judgeUpdate } from "./built-in/updates/index.js";
 import { readCustom } from "./custom/read.js";
-import type { DefinitionEngine, Engines } from "./engines.js";
+import type { Engines } from "./engines.js";
 import { Field, isObject } from "./field.js";
 import type { Problem } from "./problem.js";
 import { Report } from "./report.js";
@@ -66,19 +66,18 @@ export function createValidator(engines: Engines): Validator {
       readBuiltIn(report.old, schema, !manifest, false);
     }
     readBuiltIn(root, schema, !manifest, true);
-    if (engines.crd && type.kind) checkDefinition(engines.crd, type.kind.kind, root);
+    const context = { minor: report.minor, old: report.old?.value, problems: report.problems };
+    for (const { steps, code, message, severity } of [
+      ...((type.kind && engines.crd?.check(type.kind.kind, root.value, context)) ?? []),
+      ...(engines.newer?.check(model, root.value, context) ?? []),
+    ]) {
+      report.add(steps, code, message, severity);
+    }
     if (report.old) judgeUpdate(root, report.old, type, value);
     return name === "V1Secret" || name === "V1SecretList"
       ? report.problems.map(redact)
       : report.problems;
   };
-}
-
-function checkDefinition(engine: DefinitionEngine, kind: string, { value, report }: Field): void {
-  const problems = engine.check(kind, value, { minor: report.minor, old: report.old?.value });
-  for (const { steps, code, message, severity } of problems) {
-    report.add(steps, code, message, severity);
-  }
 }
 
 function minorOf(kubernetes: string | undefined): number {

@@ -32,7 +32,9 @@ import {
 import { apply, type Check, type Rule, required } from "./rule.js";
 import { repeats } from "./warnings/vocabulary.js";
 
+/** The gate is on by default from 1.36. */
 const startsWithLetter: Check = (name) =>
+  name.report.minor < 36 &&
   /^\d/.test(name.text) &&
   isDnsLabel(name.text) &&
   name.warn("must start with a letter, unless the cluster has RelaxedServiceNameValidation on");

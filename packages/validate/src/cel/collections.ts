@@ -54,6 +54,8 @@ export const collections: Library = {
   max: extreme(1),
   indexOf: search(false),
   lastIndexOf: search(true),
+  includes: (within: unknown, wanted: unknown) =>
+    (Array.isArray(within) ? within : [within]).some((item) => equals(item, wanted)),
 
   slice(list: unknown[], start: bigint, end: bigint) {
     if (start < 0n || start > end || end > list.length) refuse(OUT_OF_RANGE);

@@ -116,6 +116,8 @@ semver (T) Semver for string|string, bool
 .distinct|.reverse (list<A>) list<A>
 .sort (list<T>) list<T> for ${ORDERED}
 lists.range (int) list<int>`,
+  37: `
+.includes (A, B) bool`,
 };
 
 const ADMISSION = `

@@ -86,7 +86,7 @@ export function checkExpressions(root: Field, kind: string): void {
     // Device selectors had their functions before other expressions did.
     const declarations = {
       variables,
-      minor: isDevice ? Math.max(minor, 34) : minor,
+      minor: isDevice ? Math.max(minor, minor >= 36 ? 37 : 34) : minor,
       admission: !isDevice,
     };
     const results = isDevice ? ["bool", "dyn"] : (RESULTS[result] ?? []);

@@ -51,6 +51,8 @@ export class Constraints {
 
   checkFormat(field: Field, format: string | undefined): void {
     if (!format || fitsFormat(field.value, format)) return;
+    // Older servers ignore Kubernetes' own formats.
+    if (field.report.minor < 35 && /^k8s/.test(format)) return;
     this.block(field, () => field.fail(`must have the format ${format}`));
   }
 
@@ -100,7 +102,7 @@ export class Constraints {
 
   /** Why a value does not fit a branch. Undefined when that cannot be told, which is reported. */
   private faultsOf(field: Field, branch: Branch): string[] | undefined {
-    const trial = new Field(field.value, new Report());
+    const trial = new Field(field.value, new Report(field.report.minor));
     this.checkBranch(trial, branch);
     const { problems } = trial.report;
     const errors = problems.filter(({ severity }) => severity === "error");

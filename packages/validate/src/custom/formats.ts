@@ -1,4 +1,13 @@
-import { isBase64, isCidr, isDate, isGoDuration, isIp, isIpv6 } from "../syntax.js";
+import {
+  isBase64,
+  isCidr,
+  isDate,
+  isDnsLabel,
+  isDnsSubdomain,
+  isGoDuration,
+  isIp,
+  isIpv6,
+} from "../syntax.js";
 
 const matching = (pattern: RegExp) => (text: string) => pattern.test(text);
 
@@ -73,6 +82,8 @@ const FORMATS = new Map<string, (text: string) => boolean>(
     isbn: (text) => isIsbn(text, 10) || isIsbn(text, 13),
     isbn10: (text) => isIsbn(text, 10),
     isbn13: (text) => isIsbn(text, 13),
+    k8slongname: isDnsSubdomain,
+    k8sshortname: isDnsLabel,
     mac: matching(/^[\da-f]{2}([:-][\da-f]{2}){5,19}$|^[\da-f]{4}(\.[\da-f]{4}){2,9}$/i),
     rgbcolor: matching(new RegExp(`^rgb\\(${BYTE},${BYTE},${BYTE}\\)$`)),
     ssn: matching(/^\d{3}[- ]\d\d[- ]\d{4}$/),

@@ -1,5 +1,6 @@
 import type { Checks, Schema, TypeInfo } from "@kindsmith/runtime/v1";
 import { typeInfo } from "@kindsmith/runtime/v1";
+import { between } from "../built-in/checks.js";
 import { checkMetadata } from "../built-in/metadata.js";
 import { readBuiltIn } from "../built-in/read.js";
 import type { Engines } from "../engines.js";
@@ -61,6 +62,8 @@ export function readCustom(
   checkIdentity(root, stored);
 }
 
+const int32 = between(-(2 ** 31), 2 ** 31 - 1);
+
 /** Reads a custom resource in the server's order: nulls and defaults, the schema, then CEL rules. */
 class CustomReader {
   sawRepeat = false;
@@ -120,6 +123,7 @@ class CustomReader {
     const format = schema.type === "time" ? "date-time" : schema.format;
     if (schema.enum) this.constraints.checkEnum(judged, schema.enum);
     if (format) this.constraints.checkFormat(judged, format);
+    if (format === "int32" && schema.type === "integer" && field.report.minor >= 36) int32(judged);
     if (schema.listType) {
       const list = this.settings.mayRepeat ? ratcheted(field, { unchanged: true }) : field;
       if (!checkListType(list, schema)) this.sawRepeat = true;

@@ -1,7 +1,6 @@
 // Dynamic resource allocation, in every version since 1.31. Later minors raised some of the limits.
 
 import { findAll, has, isFilled, keysAt, membersAt, namesAt, textAt } from "../../members.js";
-import { isDnsSubdomain } from "../../syntax.js";
 import {
   absent,
   atLeastOne,
@@ -38,20 +37,9 @@ import {
   semanticVersion,
 } from "../names.js";
 import { apply, type Check, type ClassCheck, type Rules, required } from "../rule.js";
+import { attributeName, poolName } from "./device-names.js";
 import { isExtended } from "./resources.js";
 import { anyToleration, taint } from "./scheduling.js";
-
-const poolName = mustBe(
-  'DNS subdomains with "/" between them',
-  (name) => name.length <= 253 && name.split("/").every(isDnsSubdomain),
-);
-
-/** An identifier, after a domain that only some places need. */
-const attributeName = (needsDomain: boolean) =>
-  mustBe('a domain and an identifier, such as "example.com/model"', (name) => {
-    const [, host] = /^(?:([^/]{1,63})\/)?[a-z_]\w{0,31}$/i.exec(name) ?? [undefined, "?"];
-    return host ? isDnsSubdomain(host.toLowerCase()) : !needsDomain;
-  });
 
 const attributeKeys = eachKey(attributeName(false));
 const sharedAttribute = [notEmpty, attributeName(true)];

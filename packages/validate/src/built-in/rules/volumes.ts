@@ -112,9 +112,9 @@ export const volumes: Rules = {
   V1PodCertificateProjection: [
     certificateRequest,
     {
-      // From 1.36 on, a feature gate allows more.
+      // From 1.38 on, a feature gate allows more.
       keyType: (type) =>
-        type.report.minor < 36 &&
+        type.report.minor < 38 &&
         oneOf("RSA3072", "RSA4096", "ECDSAP256", "ECDSAP384", "ECDSAP521", "ED25519")(type),
       credentialBundlePath: filePath,
       keyPath: filePath,
