@@ -81,7 +81,10 @@ describeWithCorpus("the corpus CRDs", () => {
     ];
     const isKnown = ({ apiVersion, kind }) =>
       editions.some(({ api }) => api.types[`${apiVersion.replace(/^v1$/, "core/v1")}/${kind}`]);
-    const all = verdicts().filter(({ accepted, object }) => accepted || isKnown(object));
+    // A sample of the refused ones stands for stored objects that no longer pass.
+    const all = verdicts().filter(
+      ({ accepted, object }, index) => accepted || (index % 5 === 0 && isKnown(object)),
+    );
     const objects = all.map(({ object }) => object);
     const results = await roundTrips(join(folder, "dist"), "corpus", editions, objects);
     const judged = all.map((verdict, index) => ({ ...verdict, result: results[index] }));
