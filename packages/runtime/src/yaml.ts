@@ -3,12 +3,14 @@
  *
  * @module
  */
+
+import { readDocuments } from "./internal-yaml.js";
 import { createSerializer } from "./v1.js";
 import type { YamlDocument } from "./yaml/document.js";
-import { readDocuments } from "./yaml/read-documents.js";
 import { writeDocuments } from "./yaml/write.js";
 
-export * from "./yaml/document.js";
+export { YamlError } from "./internal-yaml.js";
+export type * from "./yaml/document.js";
 
 /**
  * Reads every document that holds something, with the means to say where its values stand.

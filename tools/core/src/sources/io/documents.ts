@@ -1,10 +1,10 @@
 import {
   type DuplicateKey,
   type Position,
-  parseYamlDocuments,
+  readDocuments,
   type YamlDocument,
   YamlError,
-} from "@kindsmith/runtime/yaml";
+} from "@kindsmith/runtime/internal-yaml";
 import { InputError } from "../../input-error.js";
 import { parseJsonDocuments } from "./json.js";
 import { COMMENT } from "./json-outline.js";
@@ -75,7 +75,7 @@ function parseText(text: string, file: string): YamlDocument[] {
 
 function parseYaml(text: string, file: string): YamlDocument[] {
   try {
-    return parseYamlDocuments(text);
+    return readDocuments(text);
   } catch (error) {
     if (!(error instanceof YamlError)) throw error;
     const { line, column, reason } = error;
