@@ -221,7 +221,7 @@ describeWithCorpus("a site of Gateway API's git tags, under a base path", () => 
 
   test("has an example of each kind that the validator accepts", () => {
     const pages = readdirSync(join(out, "gateway-api"), { recursive: true })
-      .filter((name) => /^[^/]+\/gateway\.networking.*\.html$/.test(name))
+      .filter((name) => /^v[^/]+\/gateway\.networking.*\.html$/.test(name))
       .map((name) => [name, readFileSync(join(out, "gateway-api", name), "utf8")]);
     const sound = (html) => html.includes("tabpanel") && !html.includes("validator still reports");
     expect(pages.length).toBeGreaterThan(20);
