@@ -268,7 +268,10 @@ export function testThreeProjects(cwd, kindsmith) {
       await typeAnew(page, `${FILES["samples/database.yaml"]}  engine: mysql\n`);
       await page.getByText("Valid in Acme Platform v1.2.0.").waitFor();
       await page.getByRole("tab", { name: "Go" }).click();
-      await page.getByRole("tabpanel").getByText('"mysql"').waitFor();
+      await page
+        .getByRole("tabpanel")
+        .getByText(/Engine:.*mysql/i)
+        .waitFor();
       await page.getByRole("tab", { name: "YAML" }).click();
       expect(requests.filter((each) => !/^GET [^?]*\.(js|json)$/.test(each))).toEqual([]);
       await switchTo(page, "v1.0.0");
