@@ -1,12 +1,13 @@
 import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { groupBy } from "@kindsmith/core/model/collections";
 import { readObjects } from "@kindsmith/manifests/library";
 import { Quantity } from "@kindsmith/runtime/quantity";
 import { parseJson, stringifyJson } from "@kindsmith/runtime/v1";
 import { transform } from "esbuild";
 import { beforeAll, expect, test } from "vitest";
+import { pythonWith } from "../../scripts/python/environment.mjs";
 import { go, gofmtComplaints } from "../support/go.js";
 import { corpus, describeWithCorpus, root, scratch, writeFiles } from "../support/paths.js";
 import { pulumi, record, revealed } from "../support/pulumi.js";
@@ -92,8 +93,8 @@ describeWithCorpus("every valid object of the corpus converts, compiles and come
   });
 
   /** The generated package's folder, and one program for all of the files. */
-  async function convert(target, paths = files) {
-    const folder = await generateTarget(target, [crds, ...NAME]);
+  async function convert(target, paths = files, sources = [crds]) {
+    const folder = await generateTarget(target, [...sources, ...NAME]);
     const args = ["convert", ...paths, "--to", target, "--crd", crds, ...NAME];
     const { stdout: program } = await mustKindsmith(args, { cwd });
     const lettersOf = (text) => text.replace(/\W/g, "");
@@ -143,17 +144,21 @@ describeWithCorpus("every valid object of the corpus converts, compiles and come
     expect(left).toEqual([]);
   });
 
-  test("python", async () => {
-    const { folder, program } = await convert("python");
+  /** Checks a Python program, and gives what another that imports it prints. */
+  async function printedBy({ folder, program }, python, print) {
     const extraPaths = [join(folder, "dist"), join(root, "packages/python/dist")];
-    const settings = { typeCheckingMode: "strict", pythonVersion: "3.11", extraPaths };
+    const venv = { venvPath: join(python, "../../.."), venv: basename(join(python, "../..")) };
+    const settings = { typeCheckingMode: "strict", pythonVersion: "3.11", extraPaths, ...venv };
     const work = scratch({ "program.py": program, "pyrightconfig.json": JSON.stringify(settings) });
     expect(await pyright(work)).toEqual({ problems: [], files: 1 });
+    const options = { cwd: work, env: { PYTHONPATH: extraPaths.join(":") } };
+    return parseJson((await mustRun(python, ["-B", "-W", "error", "-c", print], options)).stdout);
+  }
+
+  test("python", async () => {
     const print = `import json, program
 print(json.dumps([getattr(program, name) for name in program.__annotations__]))`;
-    const env = { ...process.env, PYTHONPATH: extraPaths.join(":") };
-    const args = ["-B", "-W", "error", "-c", print];
-    expectSame(parseJson((await mustRun("python3", args, { cwd: work, env })).stdout), manifests);
+    expectSame(await printedBy(await convert("python"), pythonWith("test"), print), manifests);
   });
 
   test("go", { timeout: 20 * 60_000 }, async () => {

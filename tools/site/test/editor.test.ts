@@ -91,3 +91,9 @@ test.each([
   expect(labels).toContain(present);
   expect(labels).not.toContain(absent);
 });
+
+test("the programs keep the comments, and lose a null that the server ignores", async () => {
+  const { objects } = await judge(`${POD}    # Not yet.\n    args:\n`, schemas);
+  const { Model } = programsOf(objects);
+  expect([Model.includes("Not yet."), Model.includes("args")]).toEqual([true, false]);
+});

@@ -6,6 +6,8 @@ import {
   type YamlDocument,
   YamlError,
 } from "@kindsmith/runtime/yaml";
+import { commentsOf } from "@kindsmith/targets/convert/program";
+import type { Comments } from "@kindsmith/targets/kit/literals";
 import { formatPath, type Problem, type Step } from "@kindsmith/validate";
 import { anchorOf } from "../shared/addresses";
 import type { Finding, Verdict } from "../shared/editing";
@@ -19,6 +21,7 @@ type Remark = Pick<Problem, "severity" | "steps" | "code" | "message">;
 export interface JudgedObject {
   known: KnownKind;
   manifest: Record<string, Json>;
+  comments: Comments | undefined;
 }
 
 /**
@@ -48,6 +51,13 @@ export async function judge(text: string, schemas: Schemas, old?: string) {
 
   const findings: Finding[] = [];
   const objects: (JudgedObject | undefined)[] = [];
+  const located = documents.flatMap(({ value, locate }) =>
+    objectsIn(value, []).map(({ value, at }) => ({
+      value,
+      locate: (path: Step[]) => locate([...at, ...path]),
+    })),
+  );
+  const comments = commentsOf(text, located);
   let isUnchecked = false;
   for (const document of documents) {
     findings.push(...findingsInText(document));
@@ -58,7 +68,7 @@ export async function judge(text: string, schemas: Schemas, old?: string) {
       const remarks = known?.validate(known.kind, manifest, stored) ?? [
         await withoutSchema(manifest, schemas),
       ];
-      objects.push(known && { known, manifest });
+      objects.push(known && { known, manifest, comments: comments[objects.length] });
       isUnchecked ||= remarks.some(({ code }) => code === "not-checked");
       for (const remark of remarks) {
         const { severity, steps, message } = remark;

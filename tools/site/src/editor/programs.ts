@@ -1,3 +1,4 @@
+import { programOf } from "@kindsmith/targets/convert/program";
 import { example as go } from "@kindsmith/targets/go/example";
 import type { ExampleWriter } from "@kindsmith/targets/kit/example";
 import { example as models } from "@kindsmith/targets/models/example";
@@ -15,12 +16,12 @@ const WRITERS: Record<string, ExampleWriter> = { go, models, pulumi, pydantic, p
 /** The objects as a program in each language that all of them have a package for, by its label. */
 export function programsOf(objects: JudgedObject[]): Record<string, Html> {
   const programs = Object.entries(WRITERS).flatMap(([target, write]) => {
-    const typed = objects.flatMap(({ known: { api, prefix, kind, packages }, manifest }) => {
+    const typed = objects.flatMap(({ known: { api, prefix, kind, packages }, ...written }) => {
       const own = packages.find((each) => each.target === target);
-      return own ? [{ ...own, edition: { prefix, api }, kind, manifest }] : [];
+      return own ? [{ ...own, edition: { prefix, api }, kind, ...written }] : [];
     });
     const program =
-      typed.length > 0 && typed.length === objects.length && write(typed, EXAMPLE_WIDTH);
+      typed.length > 0 && typed.length === objects.length && programOf(write, typed, EXAMPLE_WIDTH);
     return program ? [[program.label, codeBlock(highlight(program.code, program.language))]] : [];
   });
   return Object.fromEntries(programs);

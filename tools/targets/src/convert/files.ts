@@ -43,7 +43,7 @@ export async function convertFiles(
   const [target] = await loadTargets([options.target], options.config?.file);
   const write = target?.example;
   if (!write) {
-    const choices = "models, pulumi, go or python";
+    const choices = "models, pulumi, go, python or pydantic";
     throw new InputError(`the target ${target?.name} writes no programs; choose ${choices}`);
   }
   const { kubernetes } = options;
