@@ -10,10 +10,10 @@ const server = useApiServer("1.30");
 test("the guide to upgrading a cluster works command by command", async () => {
   const { stdout: context } = await server.kubectl(["config", "current-context"]);
   await server.kubectl(["config", "rename-context", context.trim(), "production"]);
-  await server.request("POST", "/api/v1/namespaces", { metadata: { name: "shop" } });
-  await server.request("POST", "/apis/rbac.authorization.k8s.io/v1/namespaces/shop/roles", {
-    metadata: { name: "deployer" },
-    rules: [{ apiGroups: ["extensions"], resources: ["deployments"], verbs: ["update"] }],
+  const flowSchemas = "/apis/flowcontrol.apiserver.k8s.io/v1beta3/flowschemas";
+  await server.request("POST", `${flowSchemas}?fieldManager=deployer`, {
+    metadata: { name: "shop" },
+    spec: { priorityLevelConfiguration: { name: "global-default" } },
   });
   const cwd = scratch();
   installCommand(cwd);
@@ -25,5 +25,5 @@ test("the guide to upgrading a cluster works command by command", async () => {
     PATH: state + delimiter + process.env.PATH,
   };
   expect(await followGuide("docs/guides/upgrade-a-cluster.md", { cwd, env })).toBe(3);
-  expect(readFileSync(join(cwd, "upgrade.md"), "utf8")).toContain("v1beta3");
+  expect(readFileSync(join(cwd, "manifests/batch.yaml"), "utf8")).toContain("k8s.io/v1\n");
 });

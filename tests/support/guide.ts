@@ -35,7 +35,7 @@ export async function followGuide(page, options) {
     const { language: next, body: output } = blocks[index + 1] ?? {};
     const { status, stdout, stderr } = await run("bash", ["-eo", "pipefail", "-c", body], options);
     if (next === "text") expect(stdout, body + stderr).toMatch(patternOf(output));
-    const fails = next === "text" && output.includes(": error: ");
+    const fails = next === "text" && /: (error|breaks): /.test(output);
     expect(status, body + stdout + stderr).toBe(fails ? 1 : 0);
     count++;
   }

@@ -107,6 +107,7 @@ describe.concurrent("in a user's repository", () => {
 `,
     });
     await repository.changeset();
+    expect(repository.read(OWN)).toContain("impact npm:@acme/apis@0.1.0 npm:@acme/apis@1.0.0`");
     await repository.version();
     expect((await repository.changeset("--check")).stderr).toContain("its baseline is of 0.1.0");
     expect((await repository.changeset("--baseline")).stdout).toContain("recorded 1.0.0");

@@ -13,6 +13,7 @@ const COMMANDS = new Map<string, () => Promise<{ command: Command }>>([
   ["validate", () => import("./validate.js")],
   ["convert", () => import("./convert.js")],
   ["diff", () => import("./diff.js")],
+  ["impact", () => import("./impact.js")],
   ["site", () => import("./site.js")],
   ["changeset", () => import("./changeset.js")],
   ["publish", () => import("./publish.js")],
@@ -31,6 +32,7 @@ Commands:
   validate    Check manifests offline, as the API server would
   convert     Write manifests as a typed program: TypeScript, Pulumi, Go or Python
   diff        Say what changed between two APIs, and whom it breaks
+  impact      Say which of your lines an upgrade breaks, and fix what is certain
   site        Build a reference site for your APIs, as HTML or Markdown
   changeset   Write or check the changesets that built packages call for
   publish     Publish the versions that baselines recorded: npm packages, wheels and Go tags

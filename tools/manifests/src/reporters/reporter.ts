@@ -90,7 +90,7 @@ export function skippedLine({ skipped }: Summary): string {
 const NAMES_SHOWN = 3;
 
 /** A line for each cause that kept something from being checked, and then the share that was. */
-function coverageLines({ coverage }: Summary): string {
+export function coverageLines({ coverage }: Summary): string {
   if (!coverage) return "";
   const lines = coverage.gaps.map(({ cause, count, names, projects }) => {
     const [unit, words] = CAUSES[cause];

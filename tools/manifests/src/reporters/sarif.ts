@@ -27,7 +27,10 @@ function ruleOf(id: string) {
 }
 
 /** SARIF 2.1.0, which code scanning services read. Each code is a rule. */
-export function sarif(): Reporter {
+export function sarif(
+  _against?: string,
+  describeRule: (id: string) => object = ruleOf,
+): Reporter & { end(summary: object): string } {
   const findingsOf = findingLister();
   const pathOf = repositoryPaths();
   const codes = new Set<string>();
@@ -52,8 +55,8 @@ export function sarif(): Reporter {
           return `${before}\n      ${printableJson(entry)}`;
         })
         .join(""),
-    end(summary) {
-      const rules = [...codes].sort().map(ruleOf);
+    end(summary: object) {
+      const rules = [...codes].sort().map(describeRule);
       const tool = printableJson({ driver: { name: "kindsmith", version: ownVersion(), rules } });
       const rest = `"tool": ${tool},\n    "properties": ${printableJson({ summary })}`;
       return `${codes.size === 0 ? OPENING : "\n    "}],\n    ${rest}\n  }]\n}\n`;

@@ -22,10 +22,15 @@ import { withoutIncidentalKinds } from "./server-behaviour.js";
 
 /** Says what changed from one API to another, and whom each change breaks. */
 export function diffApis(old: Api, next: Api): ApiDiff {
-  return compareApis(withoutIncidentalKinds(old, next), withoutIncidentalKinds(next, old));
+  return compareApis(old, next, true);
 }
 
-function compareApis(old: Api, next: Api): ApiDiff {
+/** @param withExamples whether to look for objects that show the breaks, which takes most of the time */
+export function compareApis(before: Api, after: Api, withExamples: boolean): ApiDiff {
+  const [old, next] = [
+    withoutIncidentalKinds(before, after),
+    withoutIncidentalKinds(after, before),
+  ];
   const kinds = kindsByType(next);
   const standsAlone = (id: TypeId) => kinds.has(id) || !next.types[id]?.custom;
 
@@ -48,7 +53,7 @@ function compareApis(old: Api, next: Api): ApiDiff {
   const holding = ({ root }: Found) => (next.types[root.id] ? holdingNext : holdingOld)(root.id);
   let finder: EvidenceFinder | undefined;
   const evidence = ({ breaks }: Finding) => {
-    if (breaks.includes("writers")) finder ??= new EvidenceFinder(old, next);
+    if (withExamples && breaks.includes("writers")) finder ??= new EvidenceFinder(old, next);
     return breaks.includes("writers") ? finder : undefined;
   };
   const changes = [

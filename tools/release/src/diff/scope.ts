@@ -7,7 +7,7 @@ import type { Observer } from "@kindsmith/core/sources/observer";
 import { didYouMean } from "@kindsmith/core/suggest";
 import { diffByGroup, wholeApi } from "./by-group.js";
 import { type ApiDiff, highestBump } from "./change.js";
-import { diffApis } from "./diff-apis.js";
+import { compareApis } from "./diff-apis.js";
 import { code, series } from "./wording.js";
 
 /** Which part of two APIs to compare. */
@@ -16,6 +16,8 @@ export interface Scope {
   groups?: string[];
   /** Kinds that one side has, and that could not be read there. */
   leftOut?: UnservedKind[];
+  /** Whether breaking changes get examples. They do by default. */
+  examples?: boolean;
 }
 
 const kindKey = ({ group, kind }: UnservedKind) => `${kind}.${group}`;
@@ -48,7 +50,11 @@ export function diffSides(
 }
 
 /** Compares what a user who names two APIs means to compare, and says what that leaves out. */
-export function diffInScope(old: Api, next: Api, { groups, leftOut = [] }: Scope): ApiDiff {
+export function diffInScope(
+  old: Api,
+  next: Api,
+  { groups, leftOut = [], examples = true }: Scope,
+): ApiDiff {
   const caveats: string[] = [];
   let sides = [old, next];
   const isChosen = (group: string) => !groups || groups.some((each) => isInGroup(group, each));
@@ -79,7 +85,7 @@ export function diffInScope(old: Api, next: Api, { groups, leftOut = [] }: Scope
     caveats.push(`These kinds could not be read, and were not compared: ${names}.`);
   }
 
-  const diff = diffApis(...(sides as [Api, Api]));
+  const diff = compareApis(...(sides as [Api, Api]), examples);
   // A change to a type of another group, such as a pod's spec, counts for the kinds that hold it.
   const changes = diff.changes.flatMap((change) => {
     const kinds = change.kinds.filter(({ apiVersion }) => isChosen(groupOf(apiVersion)));

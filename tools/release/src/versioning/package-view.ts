@@ -21,7 +21,7 @@ export function surfaceOf({ folder, manifest, files, declared }: PackageView): S
 }
 
 /** Takes kindsmith's own compiler, or else the repository's. It is too heavy to load unasked. */
-function loadTypeScript(folder: string): typeof TS {
+export function loadTypeScript(folder: string): typeof TS {
   for (const from of [import.meta.url, resolve(folder, "package.json")]) {
     try {
       const ts: typeof TS = createRequire(from)("typescript");
@@ -31,6 +31,6 @@ function loadTypeScript(folder: string): typeof TS {
     }
   }
   throw new InputError(
-    "reading declaration files needs TypeScript 5.3 or a later 5.x; run npm install -D typescript@5",
+    "reading TypeScript needs TypeScript 5.3 or a later 5.x; run npm install -D typescript@5",
   );
 }

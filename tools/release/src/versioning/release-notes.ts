@@ -1,5 +1,6 @@
 import { markdownText } from "@kindsmith/core/markdown-escapes";
 import { groupBy } from "@kindsmith/core/model/collections";
+import semver from "semver";
 import type { ApiDiff } from "../diff/change.js";
 import { diffApis } from "../diff/diff-apis.js";
 import { changeNotes } from "../diff/notes.js";
@@ -65,11 +66,24 @@ export function releaseNotes(assessment: Assessment): string {
     ? generatorNotes(baseline.generator, planned?.target.name)
     : [];
   const first = opening && (blocks.length > 0 ? opening : `${opening} Its API is the same.`);
-  const all = [first, ...blocks, ...ofGenerator].filter(Boolean);
+  const all = [first, ...blocks, impactLine(assessment), ...ofGenerator].filter(Boolean);
   return (
     all.join("\n\n") ||
     "Changed only code, comments, the README or the manifest. The exports are the same."
   );
+}
+
+/** How a consumer finds which of their lines a major release breaks, where the package carries CRDs. */
+function impactLine({ subject, baseline, bump, changed }: Assessment): string | undefined {
+  const { name, planned, editions, groups } = subject;
+  const isReadable =
+    /^(models|pulumi)$/.test(planned?.target.name ?? "") &&
+    (groups !== undefined || editions?.some(({ crds }) => crds));
+  const breaksApi = bump === "major" && changed.some(({ diff }) => diff.bump === "major");
+  if (!baseline || !isReadable || !breaksApi) return undefined;
+  const versions = [baseline.release, semver.inc(baseline.release, "major")];
+  const command = `npx kindsmith impact ${versions.map((each) => `npm:${name}@${each}`).join(" ")}`;
+  return `To see which of your lines this breaks, install \`@kindsmith/codegen\` and run ${code(command, 600)}.`;
 }
 
 /** The upstream releases that the package did not have at its last release. */

@@ -56,13 +56,15 @@ export function onFile<T>(file: string, operation: () => T): T {
  * The file itself, or the YAML and JSON files in and below a folder, in order of name. Leaves out
  * `node_modules`, generated packages and what is hidden, such as `.git`. Follows links, into each
  * folder once.
+ *
+ * @param names which files to list in place of YAML and JSON
  */
-export function* listFiles(path: string): Iterable<string> {
-  if (onFile(path, () => statSync(path)).isDirectory()) yield* walk(path, new Set());
+export function* listFiles(path: string, names = DOCUMENT): Iterable<string> {
+  if (onFile(path, () => statSync(path)).isDirectory()) yield* walk(path, new Set(), names);
   else yield path;
 }
 
-function* walk(folder: string, seen: Set<string>): Iterable<string> {
+function* walk(folder: string, seen: Set<string>, names: RegExp): Iterable<string> {
   const real = onFile(folder, () => realpathSync.native(folder));
   if (seen.has(real)) return;
   seen.add(real);
@@ -74,8 +76,8 @@ function* walk(folder: string, seen: Set<string>): Iterable<string> {
     const path = prefix + entry.name;
     const target = entry.isSymbolicLink() ? follow(path) : entry;
     // A closed folder and a broken link are listed, so that reading them reports the fault.
-    if (target?.isDirectory()) yield* isOpen(path) ? walk(path, seen) : [path];
-    else if (DOCUMENT.test(entry.name) && (target?.isFile() ?? true)) yield path;
+    if (target?.isDirectory()) yield* isOpen(path) ? walk(path, seen, names) : [path];
+    else if (names.test(entry.name) && (target?.isFile() ?? true)) yield path;
   }
 }
 

@@ -1,0 +1,99 @@
+import { InputError } from "@kindsmith/core/input-error";
+import type { Kind } from "@kindsmith/core/model/api";
+import { groupBy } from "@kindsmith/core/model/collections";
+import { apiVersionOf, typeOf } from "@kindsmith/core/model/query";
+import { compareVersionPriority } from "@kindsmith/core/model/versions";
+import { type Cluster, withCluster } from "@kindsmith/core/sources/cluster/connect";
+import type { ClusterOptions } from "@kindsmith/core/sources/cluster/kubeconfig";
+import type { Observer } from "@kindsmith/core/sources/observer";
+import { listAt, textAt } from "@kindsmith/manifests/objects";
+import { code } from "../diff/wording.js";
+import { examine } from "./examine.js";
+import type { Report } from "./report.js";
+import type { Upgrade } from "./upgrade.js";
+
+const PAGE_SIZE = "250";
+
+/** Secrets are no one's to read in passing, and the server writes the others itself. */
+const UNREAD = new Set(["Secret", "Event", "ComponentStatus"]);
+
+/** Looks at the objects that a cluster stores. It sends nothing but GET. */
+export function examineCluster(
+  upgrade: Upgrade,
+  options: ClusterOptions,
+  report: Report,
+  observer: Observer,
+): Promise<void> {
+  const listable = upgrade.old.kinds.filter(({ resource }) => resource?.verbs.includes("list"));
+  const isGone = (kind: Kind) => Number(!upgrade.next.types[kind.type]);
+  return withCluster(options, async (cluster) => {
+    await cluster.get("/version");
+    for (const [name, versions] of groupBy(listable, ({ kind, group }) => `${kind} ${group}`)) {
+      if (UNREAD.has(name.split(" ")[0] as string)) continue;
+      observer.onProgress?.(`Reading the objects of ${name}`);
+      versions.sort(
+        (a, b) => isGone(a) - isGone(b) || compareVersionPriority(a.version, b.version),
+      );
+      try {
+        // Every version that is served shows the same objects.
+        for (const kind of versions) if (await examineKind(upgrade, cluster, kind, report)) break;
+      } catch (error) {
+        if (!(error instanceof InputError)) throw error;
+        report.addUnreadable(error.message);
+      }
+    }
+    if (listable.some(({ kind }) => UNREAD.has(kind)))
+      report.notChecked.push(`the Secrets and Events in ${cluster.context}`);
+  });
+}
+
+/** @returns whether the cluster serves this version */
+async function examineKind(upgrade: Upgrade, cluster: Cluster, kind: Kind, report: Report) {
+  const plural = encodeURIComponent(kind.resource?.plural ?? "");
+  const path = `/${kind.group ? "apis" : "api"}/${apiVersionOf(kind)}/${plural}`;
+  const tokens = new Set<string>();
+  for (let token = ""; !tokens.has(token); ) {
+    tokens.add(token);
+    const query = new URLSearchParams({ limit: PAGE_SIZE, continue: token });
+    const answer = await cluster.request(`${path}?${query}`);
+    if (answer.status === 404) return false;
+    const page = answer.body().value;
+    for (const item of listAt(page, "items")) examineObject(upgrade, cluster, kind, item, report);
+    token = textAt(page, "metadata", "continue");
+  }
+  return true;
+}
+
+function examineObject(
+  upgrade: Upgrade,
+  cluster: Cluster,
+  kind: Kind,
+  item: unknown,
+  report: Report,
+) {
+  report.checked.storedObjects++;
+  const names = ["namespace", "name"].map((key) => textAt(item, "metadata", key));
+  const resource = [kind.resource?.plural, kind.group].filter(Boolean).join(".");
+  const file = [cluster.context, resource, ...names].filter(Boolean).join("/");
+  const place = { file, line: 1, column: 1 };
+  const { status: _status, ...value } = item as Record<string, unknown>;
+  const type = typeOf(upgrade.old, kind.type);
+  for (const effect of examine(upgrade, type, { value })) report.add(place, effect);
+
+  // The server converts the object, but not the program that writes it.
+  for (const entry of listAt(item, "metadata", "managedFields")) {
+    const used = upgrade.kindNamed(textAt(entry, "apiVersion"), kind.kind);
+    if (!used || upgrade.next.types[used.type]) continue;
+    const gone = typeOf(upgrade.old, used.type);
+    const causes = upgrade.causesOfLoss(gone);
+    const message = `${upgrade.lossOf(gone)} ${code(textAt(entry, "manager"))} wrote it in the old version.`;
+    const change = causes[0]?.change ?? "kind-removed";
+    report.add(place, {
+      verdict: "may-break",
+      change,
+      path: "metadata.managedFields",
+      message,
+      causes,
+    });
+  }
+}

@@ -1,0 +1,111 @@
+import { append } from "@kindsmith/core/model/collections";
+import type TS from "typescript";
+
+const CHANGING_METHODS = /^(push|unshift|splice|pop|shift|fill)$/;
+
+/** A program, with an index of the user's files that takes no type checking to make. */
+export class Project {
+  readonly checker: TS.TypeChecker;
+  /** All nodes of the user's files, each before those inside it. */
+  readonly nodes: TS.Node[] = [];
+  private readonly identifiers = new Map<string, TS.Identifier[]>();
+  private readonly changed = new Map<TS.Node, boolean>();
+
+  constructor(
+    readonly ts: typeof TS,
+    readonly program: TS.Program,
+    readonly files: TS.SourceFile[],
+  ) {
+    this.checker = program.getTypeChecker();
+    const visit = (node: TS.Node) => {
+      this.nodes.push(node);
+      if (ts.isIdentifier(node)) append(this.identifiers, node.text, node);
+      ts.forEachChild(node, visit);
+    };
+    for (const file of files) visit(file);
+  }
+
+  /** The symbol that a name stands for in its own file, which may be an import. */
+  localSymbolOf(node: TS.Node): TS.Symbol | undefined {
+    const { parent } = node;
+    return this.ts.isShorthandPropertyAssignment(parent)
+      ? this.checker.getShorthandAssignmentValueSymbol(parent)
+      : this.checker.getSymbolAtLocation(node);
+  }
+
+  /** The same, through any imports. */
+  symbolOf(node: TS.Node): TS.Symbol | undefined {
+    const symbol = this.localSymbolOf(node);
+    const isAlias = symbol && symbol.flags & this.ts.SymbolFlags.Alias;
+    return isAlias ? this.checker.getAliasedSymbol(symbol) : symbol;
+  }
+
+  named(text: string): TS.Identifier[] {
+    return this.identifiers.get(text) ?? [];
+  }
+
+  /** The other places that name what a name declares. */
+  usesOf(name: TS.Identifier): TS.Identifier[] {
+    const symbol = this.symbolOf(name);
+    return this.named(name.text).filter((use) => use !== name && this.symbolOf(use) === symbol);
+  }
+
+  /** Whether the program assigns to a variable or to anything in it. */
+  isChanged(name: TS.Identifier): boolean {
+    const known = this.changed.get(name);
+    if (known !== undefined) return known;
+    const symbol = this.symbolOf(name);
+    const isChanged = this.changingUses(name.text).some((use) => this.symbolOf(use) === symbol);
+    this.changed.set(name, isChanged);
+    return isChanged;
+  }
+
+  private readonly changing = new Map<string, TS.Identifier[]>();
+
+  private changingUses(text: string): TS.Identifier[] {
+    const uses = this.changing.get(text) ?? this.named(text).filter((use) => this.changes(use));
+    this.changing.set(text, uses);
+    return uses;
+  }
+
+  private changes(use: TS.Node): boolean {
+    const { ts } = this;
+    const { parent } = use;
+    const isInside =
+      ts.isPropertyAccessExpression(parent) ||
+      ts.isElementAccessExpression(parent) ||
+      ts.isNonNullExpression(parent) ||
+      ts.isParenthesizedExpression(parent) ||
+      ts.isAsExpression(parent);
+    if (isInside) return parent.expression === use && this.changes(parent);
+    if (ts.isCallExpression(parent)) {
+      if (parent.expression !== use)
+        return parent.arguments[0] === use && parent.expression.getText() === "Object.assign";
+      return ts.isPropertyAccessExpression(use) && CHANGING_METHODS.test(use.name.text);
+    }
+    const isStep =
+      (ts.isPostfixUnaryExpression(parent) || ts.isPrefixUnaryExpression(parent)) &&
+      [ts.SyntaxKind.PlusPlusToken, ts.SyntaxKind.MinusMinusToken].includes(parent.operator);
+    return (
+      isStep || ts.isDeleteExpression(parent) || (this.isAssignment(parent) && parent.left === use)
+    );
+  }
+
+  isAssignment(node: TS.Node): node is TS.BinaryExpression {
+    const { FirstAssignment, LastAssignment } = this.ts.SyntaxKind;
+    const kind = this.ts.isBinaryExpression(node) ? node.operatorToken.kind : -1;
+    return kind >= FirstAssignment && kind <= LastAssignment;
+  }
+
+  /** An expression without the brackets and assertions around it. */
+  bare(node: TS.Node): TS.Node {
+    const { ts } = this;
+    const isWrapped =
+      ts.isParenthesizedExpression(node) ||
+      ts.isAssertionExpression(node) ||
+      ts.isSatisfiesExpression(node) ||
+      ts.isNonNullExpression(node) ||
+      ts.isAwaitExpression(node);
+    return isWrapped ? this.bare(node.expression) : node;
+  }
+}
