@@ -21,6 +21,7 @@ const GROUPS = [
   "validate-again",
   "scale",
   "diff-growth",
+  "impact",
   "validate-growth",
   "site",
   "build",

@@ -17,6 +17,10 @@ const PAGE_SIZE = "250";
 /** Secrets are no one's to read in passing, and the server writes the others itself. */
 const UNREAD = new Set(["Secret", "Event", "ComponentStatus"]);
 
+/** An upgraded server brings the objects that only it has written up to date. */
+const SERVER =
+  /^(kube-apiserver|kubernetes-service-cidr-controller|api-priority-and-fairness-config-.*)$/;
+
 /** Looks at the objects that a cluster stores. It sends nothing but GET. */
 export function examineCluster(
   upgrade: Upgrade,
@@ -42,8 +46,7 @@ export function examineCluster(
         report.addUnreadable(error.message);
       }
     }
-    if (listable.some(({ kind }) => UNREAD.has(kind)))
-      report.notChecked.push(`the Secrets and Events in ${cluster.context}`);
+    report.notChecked.push(`Secrets, Events and the server's own objects in ${cluster.context}`);
   });
 }
 
@@ -71,6 +74,8 @@ function examineObject(
   item: unknown,
   report: Report,
 ) {
+  const writers = listAt(item, "metadata", "managedFields");
+  if (writers.length > 0 && writers.every((each) => SERVER.test(textAt(each, "manager")))) return;
   report.checked.storedObjects++;
   const names = ["namespace", "name"].map((key) => textAt(item, "metadata", key));
   const resource = [kind.resource?.plural, kind.group].filter(Boolean).join(".");
@@ -81,7 +86,7 @@ function examineObject(
   for (const effect of examine(upgrade, type, { value })) report.add(place, effect);
 
   // The server converts the object, but not the program that writes it.
-  for (const entry of listAt(item, "metadata", "managedFields")) {
+  for (const entry of writers) {
     const used = upgrade.kindNamed(textAt(entry, "apiVersion"), kind.kind);
     if (!used || upgrade.next.types[used.type]) continue;
     const gone = typeOf(upgrade.old, used.type);
