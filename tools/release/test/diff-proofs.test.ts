@@ -19,6 +19,8 @@ const numbers = object({ a: whole, b: whole }, { required: ["a", "b"] });
 const typed = (...types) => object({ type: among(...types), a: text }, { required: ["type"] });
 const named = list(object({ name: text }, { required: ["name"] }), { maxItems: 9 });
 const nested = (most) => list(list(text, { maxItems: most }), { maxItems: 2 });
+const lists = object({ a: list(text), b: list(text) }, { required: ["a", "b"] });
+const inList = (name) => `[self.${name}].all(m, ['x'].all(key, true in m.map(k, k == key)))`;
 const SET = { "x-kubernetes-list-type": "set" };
 const SUM = "(size(self) > 0 ? size(self[0]) : 0) + (size(self) > 1 ? size(self[1]) : 0) <= 8";
 
@@ -88,6 +90,7 @@ describe("a new condition", () => {
     ["a rule that held only in updates", ruled(whole, "self > 0 && self >= oldSelf"), ruled(whole, "self > 0")],
     ["a pattern that may match anywhere", { ...text, pattern: "a" }, { ...text, pattern: "^a" }],
     ["a pattern for texts, where numbers pass too", { "x-kubernetes-int-or-string": true, pattern: "^a" }, ruled({ "x-kubernetes-int-or-string": true }, "self.startsWith('a')")],
+    ["another list, beside a variable named key", ruled(lists, inList("a")), ruled(lists, inList("b"))],
     ["a rule that is not CEL", pair(), ruled(pair(), "true || (")],
   ])("stays breaking with %s", (_, old, next) => {
     expect(breaks(old, next)).toHaveLength(1);

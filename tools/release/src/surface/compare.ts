@@ -46,8 +46,9 @@ export function compareSurfaces(old: Surface, next: Surface): SurfaceChange[] {
     }
   }
   const changes = [...found.values()];
-  // Where something else breaks, the types that it parted are no news.
-  if (changes.some(({ breaking }) => breaking)) return changes;
+  // Where something else breaks, the types that it parted are no news. A changed type may be only
+  // an enum with a new value, which is let pass later.
+  if (changes.some(({ breaking, change }) => breaking && change !== "changed")) return changes;
   for (const { pair, path } of queue) {
     const [module = "", ...rest] = path;
     for (const name of partedTypes(old, next, pair)) {

@@ -66,8 +66,10 @@ export async function assess(
   const ofApis = highestBump(changed.map(({ diff }) => diff.bump));
   const changes = changed.flatMap(({ diff }) => diff.changes);
   const hasAccepted = changes.some(({ breaking }) => breaking);
-  // An enum's new value is minor, though in the exports it looks like any other changed type.
+  // An enum's new value is minor, though in declarations it looks like any other changed type. What
+  // a target declares as changed is so, such as a Go constant whose name the new value has taken.
   const enumsGrew =
+    !subject.planned?.target.surface &&
     changes.some(({ change }) => change === "enum-value-added") &&
     surface.every(({ breaking, change }) => !breaking || change === "changed");
   const isWaived =
@@ -77,6 +79,9 @@ export async function assess(
     (await onlyApisBreakExports(root, subject, built, baseline));
   const ofSurface = breaks && !isWaived ? "major" : unbroken;
   const bump = highestBump([ofApis, ofSurface]);
-  const told = isWaived && !hasAccepted ? surface.filter(({ breaking }) => !breaking) : surface;
+  const hasChangedTypes = surface.some(({ change }) => change === "changed");
+  const isNews = ({ breaking, change }: SurfaceChange) =>
+    hasAccepted ? change !== "parted" || !hasChangedTypes : !breaking || !isWaived;
+  const told = surface.filter(isNews);
   return { subject, built, baseline, bump, surface: told, changed, added };
 }

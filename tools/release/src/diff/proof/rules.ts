@@ -106,10 +106,15 @@ export class RuleRunner {
         return this.macro(node, scope);
       default:
         if (node.form === "map" || node.items.some(({ optional }) => optional)) {
-          return unknown(facts, node, scope);
+          return this.unfollowed(node, scope);
         }
         return node.items.map(({ value }) => this.run(value, scope));
     }
+  }
+
+  /** As entries, since a scope with a variable named `key` would pass for a term. */
+  private unfollowed(node: Expression, scope: Scope): Term {
+    return unknown(this.facts, node, Object.entries(scope));
   }
 
   /** One deciding outcome settles the result, even if another is a failure. */
@@ -165,7 +170,7 @@ export class RuleRunner {
     const a = this.run(first, scope);
     if (name === "orValue" || name === "or") {
       // These do not run their argument unless they need it.
-      if (!isOptional(a) || !rest[0]) return unknown(this.facts, node, scope);
+      if (!isOptional(a) || !rest[0]) return this.unfollowed(node, scope);
       if (a.optional === undefined) return this.run(rest[0], scope);
       return name === "or" ? a : a.optional;
     }
@@ -243,7 +248,7 @@ export class RuleRunner {
     const list = this.run(node.range, scope);
     const isFollowed = variables.length === 1 && /^(all|exists|exists_one|filter)$/.test(name);
     if (!isFollowed || !(Array.isArray(list) || (isTerm(list) && isCollection(list)))) {
-      return unknown(this.facts, node, scope);
+      return this.unfollowed(node, scope);
     }
     const test = (item: Result) => this.outcome(body, { ...scope, [variables[0] as string]: item });
     const some = (outcome: Outcome) =>
