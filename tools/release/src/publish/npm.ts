@@ -10,6 +10,9 @@ export const DEPENDENCY_SECTIONS = ["dependencies", "peerDependencies", "optiona
 /** We read npm's errors, which `npm run --silent` would otherwise hide. */
 const LOG_ERRORS = "--loglevel=error";
 
+/** Status 409 alone does not say so: npmjs also answers that to a write that it failed to save. */
+const HAS_VERSION = /EPUBLISHCONFLICT|cannot publish over|already (present|exists)/i;
+
 /** Publishes with the user's npm, so that its registries, tokens and trusted publishing apply. */
 export const toNpm: Destination = async (release) => {
   const { repository, workspace, copy } = release;
@@ -25,7 +28,7 @@ export const toNpm: Destination = async (release) => {
       const answer = ask("npm", args, repository.root, true);
       if (answer.ok) return undefined;
       // Trusted publishing may write a restricted package but not read it, so this is how it learns.
-      if (/EPUBLISHCONFLICT|E409|cannot publish over/i.test(answer.stderr)) return known.skipped;
+      if (HAS_VERSION.test(answer.stderr)) return known.skipped;
       throw failure(`npm could not publish ${id}`, answer);
     },
   };
