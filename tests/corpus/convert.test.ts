@@ -11,7 +11,7 @@ import { pythonWith } from "../../scripts/python/environment.mjs";
 import { go, gofmtComplaints } from "../support/go.js";
 import { corpus, describeWithCorpus, root, scratch, writeFiles } from "../support/paths.js";
 import { pulumi, record, revealed } from "../support/pulumi.js";
-import { pyright } from "../support/python.js";
+import { PRINT_MODELS, pyright } from "../support/python.js";
 import { generateTarget, kindsmith, mustKindsmith, mustRun, typeErrors } from "../support/run.js";
 
 const crds = join(corpus, "crds");
@@ -159,6 +159,11 @@ describeWithCorpus("every valid object of the corpus converts, compiles and come
     const print = `import json, program
 print(json.dumps([getattr(program, name) for name in program.__annotations__]))`;
     expectSame(await printedBy(await convert("python"), pythonWith("test"), print), manifests);
+  });
+
+  test("pydantic", { timeout: 20 * 60_000 }, async () => {
+    const converted = await convert("pydantic", files, [crds, "1.34"]);
+    expectSame(await printedBy(converted, pythonWith("test"), PRINT_MODELS), manifests);
   });
 
   test("go", { timeout: 20 * 60_000 }, async () => {

@@ -1,4 +1,4 @@
-import { isObject } from "@kindsmith/runtime/v1";
+import { isObject } from "@kindsmith/runtime/internal";
 import type { OldObjects, Predecessor } from "./against/old-objects.js";
 import { isRecreated } from "./against/recreated.js";
 import type { Checker, Verdict } from "./checker.js";

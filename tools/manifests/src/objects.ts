@@ -1,6 +1,6 @@
 import { groupOf } from "@kindsmith/core/model/query";
 import type { Key, Node } from "@kindsmith/core/sources/io/node";
-import { isObject } from "@kindsmith/runtime/v1";
+import { isObject } from "@kindsmith/runtime/internal";
 
 /** An object that kubectl would send by itself. */
 export interface ManifestObject {

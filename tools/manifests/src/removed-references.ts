@@ -4,7 +4,7 @@ import { groupBy } from "@kindsmith/core/model/collections";
 import { groupOf } from "@kindsmith/core/model/query";
 import { removalOf } from "@kindsmith/core/model/server/history/index";
 import { compareMinors } from "@kindsmith/core/model/versions";
-import { isObject } from "@kindsmith/runtime/v1";
+import { isObject } from "@kindsmith/runtime/internal";
 import type { Problem, Step } from "@kindsmith/validate";
 import { LIFECYCLES as lifecycles } from "@kindsmith/validate/internal";
 import { warning } from "./problems.js";

@@ -1,7 +1,7 @@
 // The parts that the config's schema is made of. A message that starts with "expected" is completed
 // with what was found.
 import { resolve } from "node:path";
-import { isObject } from "@kindsmith/runtime/v1";
+import { isObject } from "@kindsmith/runtime/internal";
 import * as v from "valibot";
 import { compareText } from "../model/collections.js";
 import { compact } from "../model/compact.js";

@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import { isObject } from "@kindsmith/runtime/v1";
+import { isObject } from "@kindsmith/runtime/internal";
 import * as v from "valibot";
 import { isGitAddress, resolveArgument, UNKNOWN_FORM } from "../sources/arguments.js";
 import { faultOfName } from "../sources/catalog/catalog.js";

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import { isObject } from "@kindsmith/runtime/v1";
+import { isObject } from "@kindsmith/runtime/internal";
 import type { Json } from "../model/api.js";
 
 type Members = Record<string, Json>;

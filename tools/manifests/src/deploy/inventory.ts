@@ -1,7 +1,7 @@
 import { resolve, sep } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { append } from "@kindsmith/core/model/collections";
-import { isObject } from "@kindsmith/runtime/v1";
+import { isObject } from "@kindsmith/runtime/internal";
 import { mapAt, textAt, valueAt } from "../objects.js";
 import type { Item } from "./item.js";
 

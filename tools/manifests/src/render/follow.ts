@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Key } from "@kindsmith/core/sources/io/node";
-import { isObject } from "@kindsmith/runtime/v1";
+import { isObject } from "@kindsmith/runtime/internal";
 
 /** The keys by which Kubernetes merges the items of its lists. */
 const MERGE_KEYS = ["mountPath", "containerPort", "port", "name", "ip", "topologyKey"];

@@ -5,7 +5,7 @@ import { groupBy } from "@kindsmith/core/model/collections";
 import { parseDocuments } from "@kindsmith/core/sources/io/documents";
 import { readBytes } from "@kindsmith/core/sources/io/files";
 import type { Key, Node } from "@kindsmith/core/sources/io/node";
-import { isObject } from "@kindsmith/runtime/v1";
+import { isObject } from "@kindsmith/runtime/internal";
 import { type FilePosition, ifReadable, type SourceMap } from "../files.js";
 import { type ManifestObject, objectsIn, textAt } from "../objects.js";
 import type { Kustomization } from "../repository/kustomization.js";

@@ -1,7 +1,7 @@
 import { join, posix } from "node:path";
 import { InputError, type Place } from "@kindsmith/core/input-error";
 import { parseDocuments } from "@kindsmith/core/sources/io/documents";
-import { isObject } from "@kindsmith/runtime/v1";
+import { isObject } from "@kindsmith/runtime/internal";
 import type { ManifestFile } from "../files.js";
 import { listAt } from "../objects.js";
 import { type Kustomization, kustomizationIn } from "../repository/kustomization.js";

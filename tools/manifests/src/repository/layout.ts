@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { basename, dirname, join, relative, sep } from "node:path";
-import { isObject } from "@kindsmith/runtime/v1";
+import { isObject } from "@kindsmith/runtime/internal";
 import { documentsOf, type ManifestFile } from "../files.js";
 import { textAt } from "../objects.js";
 import type { SkipReason } from "../result.js";

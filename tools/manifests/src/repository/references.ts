@@ -1,4 +1,4 @@
-import { isObject } from "@kindsmith/runtime/v1";
+import { isObject } from "@kindsmith/runtime/internal";
 import { documentsIn } from "../files.js";
 import { textAt } from "../objects.js";
 

@@ -1,6 +1,6 @@
 // A repository holds much YAML and JSON that is never sent to a cluster.
 import { basename } from "node:path";
-import { isObject } from "@kindsmith/runtime/v1";
+import { isObject } from "@kindsmith/runtime/internal";
 import { type ManifestObject, textAt } from "../objects.js";
 
 export const KUSTOMIZATION_NAMES = ["kustomization.yaml", "kustomization.yml", "Kustomization"];

@@ -1,7 +1,7 @@
 import { InputError } from "@kindsmith/core/input-error";
 import { parseDocuments } from "@kindsmith/core/sources/io/documents";
 import { type Key, Node } from "@kindsmith/core/sources/io/node";
-import { isObject } from "@kindsmith/runtime/v1";
+import { isObject } from "@kindsmith/runtime/internal";
 import { formatPath, type Problem } from "@kindsmith/validate";
 import type { ManifestFile } from "../files.js";
 import { type ManifestObject, textAt } from "../objects.js";

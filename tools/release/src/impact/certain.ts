@@ -1,7 +1,7 @@
 // What schemas do not say about which edits keep an object's meaning.
 import type { Kind } from "@kindsmith/core/model/api";
 import { apiVersionOf } from "@kindsmith/core/model/query";
-import { isObject } from "@kindsmith/runtime/v1";
+import { isObject } from "@kindsmith/runtime/internal";
 import type { Pair } from "./upgrade.js";
 import { at, UNKNOWN, type Written } from "./written.js";
 

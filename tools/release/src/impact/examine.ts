@@ -1,8 +1,7 @@
 // The validator says what is refused, and the diff says why and what else may go wrong.
 import type { Shape, TypeDef } from "@kindsmith/core/model/api";
 import { apiVersionOf, splitGroupVersion } from "@kindsmith/core/model/query";
-import { formatPath } from "@kindsmith/runtime/internal";
-import { isObject } from "@kindsmith/runtime/v1";
+import { formatPath, isObject } from "@kindsmith/runtime/internal";
 import type { Problem } from "@kindsmith/validate";
 import { code, prose, sentences, series } from "../diff/wording.js";
 import { isKnownLift, meansTheSame } from "./certain.js";

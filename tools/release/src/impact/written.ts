@@ -1,4 +1,4 @@
-import { isObject } from "@kindsmith/runtime/v1";
+import { isObject } from "@kindsmith/runtime/internal";
 
 export type Steps = (string | number)[];
 

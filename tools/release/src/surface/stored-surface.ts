@@ -2,7 +2,7 @@
 // after one character that gives its presence, and its value is the index of its shape.
 
 import type { Node } from "@kindsmith/core/sources/io/node";
-import { isObject } from "@kindsmith/runtime/v1";
+import { isObject } from "@kindsmith/runtime/internal";
 import type { Members, Presence, Surface } from "./graph.js";
 
 const PREFIXES: Record<Presence, string> = { required: "!", optional: "?", provided: "+" };

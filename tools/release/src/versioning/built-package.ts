@@ -18,7 +18,7 @@ import { type PackageView, surfaceOf } from "./package-view.js";
 import { publishedFiles } from "./published-files.js";
 import type { WatchedPackage } from "./watched-packages.js";
 
-/** Manifest fields that make no difference to those who install the package. */
+/** Manifest fields that make no difference to those who install the package, but for install scripts. */
 const UNPUBLISHED = ["version", "scripts", "devDependencies", "publishConfig"];
 
 /** A package as it would be published now. */
@@ -42,6 +42,10 @@ export class BuiltPackage {
     const manifest = Object.entries(this.workspace.manifest.object()).filter(
       ([key]) => !UNPUBLISHED.includes(key),
     );
+    const scripts = this.workspace.manifest.get("scripts").entries();
+    for (const [name, { value }] of scripts) {
+      if (/^(pre|post)?install$/.test(name)) manifest.push([`scripts.${name}`, value]);
+    }
     const files = this.paths.map((path) => {
       const bytes = this.bytes(path);
       const plain = path.endsWith(".gz") ? gunzipSync(bytes) : bytes;

@@ -11,7 +11,7 @@ import type { Workspace } from "./repository.js";
 const HIDDEN = /(?:^|\/)(?:\.[^/]*|__pycache__)(?:\/|$)/;
 
 /** Files whose changes call for no release. */
-const IGNORED = /(?:^|\/)(?:package\.json|CHANGELOG\.md)$/;
+const IGNORED = /^package\.json$|(?:^|\/)CHANGELOG\.md$/;
 
 /** npm packs these whatever the manifest says. They count only where it lists them. */
 const LICENCE = /^(?:licen[cs]e|copying)(?:\.[^/]*)?$/i;

@@ -1,5 +1,5 @@
 import type { Json } from "@kindsmith/core/model/api";
-import { isObject } from "@kindsmith/runtime/v1";
+import { isObject } from "@kindsmith/runtime/internal";
 import {
   parseYaml,
   parseYamlDocuments,

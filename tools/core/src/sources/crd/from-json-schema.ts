@@ -1,4 +1,4 @@
-import { isObject } from "@kindsmith/runtime/v1";
+import { isObject } from "@kindsmith/runtime/internal";
 import { compact } from "../../model/compact.js";
 import { type Key, Node } from "../io/node.js";
 

@@ -1,5 +1,5 @@
 import { unescape as unescapePercents } from "node:querystring";
-import { isObject } from "@kindsmith/runtime/v1";
+import { isObject } from "@kindsmith/runtime/internal";
 import type { Node } from "../io/node.js";
 
 const DEFINITION = /^#\/(?:definitions|components\/schemas)\/(.+)$/;

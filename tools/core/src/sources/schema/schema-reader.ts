@@ -1,4 +1,4 @@
-import { isObject } from "@kindsmith/runtime/v1";
+import { isObject } from "@kindsmith/runtime/internal";
 import type { Field, RefShape, ScalarType, Shape, TypeDef } from "../../model/api.js";
 import { compareText, groupBy } from "../../model/collections.js";
 import { compact } from "../../model/compact.js";

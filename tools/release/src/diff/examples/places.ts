@@ -1,7 +1,7 @@
 import type { Api, Checks, Json, Shape, TypeDef, TypeId } from "@kindsmith/core/model/api";
 import { typeOf } from "@kindsmith/core/model/query";
 import type { PathStep } from "@kindsmith/runtime/internal";
-import { isObject } from "@kindsmith/runtime/v1";
+import { isObject } from "@kindsmith/runtime/internal";
 
 export type Steps = readonly PathStep[];
 
