@@ -132,6 +132,12 @@ export const plain = { apiVersion: "shop.test/v1", kind: "Oven", metadata: {}, s
     if (format === "sarif") expect(JSON.parse(stdout).runs[0].results).toHaveLength(1);
   });
 
+  test("an object without a kind is named as left out", async () => {
+    const files = { "a.yaml": oven("  grill: true").replace("kind: Oven", ""), "b.yaml": oven("") };
+    const { notChecked } = await impact(scratch(files), OVENS);
+    expect(notChecked).toEqual(["a.yaml: an object without apiVersion or kind"]);
+  });
+
   test("what cannot be read is never passed", async () => {
     const { status, notChecked } = await impact(
       scratch({ "a.yaml": "a: [", "b.yaml": oven("  heat: 1") }),

@@ -5,6 +5,7 @@ import { documentsOf, type ManifestFile } from "@kindsmith/manifests/files";
 import { isOfKinds, type ManifestObject, objectsIn } from "@kindsmith/manifests/objects";
 import { type OpenOptions, openManifests } from "@kindsmith/manifests/open";
 import { coverageLines, skippedLine, titleOf } from "@kindsmith/manifests/reporters/reporter";
+import { looksLikeManifest } from "@kindsmith/manifests/repository/tool-files";
 import { countSkipped, emptySummary, type Summary } from "@kindsmith/manifests/result";
 import { ResultsOfFile } from "@kindsmith/manifests/results-of-file";
 import { resolveValues } from "@kindsmith/manifests/values/resolve";
@@ -65,7 +66,12 @@ class ManifestRun {
     let hasObjects = false;
     for (const [document, { node }] of documentsOf(file).entries()) {
       for (const object of objectsIn(node)) {
-        if (!object.apiVersion || !object.kind || file.isExcluded?.(object)) continue;
+        if (file.isExcluded?.(object)) continue;
+        if (!object.apiVersion || !object.kind) {
+          if (looksLikeManifest(object.node.value))
+            this.report.notChecked.push(`${file.file}: an object without apiVersion or kind`);
+          continue;
+        }
         hasObjects = true;
         for (const effect of this.effectsOn(object, file)) {
           const { steps, remedy } = effect;
