@@ -107,9 +107,6 @@ function addition(field: Field, old: TypeDef, { api, type: next }: Owner): Findi
   if (old.open && (field.shape.type !== "any" || field.shape.checks || field.shape.enum)) {
     return breaking("The object took any value under this name, and now checks it.");
   }
-  if (field.shape.default !== undefined && next.checks?.maxProperties !== undefined) {
-    return breaking("Its default counts towards the object's `maxProperties`.");
-  }
   return { change: "field-added", breaks: NO_ONE, message, reason: "It may be left out." };
 }
 

@@ -5,9 +5,11 @@ import { same } from "./canonical.js";
 import { type ChangePlace, EVERYONE, type Finding, NO_ONE } from "./change.js";
 import { compareChecks, STILL_VALID } from "./checks.js";
 import { compareDocumentation } from "./documentation.js";
+import { judgeByChecks, type Shift, type Sides } from "./enclosing-checks.js";
 import { sideWithoutEnums } from "./enum-coverage.js";
 import { compareFieldSets, comparePatchStrategies, compareRequired } from "./fields.js";
 import { isAlwaysMet } from "./proof/prove.js";
+import { isConverted } from "./proof/subject.js";
 import { judgeByServer } from "./server-behaviour.js";
 import { unclassified } from "./unclassified.js";
 import {
@@ -51,6 +53,8 @@ export class SchemaWalk {
   private enumCoverage: { lacking: "old" | "new" | undefined } | undefined;
   /** The pairs of types that were compared under the current root. */
   private readonly seen = new Set<string>();
+  /** What holds the value that is being compared, from the root on. */
+  private holders: Sides[] = [];
 
   constructor(
     private readonly old: Api,
@@ -69,6 +73,7 @@ export class SchemaWalk {
   compare(old: TypeDef, next: TypeDef): void {
     const site = { root: next, typeId: next.id, path: "" };
     this.seen.clear();
+    this.holders = [this.sides({ type: "ref", id: old.id }, { type: "ref", id: next.id })];
     this.report(site, compareDocumentation(old, next));
     this.types(old, next, site);
   }
@@ -107,7 +112,13 @@ export class SchemaWalk {
       { api: this.old, type: old },
       { api: this.next, type: next },
     ] as const;
-    for (const [field, finding] of compareFieldSets(...owners)) this.report(at(field), [finding]);
+    const defaulted = new Set(
+      next.fields.filter(({ shape }) => shape.default !== undefined).map(({ name }) => name),
+    );
+    for (const [field, finding] of compareFieldSets(...owners)) {
+      const shift = defaulted.has(field) ? "field" : undefined;
+      this.report(at(field), this.underChecks([finding], shift, at(field)));
+    }
 
     const earlier = new Map(old.fields.map((field) => [field.name, field]));
     for (const field of next.fields) {
@@ -152,8 +163,17 @@ export class SchemaWalk {
     this.report(site, [
       ...compareNullable(old, next),
       ...(this.ignoresEnums(site) ? [] : compareEnums(old.enum, next.enum)),
-      ...compareDefaults(old.default, next.default, site.path === "status"),
-      ...compareFormats(old.format, next.format),
+      ...this.underChecks(
+        compareDefaults(old.default, next.default, site.path === "status"),
+        "default",
+        site,
+      ),
+      ...this.underChecks(
+        compareFormats(old.format, next.format),
+        isConverted(old) || isConverted(next) ? "type" : undefined,
+        site,
+        this.sides(old, next),
+      ),
       ...this.withProofs(compareChecks(old.checks, next.checks), old, next),
       ...unclassified(old, next, [...SHAPE_KEYS, ...STRUCTURE_KEYS]),
     ]);
@@ -166,6 +186,7 @@ export class SchemaWalk {
   }
 
   private contents(old: Shape, next: Shape, site: Site): void {
+    this.holders.push(this.sides(old, next));
     if (old.type === "array" && next.type === "array") {
       this.shapes(old.items, next.items, { ...site, path: `${site.path}[]` });
     } else if (old.type === "map" && next.type === "map") {
@@ -173,6 +194,7 @@ export class SchemaWalk {
     } else if (old.type === "ref" && next.type === "ref") {
       this.references(typeOf(this.old, old.id), typeOf(this.next, next.id), site);
     }
+    this.holders.pop();
   }
 
   private references(old: TypeDef, next: TypeDef, site: Site): void {
@@ -185,12 +207,21 @@ export class SchemaWalk {
     this.types(old, next, site);
   }
 
-  /** A new condition breaks no one if every value that was valid meets it. */
-  private withProofs(findings: Finding[], old: Shape, next: Shape): Finding[] {
-    const sides = [
+  private sides(old: Shape, next: Shape): Sides {
+    return [
       { api: this.old, shape: old },
       { api: this.next, shape: next },
-    ] as const;
+    ];
+  }
+
+  private underChecks(findings: Finding[], shift: Shift | undefined, site: Site, ...own: Sides[]) {
+    if (!shift) return findings;
+    return findings.map((each) => judgeByChecks(each, shift, site.path, [...this.holders, ...own]));
+  }
+
+  /** A new condition breaks no one if every value that was valid meets it. */
+  private withProofs(findings: Finding[], old: Shape, next: Shape): Finding[] {
+    const sides = this.sides(old, next);
     return findings.map((finding) => {
       const { breaks, demand, change } = finding;
       if (breaks.length === 0 || !demand || !isAlwaysMet(demand, ...sides)) return finding;
