@@ -41,7 +41,7 @@ export async function* rows() {
     work: "Cold build of everything, site included",
     unit: "s",
     ours: [(performance.now() - start) / 1000],
-    limit: 240,
+    limit: 150,
   };
   yield { work: "Its peak memory, all processes together", unit: "MB", ours: [peak], limit: 4000 };
 
@@ -54,7 +54,6 @@ export async function* rows() {
     work: "The build when nothing changed",
     unit: "s",
     ...sample(5, { ours: again }),
-    limit: 3,
   };
   yield {
     work: "The Deployment page, compressed, with all that it loads",

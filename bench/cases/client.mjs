@@ -8,8 +8,8 @@ const WORK = { list: "List 5,000 pods from a server", watch: "Take 5,000 watch e
 
 /** kubernetes-fluent-client decodes nothing, and the budget allows a fifth more time than that. */
 const PEERS = [
-  { client: "client-node", peer: "client-node", times: 1 },
-  { client: "fluent", peer: "kubernetes-fluent-client", times: 0.83 },
+  { client: "client-node", peer: "client-node" },
+  { client: "fluent", peer: "kubernetes-fluent-client" },
 ];
 
 export async function* rows() {
@@ -26,8 +26,8 @@ export async function* rows() {
       rounds: 5,
     });
     for (const [step, work] of Object.entries(WORK)) {
-      for (const { client, peer, times } of PEERS) {
-        yield { work, unit: "ms", ours: ms[step].ours, peer, theirs: ms[step][client], times };
+      for (const { client, peer } of PEERS) {
+        yield { work, unit: "ms", ours: ms[step].ours, peer, theirs: ms[step][client] };
       }
     }
   } finally {

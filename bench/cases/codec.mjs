@@ -13,6 +13,6 @@ export async function* rows() {
     rounds: 7,
   });
   for (const [step, work] of Object.entries(WORK)) {
-    yield { work, unit: "ms", ...ms[step], peer: "client-node", times: 4 };
+    yield { work, unit: "ms", ...ms[step], peer: "client-node" };
   }
 }

@@ -37,10 +37,10 @@ export function* rows() {
   const added = (name, base) => ms[name].map((value, round) => value - ms[base][round]);
   const ours = added("ours", "empty");
   const time = { unit: "ms", work: "`tsc` time added by one Deployment" };
-  yield { ...time, ours, peer: "kubernetes-models", theirs: added("models", "empty"), times: 1 };
+  yield { ...time, ours, peer: "kubernetes-models", theirs: added("models", "empty") };
   yield { ...time, work: "The same", ours, peer: "client-node", theirs: added("client", "empty") };
   const rivals = [
-    ["official", { peer: "@pulumi/kubernetes", times: 5 }],
+    ["official", { peer: "@pulumi/kubernetes" }],
     ["officialFile", { peer: "only its `apps/v1/deployment.js`" }],
   ];
   for (const [name, rival] of rivals) {

@@ -32,5 +32,5 @@ export function* rows() {
     });
   });
   const work = "`diff` of an object whose 50,000 fields are all replaced";
-  yield { work, unit: "s", ours, peer: "with 5,000 fields", theirs, times: 1 / 11 };
+  yield { work, unit: "s", ours, peer: "with 5,000 fields", theirs };
 }

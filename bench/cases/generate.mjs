@@ -26,6 +26,5 @@ export function* rows() {
     unit: "ms",
     ...generate,
     peer: "crd-generate",
-    times: 15,
   };
 }

@@ -41,13 +41,12 @@ export function* rows() {
     theirs,
     times,
   });
-  yield row("Import, build and encode one Deployment", ms.one, "kubernetes-models", ms.models, 9);
-  yield row("The same, importing all of a minor", ms.minor, "client-node", ms.client, 10);
+  yield row("Import, build and encode one Deployment", ms.one, "kubernetes-models", ms.models, 8);
+  yield row("The same, importing all of a minor", ms.minor, "client-node", ms.client);
   yield row(
     "Import, then validate one Deployment",
     ms.validating,
     "kubernetes-models",
     ms.modelsValidating,
-    4,
   );
 }

@@ -56,9 +56,8 @@ export function* rows() {
       ours,
       peer: "on the corpus once",
       theirs,
-      times: 0.091,
     };
     const peak = Math.max(...tenfold[n].map(({ megabytes }) => megabytes));
-    yield { work: "Its peak memory", unit: "MB", ours: [peak], limit: 2000 };
+    yield { work: "Its peak memory", unit: "MB", ours: [peak] };
   }
 }

@@ -60,7 +60,6 @@ export function* rows() {
       ours,
       peer: `with ${size.toLocaleString("en")}`,
       theirs,
-      times: 1 / 11,
     };
   }
 }

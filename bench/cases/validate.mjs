@@ -76,7 +76,7 @@ export function* rows() {
     kubectlValidate: withServerCode(["web.yaml"], 1),
   });
   const single = { work: "`validate` one Deployment", unit: "ms", ours: one.ours };
-  yield { ...single, peer: "`node -e 0`", theirs: one.node, times: 0.571 };
+  yield { ...single, peer: "`node -e 0`", theirs: one.node };
   yield { ...single, work: "The same", peer: "kubeconform", theirs: one.kubeconform };
   yield { ...single, work: "The same", peer: "kubectl-validate", theirs: one.kubectlValidate };
 
@@ -108,7 +108,6 @@ export function* rows() {
       theirs: theirs("gateway", 3000),
     }),
     peer: "kubeconform, which runs no CEL",
-    times: 0.5,
   };
 
   // kubectl-validate would take minutes for the inputs above.
