@@ -22,7 +22,9 @@ export function copyUnreleased(folder) {
     !(LEFT_OUT.test(basename(path)) || /\.changeset.*\.md$|packages\/[^/]+\/build$/.test(path));
   cpSync(root, folder, { recursive: true, filter });
   const workspaces = ["tools", "packages"].flatMap((parent) =>
-    readdirSync(join(folder, parent)).map((name) => `${parent}/${name}`),
+    readdirSync(join(folder, parent), { withFileTypes: true })
+      .filter((entry) => entry.isDirectory())
+      .map(({ name }) => `${parent}/${name}`),
   );
   mkdirSync(join(folder, "node_modules/@kindsmith"), { recursive: true });
   for (const name of readdirSync(join(root, "node_modules"))) {

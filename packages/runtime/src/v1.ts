@@ -9,7 +9,6 @@ export { type DecodeOptions, decode, encode, type InitOf, type JsonObject } from
 export { convert, type Like } from "./codec/convert.js";
 export { CodecError } from "./codec/error.js";
 export { type Plain, toPlain } from "./codec/plain.js";
-export { isObject } from "./is-object.js";
 export { exactInteger, parseJson, stringifyJson } from "./json.js";
 export { model } from "./model.js";
 export type {
