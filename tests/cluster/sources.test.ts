@@ -8,7 +8,7 @@ import { kindsOf } from "../support/apis.js";
 import { useApiServer } from "../support/apiserver.js";
 import { documentsAt } from "../support/files.js";
 import { allCrdPaths, describeWithCorpus, root, scratch } from "../support/paths.js";
-import { kindsmith, mustKindsmith, typeErrors } from "../support/run.js";
+import { mustKindsmith, run, typeErrors } from "../support/run.js";
 
 const TARGETS = ["--target", "models,pulumi"];
 
@@ -53,11 +53,21 @@ describe("a 1.34 server", () => {
     beforeAll(() => server.addCrds(allCrdPaths.flatMap(documentsAt)));
 
     test("gives the same packages as the files, but for what it fills into their CRDs", async () => {
-      const options = [...TARGETS, "--out", scratch()];
-      await mustKindsmith(["generate", ...allCrdPaths, ...options]);
+      const [fromFiles, fromCluster] = [scratch(), scratch()];
+      await mustKindsmith(["generate", ...allCrdPaths, ...TARGETS, "--out", fromFiles]);
       const env = { ...process.env, KUBECONFIG: server.kubeconfig };
-      const { stdout } = await kindsmith(["generate", "--cluster", "--check", ...options], { env });
-      expect(stdout.match(/^ {2}.*/gm)).toEqual(Array(2).fill("  differs   dist/crds.js"));
+      await mustKindsmith(["generate", "--cluster", ...TARGETS, "--out", fromCluster], { env });
+      const { stdout } = await run("diff", [
+        "-rq",
+        "-x",
+        ".kindsmith.json",
+        fromFiles,
+        fromCluster,
+      ]);
+      const folders = stdout.trimEnd().replace(/^Files \S+ and (.*)\/.*\.js differ$/gm, "$1");
+      expect(new Set(folders.split("\n"))).toEqual(
+        new Set([`${fromCluster}/models/dist/crds`, `${fromCluster}/pulumi/dist/_crds`]),
+      );
     });
 
     test("gives only the chosen groups, which agree with their files", async () => {
