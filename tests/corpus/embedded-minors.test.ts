@@ -23,7 +23,7 @@ describeWithCorpus("an embedded minor", () => {
 
     const { changes, caveats } = diffApis(published, ours);
     const isWarning = ({ path, message, after }) =>
-      !path && /^Deprecat.* is deprecated in v1\.\d+\+/.test(`${message} ${after}`);
+      !path && /^Deprecat(ed|.* is deprecated) in v1\.\d+\+/.test(`${message} ${after}`);
     expect(changes.filter((change) => !isWarning(change))).toEqual([]);
     expect(caveats).toEqual([]);
 

@@ -104,7 +104,7 @@ describe.each(Object.keys(TARGETS))("the %s target", (target) => {
 
   // A TypedDict is passed for an equal one, and no longer once either has gained a key.
   const parting = target === "python" ? "breaks" : "adds";
-  const clashing = ["go", "json-schema"].includes(target) ? "adds" : "breaks";
+  const clashing = ["go", "json-schema", "pydantic"].includes(target) ? "adds" : "breaks";
 
   // biome-ignore format: one case a line
   test.each([
