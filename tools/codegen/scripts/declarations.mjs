@@ -2,6 +2,15 @@
 import { fileURLToPath } from "node:url";
 import { rollup } from "rollup";
 import { dts } from "rollup-plugin-dts";
+import { distOf } from "../../../scripts/workspaces.mjs";
+
+// Files that are found through node_modules would each get a compiler run of their own.
+const paths = Object.fromEntries(
+  ["core", "manifests", "targets", "release", "site"].map((name) => [
+    `@kindsmith/${name}/*`,
+    [fileURLToPath(new URL("../src/*", distOf(name)))],
+  ]),
+);
 
 const declarations = await rollup({
   input: {
@@ -13,7 +22,7 @@ const declarations = await rollup({
     dts({
       tsconfig: "../tsconfig.json",
       respectExternal: true,
-      compilerOptions: { preserveSymlinks: false, incremental: false, noCheck: true },
+      compilerOptions: { preserveSymlinks: false, incremental: false, noCheck: true, paths },
     }),
   ],
 });
