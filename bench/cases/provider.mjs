@@ -26,7 +26,9 @@ function importWithCdk8s() {
   write("all.yaml", crds.join("\n---\n"));
   const cdk8s = join(root, "bench/node_modules/cdk8s-cli/bin/cdk8s");
   const flags = ["--language", "typescript", "--no-save", "--no-check-upgrade"];
-  const run = node([cdk8s, "import", "all.yaml", "--output", "cdk8s", ...flags]);
+  const run = node([cdk8s, "import", "all.yaml", "--output", "cdk8s", ...flags], {
+    keepCache: true,
+  });
   assert(read(`cdk8s/${S3}.ts`).includes("class Bucket "));
   return run;
 }

@@ -35,14 +35,13 @@ export function* rows() {
     limit,
   });
   const plain = "Minified bundle that builds and encodes one Deployment";
-  yield bundle(plain, programs.ours(), "kubernetes-models", programs.kubernetesModels(), 25);
-  yield bundle("The same", programs.ours(), "client-node", programs.clientNode(), 25);
+  yield bundle(plain, programs.ours(), "kubernetes-models", programs.kubernetesModels(), 24);
+  yield bundle("The same", programs.ours(), "client-node", programs.clientNode(), 24);
   yield bundle(
     "The same, with `validate`",
     programs.oursValidating(),
     "kubernetes-models",
     programs.kubernetesModelsValidating(),
-    120,
   );
   for (const [name, peer, limit] of [
     ["models", "@kubernetes/client-node", 1.8],
