@@ -1,4 +1,5 @@
 import { InputError } from "@kindsmith/core/input-error";
+import { withoutUrlSecrets } from "@kindsmith/core/sources/io/address";
 import spawn from "cross-spawn";
 
 export interface Answer {
@@ -25,9 +26,9 @@ export function ask(program: string, args: string[], cwd: string, interactive = 
   return { ok: status === 0, stdout: stdout ?? "", stderr };
 }
 
-/** An error with the end of what a program said, without the passwords in its URLs. */
+/** An error with the end of what a program said, without the secrets in its URLs. */
 export function failure(what: string, { stdout, stderr }: Answer): InputError {
-  const words = (stderr.trim() || stdout.trim()).replace(/\/\/[^/\s]*@/g, "//");
+  const words = withoutUrlSecrets(stderr.trim() || stdout.trim());
   return new InputError([`${what}:`, ...words.split("\n").slice(-12)].join("\n  "));
 }
 
