@@ -1,9 +1,12 @@
 // No server past 1.34 can be run, so these verdicts were read in Kubernetes' sources.
 import { join } from "node:path";
 import { embeddedMinors } from "@kindsmith/codegen";
+import { V1Pod as V1Pod134 } from "@kindsmith/models/v1.34/core/v1";
+import { V1Pod } from "@kindsmith/models/v1.37/core/v1";
+import { validate } from "@kindsmith/models/validate";
 import { expect, test } from "vitest";
-import { FORMATS } from "../../packages/validate/src/newer/declared.js";
-import { UNDECLARED } from "../../packages/validate/src/newer/undeclared.js";
+import { FORMATS } from "../../packages/validate/src/built-in/newer/declared.js";
+import { UNDECLARED } from "../../packages/validate/src/built-in/newer/undeclared.js";
 import table from "../../packages/validate/src/server/declared-rules.json";
 import { declaredRuleTable, rulesIn } from "../../scripts/specs/declared-rules.mjs";
 import settled from "../../tools/core/src/model/names/settled-names.json";
@@ -44,6 +47,21 @@ test("an older minor is not held to later rules", async () => {
   const older = { int32: [], "image-volume": [], "init-resize": [] };
   expect(await refusedIn("should-fail.yaml", "1.34")).toMatchObject({ ...older, names: [] });
   expect(await refusedIn("should-fail.yaml", "1.35")).toMatchObject(older);
+});
+
+test("the models' own validate follows the minor of the class", () => {
+  const resizePolicy = [{ resourceName: "cpu", restartPolicy: "RestartContainer" }];
+  const pod = {
+    metadata: { name: "a" },
+    spec: {
+      containers: [{ name: "a", image: "a" }],
+      initContainers: [{ name: "b", image: "a", resizePolicy }],
+    },
+  };
+  expect(pathsOf(validate(V1Pod, pod))).toEqual([
+    "spec.initContainers[0].resizePolicy[0].restartPolicy",
+  ]);
+  expect(pathsOf(validate(V1Pod134, pod))).toEqual([]);
 });
 
 const check = validatorOf("1.37");

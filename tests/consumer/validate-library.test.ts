@@ -223,7 +223,7 @@ test("the engines work from CommonJS", () => {
   expect(check(Model, { a: "c" })).toMatchObject([{ code: "invalid" }, { code: "invalid" }]);
 });
 
-test("a browser bundle that validates a Deployment has no engine, and is at most 127 kB", () => {
+test("a browser bundle that validates a Deployment has no engine, and is at most 155 kB", () => {
   const contents = `
     import { encode } from "@kindsmith/models";
     import { V1Deployment } from "@kindsmith/models/v1.34/apps/v1";
@@ -235,5 +235,5 @@ test("a browser bundle that validates a Deployment has no engine, and is at most
     ...{ bundle: true, minify: true, format: "esm", write: false, metafile: true },
   });
   expect(Object.keys(metafile.inputs).filter((path) => /cel|re2/.test(path))).toEqual([]);
-  expect(outputFiles[0].contents.length).toBeLessThanOrEqual(127_000);
+  expect(outputFiles[0].contents.length).toBeLessThanOrEqual(155_000);
 });

@@ -6,7 +6,6 @@ import { apiVersionOf } from "@kindsmith/core/model/query";
 import { modelClasses } from "@kindsmith/core/model/runtime-classes";
 import { createValidator } from "@kindsmith/validate";
 import { crd } from "@kindsmith/validate/crd";
-import { newer } from "@kindsmith/validate/newer";
 import { parse } from "yaml";
 import { root } from "./paths.js";
 
@@ -57,7 +56,7 @@ export function readRows(file) {
 
 export const rowFiles = readdirSync(folder).filter((file) => file.endsWith(".txt"));
 
-const validate = createValidator({ crd, newer });
+const validate = createValidator({ crd });
 
 /** Gives the class of an object's kind in a minor, or undefined if that minor lacks it. */
 export function modelsOf(minor) {

@@ -1,4 +1,4 @@
-import type { ModelClass, Rule, Schema } from "@kindsmith/runtime/v1";
+import type { Rule, Schema } from "@kindsmith/runtime/v1";
 import type { Problem } from "./problem.js";
 
 /** Matches RE2 patterns. `@kindsmith/validate/re2` exports the one to use. */
@@ -51,28 +51,10 @@ export interface DefinitionEngine {
   check(kind: string, object: unknown, options?: { minor?: number; old?: unknown }): Problem[];
 }
 
-/** Has the rules of built-in kinds from 1.35 on. `@kindsmith/validate/newer` exports the one to use. */
-export interface NewerEngine {
-  /**
-   * Judges a decoded object.
-   *
-   * @param context.minor the server's, as in 37 for 1.37
-   * @param context.old in an update, the stored object, decoded
-   * @param context.problems those found so far, which are not repeated
-   */
-  check(
-    model: ModelClass,
-    object: unknown,
-    context: { minor: number; old?: unknown; problems: readonly Problem[] },
-  ): Problem[];
-}
-
 /** The engines that a validator may have. A rule or a pattern without its own is `not-checked`. */
 export interface Engines {
   cel?: RuleEngine;
   re2?: PatternEngine;
   /** Without it, the schemas and the CEL within built-in kinds are only decoded. */
   crd?: DefinitionEngine;
-  /** Without it, what built-in kinds gained after 1.34 is mostly held to the spec alone. */
-  newer?: NewerEngine;
 }

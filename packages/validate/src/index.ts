@@ -4,6 +4,7 @@
  * @module
  */
 import { type ModelClass, typeInfo } from "@kindsmith/runtime/v1";
+import { newerProblems } from "./built-in/newer/index.js";
 import { readBuiltIn } from "./built-in/read.js";
 import { redact } from "./built-in/redact.js";
 import { judgeUpdate } from "./built-in/updates/index.js";
@@ -21,8 +22,8 @@ export { nearest } from "./suggest.js";
 
 export interface ValidateOptions {
   /**
-   * The server's minor, as in `1.34`, for the few rules that came later than 1.30. By default that
-   * of the kind's class. For an earlier minor, breaking such a rule is a warning.
+   * The server's minor, as in `1.34`, for the rules that came later than 1.30. By default that of
+   * the kind's class. For an earlier minor, breaking a rule that came by 1.34 is a warning.
    */
   kubernetes?: string;
   /** The value was read from a manifest, where client-node's names, such as `_from`, are unknown. */
@@ -69,7 +70,7 @@ export function createValidator(engines: Engines): Validator {
     const context = { minor: report.minor, old: report.old?.value, problems: report.problems };
     for (const { steps, code, message, severity } of [
       ...((type.kind && engines.crd?.check(type.kind.kind, root.value, context)) ?? []),
-      ...(engines.newer?.check(model, root.value, context) ?? []),
+      ...newerProblems(model, root.value, context),
     ]) {
       report.add(steps, code, message, severity);
     }

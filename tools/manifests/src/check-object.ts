@@ -38,8 +38,7 @@ export async function validatorOf(api: Api): Promise<ApiValidator> {
   const { cel } = await import("@kindsmith/validate/cel");
   const { re2 } = await import("@kindsmith/validate/re2");
   const { crd } = await import("@kindsmith/validate/crd");
-  const { newer } = await import("@kindsmith/validate/newer");
-  const validate = createValidator({ cel, re2, crd, newer });
+  const validate = createValidator({ cel, re2, crd });
   const classOf = modelClasses(api);
   const { kubernetes } = api;
   return (kind, manifest, old) =>

@@ -56,9 +56,6 @@ export class Checker {
     if (mayBeAnyKind || (known && needsCrdEngine(known.kind))) {
       engines.crd ??= (await import("@kindsmith/validate/crd")).crd;
     }
-    if (Number(catalog.target.kubernetes.split(".")[1]) >= 35) {
-      engines.newer ??= (await import("@kindsmith/validate/newer")).newer;
-    }
     this.prepared.set(apiVersion, (this.prepared.get(apiVersion) ?? new Map()).set(kind, known));
   }
 

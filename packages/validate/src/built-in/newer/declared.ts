@@ -1,5 +1,8 @@
 // The rules that Kubernetes declares in tags of its Go types. `npm run specs` writes their table.
 import { type ModelClass, stringifyJson, typeInfo } from "@kindsmith/runtime/v1";
+import { has, valueAt } from "../../members.js";
+import declaredRules from "../../server/declared-rules.json" with { type: "json" };
+import { isDnsSubdomain } from "../../syntax.js";
 import {
   atLeast,
   atMostBytes,
@@ -12,19 +15,10 @@ import {
   mustBe,
   unique,
   unlessZero,
-} from "../built-in/checks.js";
-import {
-  dnsLabel,
-  dnsSubdomain,
-  labelValue,
-  pathSegment,
-  qualifiedName,
-} from "../built-in/names.js";
-import { type Check, given, type Rule } from "../built-in/rule.js";
-import { attributeName, poolName } from "../built-in/rules/device-names.js";
-import { has, valueAt } from "../members.js";
-import declaredRules from "../server/declared-rules.json" with { type: "json" };
-import { isDnsSubdomain } from "../syntax.js";
+} from "../checks.js";
+import { dnsLabel, dnsSubdomain, labelValue, pathSegment, qualifiedName } from "../names.js";
+import { type Check, given, type Rule } from "../rule.js";
+import { attributeName, poolName } from "../rules/device-names.js";
 
 /** By class, field and rule, the minors that have the rule. */
 const TABLE: Record<string, Record<string, Record<string, number[]>>> = declaredRules;
@@ -98,14 +92,14 @@ interface Declared {
   opaque: string[];
 }
 
-const known = new Map<string, Declared>();
+/** By class, and then by minor. */
+const known = new WeakMap<ModelClass, Map<number, Declared>>();
 
 /** What one minor declares of a class. */
 export function declaredFor(model: ModelClass, minor: number): Declared {
-  const { name, fields } = typeInfo(model);
-  const id = `${name} ${minor}`;
-  const cached = known.get(id);
+  const cached = known.get(model)?.get(minor);
   if (cached) return cached;
+  const { name, fields } = typeInfo(model);
   const declared: Declared = { rules: [], opaque: [] };
   const members: string[] = [];
   for (const [field, minorsOf] of Object.entries(TABLE[name] ?? {})) {
@@ -119,6 +113,6 @@ export function declaredFor(model: ModelClass, minor: number): Declared {
     declared.rules.push({ [field]: isRequired ? [given, rules] : unlessZero(rules) });
   }
   if (members.length > 0) declared.rules.push(union(members));
-  known.set(id, declared);
+  known.set(model, (known.get(model) ?? new Map()).set(minor, declared));
   return declared;
 }

@@ -1,7 +1,8 @@
 // The newer rules that stand in the server's code, and in no tag.
-import { atMostOne, demand, each, mustBe, mustNot, needs } from "../built-in/checks.js";
-import { apply, type Check, type Rule, required } from "../built-in/rule.js";
-import { has, textAt } from "../members.js";
+
+import { has, textAt } from "../../members.js";
+import { atMostOne, demand, each, mustBe, mustNot, needs } from "../checks.js";
+import { apply, type Check, type Rule, required } from "../rule.js";
 
 const comparedNumber: Check = (toleration) =>
   /^[GL]t$/.test(textAt(toleration, "operator")) &&
