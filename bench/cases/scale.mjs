@@ -33,7 +33,7 @@ function writeInputs(copies) {
 
 const COMMANDS = {
   generate: ["old", "--target", "models,pulumi", "--out", "out"],
-  validate: ["manifests", "--crd", "old"],
+  validate: ["manifests", "--crd", "old", "--kubernetes", "1.34"],
   diff: ["old", "new"],
 };
 

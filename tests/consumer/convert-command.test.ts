@@ -67,7 +67,9 @@ test.each([
 });
 
 test("an invalid object gets the finding of validate, and no program", async () => {
-  const { stdout: finding } = await kindsmith(["validate", "wrong.yaml"], { cwd });
+  const { stdout: finding } = await kindsmith(["validate", "wrong.yaml", "--kubernetes=1.34"], {
+    cwd,
+  });
   const { status, stdout, stderr } = await convert("namespace.yaml wrong.yaml --to python");
   expect([status, stdout, stderr.split("\n")[0]]).toEqual([1, "", finding.split("\n")[0]]);
   expect(stderr).toMatch(/^wrong.yaml:6:3: error: .*hostPID/);

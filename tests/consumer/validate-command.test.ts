@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
+import { newestMinor } from "@kindsmith/core/sources/snapshot/embedded";
 import { describe, expect, test } from "vitest";
 import { agreementOn, resultsOf } from "../cluster/validate/agreement.js";
 import { customSchemas } from "../cluster/validate/custom-schemas.js";
@@ -36,6 +37,14 @@ a,b.yaml:13:3: warning: ConfigMap bad: data.a: duplicate key; only the last coun
 Checked 2 objects in 1 file against Kubernetes 1.34: 1 valid, 1 invalid, 1 warning
 `,
     });
+  });
+
+  test.each([
+    [undefined, newestMinor()],
+    ["1.31", "1.31"],
+  ])("with the minor %s in the config, %s is used", async (kubernetes, used) => {
+    const config = { "kindsmith.config.json": JSON.stringify({ version: 1, kubernetes }) };
+    expect((await report({ ...files, ...config })).summary.kubernetes).toBe(used);
   });
 
   test("json", async () => {
@@ -285,6 +294,7 @@ describe("custom resources", () => {
   test("the table of schemas, formats and CEL rules", async () => {
     const { crd, rows } = customSchemas("1.34");
     const agreement = await agreementOn(rows, [
+      "--kubernetes=1.34",
       "--crd",
       scratch({ "crd.json": JSON.stringify(crd) }),
     ]);

@@ -24,7 +24,8 @@ const cwd = "/";
 /** Every valid object, in its own file. Those of a file that has others too are written anew. */
 async function validFiles() {
   const paths = [join(corpus, "examples"), join(corpus, "manifests"), own];
-  const args = ["validate", ...paths, "--crd", crds, "--format", "json"];
+  // With no config, convert takes 1.34.
+  const args = ["validate", ...paths, "--kubernetes=1.34", "--crd", crds, "--format", "json"];
   const { resources } = JSON.parse((await kindsmith(args, { cwd })).stdout);
   const folder = scratch();
   return [...groupBy(resources, ({ file }) => file)].flatMap(([file, results], index) => {

@@ -7,6 +7,8 @@ import { documentsAt } from "../support/files.js";
 import { corpus, describeWithCorpus } from "../support/paths.js";
 import { kindsmith } from "../support/run.js";
 
+/** The minor of the server that gave the verdicts. */
+const SERVER = "--kubernetes=1.34";
 const crds = join(corpus, "crds");
 
 async function resources(...args) {
@@ -23,20 +25,25 @@ describeWithCorpus("kindsmith validate on the corpus", () => {
       .split("\n");
     const agreement = await agreementOn(
       lines.map((line) => JSON.parse(line)),
-      args,
+      [SERVER, ...args],
     );
     expect(agreement).toMatchObject({ falseAlarms: [], missed: [], notChecked: [] });
     expect(agreement.refused).toBeGreaterThan(1000);
   });
 
   test("refuses what Gateway API's authors expect a server to refuse", async () => {
-    const results = await resources(join(corpus, "invalid"), "--crd", join(crds, "gateway-api"));
+    const results = await resources(
+      join(corpus, "invalid"),
+      SERVER,
+      "--crd",
+      join(crds, "gateway-api"),
+    );
     expect(results.length).toBeGreaterThan(20);
     expect(results.filter(({ status }) => status !== "invalid")).toEqual([]);
   });
 
   test("accepts the CRDs themselves", async () => {
-    const results = await resources(crds);
+    const results = await resources(crds, SERVER);
     expect(results.length).toBeGreaterThan(100);
     expect(results.filter(({ status }) => status !== "valid")).toEqual([]);
   });

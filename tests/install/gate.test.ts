@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { newestMinor } from "@kindsmith/core/sources/snapshot/embedded";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
 import { edited, GITOPS, placesIn } from "../support/gitops.js";
@@ -20,7 +21,7 @@ describeWithPrograms(["helm", "kustomize", "git"], "gating a pull request", () =
     expect(await validate(scratch(GITOPS))).toEqual({
       status: 0,
       stderr: "",
-      stdout: `Checked 6 objects in 6 files against Kubernetes 1.34: 6 valid, 0 invalid
+      stdout: `Checked 6 objects in 6 files against Kubernetes ${newestMinor()}: 6 valid, 0 invalid
 Skipped 4 files of other tools, 1 encrypted value, 1 value with an unknown variable
 `,
     });

@@ -3,7 +3,6 @@ import { InputError } from "@kindsmith/core/input-error";
 import { groupBy } from "@kindsmith/core/model/collections";
 import { projectsWith, type UsedKind } from "@kindsmith/core/sources/catalog/catalog";
 import type { Observer } from "@kindsmith/core/sources/observer";
-import { DEFAULT_MINOR } from "@kindsmith/core/sources/snapshot/embedded";
 import { checkFiles } from "@kindsmith/manifests/check-files";
 import { Coverage } from "@kindsmith/manifests/coverage";
 import { openManifests } from "@kindsmith/manifests/open";
@@ -38,8 +37,7 @@ export async function addFrom(args: string[], observer: Observer): Promise<strin
 }
 
 async function unknownKinds(settings: Settings, observer: Observer): Promise<UsedKind[]> {
-  const defaultMinor = () => settings.config?.kubernetes ?? DEFAULT_MINOR;
-  const targets = await loadTargets({ ...settings, defaultMinor, ...observer });
+  const targets = await loadTargets({ ...settings, ...observer });
   const { render } = settings;
   const build = render === false ? undefined : { targets, mayFetch: render === true };
   const coverage = new Coverage();

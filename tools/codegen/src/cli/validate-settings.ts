@@ -2,6 +2,7 @@ import { dirname, relative } from "node:path";
 import type { Config } from "@kindsmith/core/config/config";
 import { nearestConfig } from "@kindsmith/core/config/find";
 import { InputError } from "@kindsmith/core/input-error";
+import { newestMinor } from "@kindsmith/core/sources/snapshot/embedded";
 import type { Exclusion } from "@kindsmith/manifests/exclude";
 import { type Format, REPORTERS } from "@kindsmith/manifests/reporters/index";
 import { CLUSTER_OPTIONS, clustersIn } from "./cluster-options.js";
@@ -54,6 +55,8 @@ export async function validateSettings(args: string[]) {
     paths,
     format,
     apis: values.kubernetes.map(apiArgument),
+    // An older minor would refuse the fields that came after it.
+    defaultMinor: () => config?.kubernetes ?? newestMinor(),
     clusters: clustersIn(values),
     crds: values.crd,
     against: values.against,

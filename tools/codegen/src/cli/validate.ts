@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { InputError } from "@kindsmith/core/input-error";
 import type { Observer } from "@kindsmith/core/sources/observer";
-import { DEFAULT_MINOR } from "@kindsmith/core/sources/snapshot/embedded";
+import { newestMinor } from "@kindsmith/core/sources/snapshot/embedded";
 import { checkFiles } from "@kindsmith/manifests/check-files";
 import { Coverage } from "@kindsmith/manifests/coverage";
 import { openManifests } from "@kindsmith/manifests/open";
@@ -26,7 +26,8 @@ in the config's sources and packages are used for the objects of their kinds.
 
 What to check against:
   --kubernetes API         An embedded minor, a snapshot, or OpenAPI. May be
-                           repeated. By default the config's minor, or else ${DEFAULT_MINOR}.
+                           repeated. By default the config's minor, or else
+                           the newest, ${newestMinor()}.
   --cluster                The API of the kubeconfig's current context.
                            No manifest is sent to the cluster.
   --kubeconfig FILE        The same, with this kubeconfig
@@ -78,9 +79,8 @@ be read or no object was checked.
 };
 
 async function validate(settings: Settings, threads: Threads, observer: Observer) {
-  const { config, paths, against } = settings;
-  const defaultMinor = () => config?.kubernetes ?? DEFAULT_MINOR;
-  const targets = await loadTargets({ ...settings, defaultMinor, ...observer });
+  const { paths, against } = settings;
+  const targets = await loadTargets({ ...settings, ...observer });
   const build =
     settings.render === false ? undefined : { targets, mayFetch: settings.render === true };
   const options = { ...settings, build, ...observer };

@@ -9,8 +9,8 @@ import { compareMinors } from "../../model/versions.js";
 const SUFFIX = ".json.gz";
 
 /**
- * The minor that is used when none is named. It never moves: a newer one would change the imports
- * of generated packages, and refuse manifests that passed before.
+ * The minor that packages are generated for when none is named. It never moves, since a newer one
+ * would change their imports.
  */
 export const DEFAULT_MINOR = "1.34";
 
