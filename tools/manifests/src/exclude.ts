@@ -1,7 +1,8 @@
-import { relative, resolve, sep } from "node:path";
+import { resolve } from "node:path";
+import { foldersAround, portablePath } from "@kindsmith/core/paths";
 import { Repository } from "@kindsmith/core/sources/git/repository";
 import picomatch from "picomatch";
-import { foldersAround, sortAt } from "./repository/work-tree.js";
+import { sortAt } from "./repository/work-tree.js";
 
 /** Globs, and the folder at which they start. */
 export interface Exclusion {
@@ -23,7 +24,7 @@ export function excluder(exclusions: Exclusion[]): (file: string) => boolean {
     });
     const matches = picomatch(patterns, { dot: true, nonegate: true });
     return (file: string) => {
-      const path = relative(folder, file).replaceAll(sep, "/");
+      const path = portablePath(folder, file);
       // No wildcard matches "..", so a file outside the folder is also tried without those steps.
       return matches(path) || matches(path.replace(/^(\.\.\/)+/, ""));
     };

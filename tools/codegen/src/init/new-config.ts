@@ -1,10 +1,12 @@
 import { existsSync } from "node:fs";
-import { isAbsolute, relative, resolve, sep } from "node:path";
+import { isAbsolute, resolve } from "node:path";
 import type { Config } from "@kindsmith/core/config/config";
+import { CONFIG_FILE } from "@kindsmith/core/config/find";
 import { readConfig } from "@kindsmith/core/config/load";
 import { InputError } from "@kindsmith/core/input-error";
 import { compact } from "@kindsmith/core/model/compact";
 import { isMinor } from "@kindsmith/core/model/versions";
+import { portablePath } from "@kindsmith/core/paths";
 import { catalogEntryIn } from "@kindsmith/core/sources/arguments";
 import { CATALOG } from "@kindsmith/core/sources/catalog/catalog";
 import { newestVersion } from "@kindsmith/core/sources/catalog/newest";
@@ -13,8 +15,6 @@ import { Node } from "@kindsmith/core/sources/io/node";
 import type { OpenContext } from "@kindsmith/core/sources/opened";
 import { checkEmbedded, newestMinor } from "@kindsmith/core/sources/snapshot/embedded";
 import type { CatalogSource } from "@kindsmith/core/sources/source";
-
-export const CONFIG_FILE = "kindsmith.config.json";
 
 /** Folders whose names say nothing of the API in them. */
 const GENERIC =
@@ -68,7 +68,7 @@ async function sourceOf(api: string, context: OpenContext): Promise<string | Cat
   if (api === "" || api === "-")
     throw new InputError("init takes no empty API, and no standard input");
   if (existsSync(api)) {
-    return isAbsolute(api) ? relative(".", api).replaceAll(sep, "/") || "." : api;
+    return isAbsolute(api) ? portablePath(".", api) || "." : api;
   }
   checkHasNoSecret(api);
   if (CATALOG.has(api)) return { catalog: api, version: await newestVersion(api, context) };

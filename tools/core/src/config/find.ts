@@ -1,12 +1,15 @@
 import { existsSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
+import { foldersAround } from "../paths.js";
 import type { Config } from "./config.js";
 
-/** The nearest `kindsmith.config.json` in or above a folder. */
+export const CONFIG_FILE = "kindsmith.config.json";
+
+/** The nearest config in or above a folder. */
 export function nearestConfig(folder: string): string | undefined {
-  const file = join(folder, "kindsmith.config.json");
-  if (existsSync(file)) return file;
-  return dirname(folder) === folder ? undefined : nearestConfig(dirname(folder));
+  return foldersAround(folder)
+    .map((each) => join(each, CONFIG_FILE))
+    .find(existsSync);
 }
 
 /** As `loadConfig`, but a command that finds no config does not pay for loading the reader. */

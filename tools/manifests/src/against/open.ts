@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
-import { join, relative, sep } from "node:path";
+import { join, relative, resolve, sep } from "node:path";
 import { InputError } from "@kindsmith/core/input-error";
+import { isWithin } from "@kindsmith/core/paths";
 import { Repository } from "@kindsmith/core/sources/git/repository";
 import { listFiles } from "@kindsmith/core/sources/io/files";
 import type { ManifestFile } from "../files.js";
@@ -69,7 +70,7 @@ async function addRevision(old: OldObjects, source: string, options: AgainstOpti
     // What is gone from elsewhere may have moved to these paths, as when their folder was renamed.
     const isGone = (file: string) =>
       !existsSync(inWorkTree(file)) &&
-      present.every((path) => relative(path, file).startsWith(".."));
+      !present.some((path) => isWithin(resolve(path), resolve(file)));
     if (!given && existsSync(checkout) && [...listFiles(checkout)].some(isGone)) {
       const isLeftOut = (file: string) => !isGone(file) || isExcluded(file);
       files.push(...(await openManifests([checkout], { ...options, tree, isExcluded: isLeftOut })));
@@ -96,7 +97,9 @@ async function pathsInRepository(root: string, paths: string[], source: string) 
   for (const path of paths) {
     const plain = relative(root, path);
     // Only a path that goes through a link needs git to say where it is.
-    const found = plain.startsWith("..") ? await Repository.around(path, source) : undefined;
+    const found = isWithin(resolve(root), resolve(path))
+      ? undefined
+      : await Repository.around(path, source);
     if (found && found.repository.folder !== root) {
       throw new InputError(`${path} is in another repository than ${paths[0]}`, { file: source });
     }

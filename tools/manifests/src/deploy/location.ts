@@ -1,8 +1,9 @@
 import { dirname, join } from "node:path";
 import { InputError } from "@kindsmith/core/input-error";
+import { foldersAround } from "@kindsmith/core/paths";
 import { NotBuilt } from "../coverage.js";
 import { Layout } from "../repository/layout.js";
-import { foldersAround, realPath, sortAt } from "../repository/work-tree.js";
+import { realPath, sortAt } from "../repository/work-tree.js";
 import type { Item } from "./item.js";
 import type { Built, DeployContext, Recipe } from "./recipe.js";
 

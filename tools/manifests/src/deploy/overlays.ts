@@ -1,4 +1,5 @@
 import { dirname, join, relative } from "node:path";
+import { foldersAround, isWithin } from "@kindsmith/core/paths";
 import { listFiles, readBytes } from "@kindsmith/core/sources/io/files";
 import { Node } from "@kindsmith/core/sources/io/node";
 import { documentsOf, ifReadable } from "../files.js";
@@ -11,7 +12,7 @@ import {
   kustomizationOf,
 } from "../repository/kustomization.js";
 import { isToolObject, looksLikeManifest } from "../repository/tool-files.js";
-import { foldersAround, isWithin, realPath } from "../repository/work-tree.js";
+import { realPath } from "../repository/work-tree.js";
 import type { Item } from "./item.js";
 import type { DeployContext, Recipe } from "./recipe.js";
 

@@ -1,10 +1,10 @@
 import { basename, dirname, join } from "node:path";
+import { isWithin } from "@kindsmith/core/paths";
 import type { ManifestFile } from "../files.js";
 import { isOfKinds, textAt } from "../objects.js";
 import type { Kustomization } from "../repository/kustomization.js";
 import { Layout } from "../repository/layout.js";
 import { isGitOps, type Surroundings } from "../repository/surroundings.js";
-import { isWithin } from "../repository/work-tree.js";
 import { GITOPS } from "../survey.js";
 import type { Variables } from "../values/variables.js";
 import { DEPLOYERS } from "./deployers.js";

@@ -1,6 +1,5 @@
 import { existsSync, realpathSync } from "node:fs";
-import { isAbsolute, relative, sep } from "node:path";
-import { repositoryAround } from "../repository/work-tree.js";
+import { isWithin, portablePath, repositoryAround } from "@kindsmith/core/paths";
 
 /**
  * Gives a file's path from the root of the repository around the current folder, which is how code
@@ -10,7 +9,7 @@ export function repositoryPaths(): (file: string) => string {
   const root = repositoryAround(process.cwd());
   return (file) => {
     if (!root || !existsSync(file)) return file;
-    const path = relative(root, realpathSync(file));
-    return path.startsWith(`..${sep}`) || isAbsolute(path) ? file : path.replaceAll(sep, "/");
+    const path = realpathSync(file);
+    return isWithin(root, path) ? portablePath(root, path) : file;
   };
 }

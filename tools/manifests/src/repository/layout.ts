@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
-import { basename, dirname, join, relative, sep } from "node:path";
+import { basename, dirname, join, sep } from "node:path";
+import { portablePath } from "@kindsmith/core/paths";
 import { isObject } from "@kindsmith/runtime/internal";
 import { documentsOf, type ManifestFile } from "../files.js";
 import { textAt } from "../objects.js";
@@ -75,7 +76,7 @@ export class Layout {
   /** The folder of the chart that a file is in, and its path there. A subchart counts as its parent. */
   placeInChart(path: string): { chart: string; inside: string } | undefined {
     const chart = this.chartAround(dirname(path));
-    return chart ? { chart, inside: relative(chart, path).replaceAll(sep, "/") } : undefined;
+    return chart ? { chart, inside: portablePath(chart, path) } : undefined;
   }
 
   private reasonToSkip(path: string): SkipReason | undefined {

@@ -1,10 +1,11 @@
+import { isWithin } from "@kindsmith/core/paths";
 import { listFiles, readBytes } from "@kindsmith/core/sources/io/files";
 import { decodeText } from "@kindsmith/core/sources/io/text";
 import { ifReadable, type ManifestFile } from "../files.js";
 import { GITOPS, survey } from "../survey.js";
 import type { Variables } from "../values/variables.js";
 import { isBuildFile } from "./tool-files.js";
-import { isWithin, realPath, type WorkTree } from "./work-tree.js";
+import { realPath, type WorkTree } from "./work-tree.js";
 
 /** How many files outside the given paths are looked at. */
 const MAX_OTHER_FILES = 20_000;

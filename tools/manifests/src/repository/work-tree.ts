@@ -1,11 +1,8 @@
-import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
-import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
+import { readFileSync, realpathSync, statSync } from "node:fs";
+import { basename, dirname, isAbsolute, join, relative, resolve } from "node:path";
 import { InputError } from "@kindsmith/core/input-error";
+import { foldersAround, isWithin, portablePath, repositoryAround } from "@kindsmith/core/paths";
 import { NotBuilt } from "../coverage.js";
-
-export function isWithin(folder: string, path: string): boolean {
-  return path === folder || path.startsWith(folder.endsWith(sep) ? folder : folder + sep);
-}
 
 /** What is at a path, after links. A path that cannot be asked about has nothing. */
 export function sortAt(path: string): "file" | "folder" | undefined {
@@ -25,18 +22,6 @@ export function realPath(path: string): string {
     const whole = resolve(path);
     return dirname(whole) === whole ? whole : join(realPath(dirname(whole)), basename(whole));
   }
-}
-
-/** The folder itself, and then each one above it. */
-export function foldersAround(folder: string): string[] {
-  return dirname(folder) === folder ? [folder] : [folder, ...foldersAround(dirname(folder))];
-}
-
-/** Where git is not installed, GitHub's checkout has no `.git`, and only its variable says so. */
-export function repositoryAround(folder: string): string | undefined {
-  return foldersAround(folder).find(
-    (each) => existsSync(join(each, ".git")) || each === process.env.GITHUB_WORKSPACE,
-  );
 }
 
 /** The files of a repository, outside of which no build may read. All paths here are real ones. */
@@ -74,7 +59,7 @@ export class WorkTree {
 
   /** A path from the root, with forward slashes. */
   pathOf(path: string): string {
-    return relative(this.root, path).replaceAll(sep, "/");
+    return portablePath(this.root, path);
   }
 
   contains(path: string): boolean {

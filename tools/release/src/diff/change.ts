@@ -157,10 +157,6 @@ export function bumpOf({ breaks, change }: Finding): Change["bump"] {
   return WORDING_ONLY.has(change) ? "patch" : "minor";
 }
 
-export function isBump(text: unknown): text is Bump {
-  return BUMPS.includes(text as Bump);
-}
-
 /** Negative when `a` is the smaller step. */
 export function compareBumps(a: Bump, b: Bump): number {
   return BUMPS.indexOf(a) - BUMPS.indexOf(b);

@@ -1,5 +1,6 @@
 import { existsSync, writeFileSync } from "node:fs";
-import { join, relative, sep } from "node:path";
+import { join } from "node:path";
+import { portablePath } from "@kindsmith/core/paths";
 import { readJsonObject } from "@kindsmith/core/sources/io/json-file";
 import semver from "semver";
 import type { Destination, Release } from "./destination.js";
@@ -82,7 +83,7 @@ function manifestOf({ repository, workspace: { folder, manifest } }: Release): o
   // npm checks a package's repository against the workflow that publishes it.
   const { GITHUB_SERVER_URL: server, GITHUB_REPOSITORY: path } = process.env;
   if (server && path) {
-    const directory = relative(repository.root, folder).replaceAll(sep, "/");
+    const directory = portablePath(repository.root, folder);
     published.repository ??= { type: "git", url: `git+${server}/${path}.git`, directory };
   }
   return published;

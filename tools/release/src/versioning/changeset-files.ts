@@ -3,9 +3,9 @@ import { basename, join } from "node:path";
 import parse from "@changesets/parse";
 import { InputError } from "@kindsmith/core/input-error";
 import type { Transaction } from "@kindsmith/core/output/transaction";
-import { onFile, readBytes } from "@kindsmith/core/sources/io/files";
+import { onFile } from "@kindsmith/core/sources/io/files";
 import { readJsonObject } from "@kindsmith/core/sources/io/json-file";
-import { decodeText } from "@kindsmith/core/sources/io/text";
+import { readText } from "@kindsmith/core/sources/io/text";
 import { type Bump, highestBump } from "../diff/change.js";
 import { fileNameOf } from "./baselines.js";
 import type { Workspace } from "./repository.js";
@@ -92,8 +92,4 @@ export function removeChangeset(transaction: Transaction, file: string): boolean
   const present = existsSync(file);
   if (present) transaction.remove(file);
   return present;
-}
-
-function readText(file: string): string {
-  return decodeText(readBytes(file), file).replaceAll("\r\n", "\n");
 }

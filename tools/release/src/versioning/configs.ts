@@ -1,13 +1,13 @@
 import { existsSync, readdirSync } from "node:fs";
-import { dirname, join, relative, resolve } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import type { Config } from "@kindsmith/core/config/config";
+import { CONFIG_FILE } from "@kindsmith/core/config/find";
 import { loadConfig } from "@kindsmith/core/config/load";
 import { packagesOf } from "@kindsmith/core/config/packages";
 import { InputError } from "@kindsmith/core/input-error";
+import { isWithin } from "@kindsmith/core/paths";
 import { RECORD_FILE } from "@kindsmith/core/sources/io/files";
 import type { Repository } from "./repository.js";
-
-const CONFIG_FILE = "kindsmith.config.json";
 
 export interface FoundConfigs {
   configs: Config[];
@@ -26,7 +26,8 @@ export function findConfigs({ root, workspaces }: Repository, given: string[]): 
   // One above the repository is about something else, unless it writes into a workspace.
   const isOurs =
     nearest &&
-    (isWithin(nearest.file, root) || outputFolders(nearest).some((out) => out && parents.has(out)));
+    (isWithin(resolve(root), resolve(nearest.file)) ||
+      outputFolders(nearest).some((out) => out && parents.has(out)));
   for (const config of [...given.map((file) => loadConfig(file)), isOurs ? nearest : undefined]) {
     if (config) byFile.set(config.file, config);
   }
@@ -49,11 +50,7 @@ export function findConfigs({ root, workspaces }: Repository, given: string[]): 
 
 /** Whether a config is in the given folder or in one above it. */
 export function isAtOrAbove({ file }: Config, folder: string): boolean {
-  return isWithin(folder, dirname(file));
-}
-
-function isWithin(path: string, folder: string): boolean {
-  return !/^(\.\.|\w:)/.test(relative(folder, path));
+  return isWithin(dirname(resolve(file)), resolve(folder));
 }
 
 /** For each package, the folder that holds its targets, unless the config leaves that to `--out`. */

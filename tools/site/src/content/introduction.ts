@@ -1,5 +1,6 @@
+import { readText } from "@kindsmith/core/sources/io/text";
 import type { LoadedSite } from "../build/load-site";
-import { FRONT_MATTER, readText } from "./text/read-text";
+import { FRONT_MATTER } from "./text/front-matter";
 import type { Lead, WrittenLinks } from "./written-links";
 
 /** The introduction in the settings, as Markdown whose links lead where `lead` says. */

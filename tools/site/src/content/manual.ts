@@ -1,11 +1,13 @@
 import { cpSync, existsSync, readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
-import { basename, join, posix, relative } from "node:path";
+import { basename, join, posix } from "node:path";
 import { InputError } from "@kindsmith/core/input-error";
+import { portablePath } from "@kindsmith/core/paths";
+import { readText } from "@kindsmith/core/sources/io/text";
 import { parse } from "yaml";
 import { segmentOf } from "../shared/addresses";
 import type { SearchIndex } from "../shared/pages";
+import { FRONT_MATTER } from "./text/front-matter";
 import { MarkdownDocument } from "./text/markdown";
-import { FRONT_MATTER, readText } from "./text/read-text";
 import { rewriteAlerts } from "./text/rewrite";
 
 /** One of the user's Markdown pages, which Docusaurus' docs plugin draws. */
@@ -36,7 +38,7 @@ export function readManual(root: string, docs: string, base: string): ManualPage
   const readme = join(root, "README.md");
   const readmeText = existsSync(readme) ? readText(readme) : "";
   // The README's table of pages comes after its other mentions of them.
-  const mention = (file: string) => readmeText.lastIndexOf(`(${slashed(relative(root, file))})`);
+  const mention = (file: string) => readmeText.lastIndexOf(`(${portablePath(root, file)})`);
 
   const pages = pagesIn(docs, "").map((path) => {
     const original = join(docs, path);
@@ -111,10 +113,6 @@ export function copyManual(docs: string, pages: ManualPage[], folder: string): v
     rmSync(join(folder, path), { force: true });
     writeFileSync(join(folder, path), rewriteAlerts(text, admonition));
   }
-}
-
-function slashed(path: string): string {
-  return path.replaceAll("\\", "/");
 }
 
 /** Leaves out hidden files, dependencies, and a site that was built into the folder. */

@@ -1,5 +1,6 @@
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
-import { dirname, join, posix, relative, resolve, sep } from "node:path";
+import { dirname, join, posix, resolve, sep } from "node:path";
+import { portablePath } from "@kindsmith/core/paths";
 import type { Observer } from "@kindsmith/core/sources/observer";
 import { type LoadedSite, loadSite } from "../build/load-site";
 import type { SiteRequest } from "../build/request";
@@ -61,8 +62,7 @@ function leadIn(site: LoadedSite, request: SiteRequest, pages: Set<string>, imag
       images.set(`/files/${image}`, () => readFileSync(file));
       return `./files/${image}`;
     }
-    if (file && isNeighbour(file))
-      return encodeURI(relative(out, file).replaceAll(sep, "/")) + rest;
+    if (file && isNeighbour(file)) return encodeURI(portablePath(out, file)) + rest;
     // The HTML site has more routes than these files.
     return file || path.startsWith("/") ? undefined : DEAD;
   };

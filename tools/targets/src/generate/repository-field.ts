@@ -1,7 +1,7 @@
-import { existsSync } from "node:fs";
-import { dirname, join, relative, resolve, sep } from "node:path";
+import { dirname, resolve } from "node:path";
 import { jsonFile, type OutputFile } from "@kindsmith/core/output/output-file";
 import { MANIFEST } from "@kindsmith/core/output/record";
+import { isWithin, portablePath, repositoryAround } from "@kindsmith/core/paths";
 import type { RepositoryField } from "../kit/target.js";
 import type { GenerateOptions } from "./options.js";
 
@@ -11,10 +11,11 @@ export function repositoryField(
 ): RepositoryField | undefined {
   if (!repository) return undefined;
   const start = file ? dirname(resolve(file)) : resolve();
-  const directory = relative(checkoutAround(start) ?? start, folder).replaceAll(sep, "/");
+  const root = repositoryAround(start) ?? start;
   // npm rewrites any other spelling when it publishes, and warns of that.
   const url = repository.replace(/^(https?:.*?)(\.git)?\/?$/, "git+$1.git");
-  return { type: "git", url, ...(directory.startsWith("..") ? {} : { directory }) };
+  const place = isWithin(root, resolve(folder)) ? { directory: portablePath(root, folder) } : {};
+  return { type: "git", url, ...place };
 }
 
 export function withRepository(files: OutputFile[], repository?: RepositoryField): OutputFile[] {
@@ -23,9 +24,4 @@ export function withRepository(files: OutputFile[], repository?: RepositoryField
       ? jsonFile(MANIFEST, { ...JSON.parse(file.content), repository })
       : file,
   );
-}
-
-function checkoutAround(folder: string): string | undefined {
-  if (existsSync(join(folder, ".git"))) return folder;
-  return dirname(folder) === folder ? undefined : checkoutAround(dirname(folder));
 }

@@ -1,6 +1,7 @@
-import { dirname, isAbsolute, relative, sep } from "node:path";
+import { dirname, isAbsolute } from "node:path";
 import { InputError } from "../../input-error.js";
 import { compact } from "../../model/compact.js";
+import { portablePath } from "../../paths.js";
 import { displayUrl } from "../io/address.js";
 import { checksumOf, isCached, readCached, recall, remember, writeCached } from "../lock/cache.js";
 import type { Pin, PinnedSource } from "../lock/lock.js";
@@ -29,7 +30,7 @@ export class PinnedRepository {
   ) {
     const { git } = source;
     const folder = dirname(context.lock.file ?? ".");
-    this.label = isAbsolute(git) ? relative(folder, git).replaceAll(sep, "/") : displayUrl(git);
+    this.label = isAbsolute(git) ? portablePath(folder, git) : displayUrl(git);
   }
 
   /** What the lock knows it by. */

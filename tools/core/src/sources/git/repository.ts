@@ -1,6 +1,7 @@
 import { existsSync, realpathSync, statSync } from "node:fs";
 import { dirname, join, relative, resolve, sep } from "node:path";
 import { InputError } from "../../input-error.js";
+import { portablePath } from "../../paths.js";
 import { MAX_BYTES, tooLarge } from "../io/limits.js";
 import { inTemporaryFolder, runTool, ToolFailure, type ToolOptions } from "../run-tool.js";
 
@@ -33,8 +34,8 @@ export class Repository {
       failure,
     );
     const root = output.toString().replace(/\r?\n$/, "");
-    const inside = relative(root, join(realpathSync(folder), relative(folder, resolve(path))));
-    return { repository: new Repository(root, label), path: inside.replaceAll(sep, "/") };
+    const inside = portablePath(root, join(realpathSync(folder), relative(folder, resolve(path))));
+    return { repository: new Repository(root, label), path: inside };
   }
 
   async git(args: string[], failure: string, options: Partial<ToolOptions> = {}): Promise<Buffer> {

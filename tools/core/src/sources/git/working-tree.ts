@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
-import { join, relative, resolve, sep } from "node:path";
+import { join, resolve } from "node:path";
 import picomatch from "picomatch";
+import { isWithin, portablePath } from "../../paths.js";
 import { isGitAddress } from "../arguments.js";
 import { listFiles } from "../io/files.js";
 import type { GitSource, Source } from "../source.js";
@@ -14,7 +15,7 @@ import { normalPath, splitPaths } from "./select.js";
  */
 export function inWorkingTree(source: GitSource, configFolder: string) {
   const top = resolve(source.git);
-  const isOwn = !isGitAddress(source.git) && relative(top, configFolder).split(sep)[0] !== "..";
+  const isOwn = !isGitAddress(source.git) && isWithin(resolve(top), resolve(configFolder));
   if (!source.tags || !isOwn) return undefined;
   const { wanted, isExcluded } = splitPaths(source.paths);
   const places = wanted.map(normalPath).map((path) => {
@@ -29,7 +30,7 @@ export function inWorkingTree(source: GitSource, configFolder: string) {
     if (source.kustomize) return [{ kustomize: folder }];
     if (existsSync(join(folder, "Chart.yaml"))) return [{ helm: folder, values: source.values }];
     return [...listFiles(folder)].filter((file) => {
-      const path = relative(top, file).replaceAll(sep, "/");
+      const path = portablePath(top, file);
       return matches(path) && !isExcluded(path);
     });
   });

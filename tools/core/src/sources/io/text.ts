@@ -2,6 +2,7 @@ import { isUtf8 } from "node:buffer";
 import { gunzipSync } from "node:zlib";
 import { legacyHookDecode as decodeByBom } from "@exodus/bytes/encoding-lite.js";
 import { InputError } from "../../input-error.js";
+import { readBytes } from "./files.js";
 import { MAX_BYTES, tooLarge } from "./limits.js";
 
 /** The text in a file's bytes, plain or gzipped: UTF-8, or UTF-16 where a byte order mark says so. */
@@ -20,6 +21,11 @@ export function decodeText(packed: Uint8Array, file: string): string {
   }
   // Files joined with `cat` keep their marks, at the start of a line.
   return text.includes("\ufeff") ? text.replace(/(^|\n)\ufeff+/g, "$1") : text;
+}
+
+/** A file's text, with `\n` at the end of each line. */
+export function readText(file: string): string {
+  return decodeText(readBytes(file), file).replace(/\r\n?/g, "\n");
 }
 
 /** Fails if git has left the marks of a conflict in a text. */

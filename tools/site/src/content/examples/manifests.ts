@@ -2,11 +2,11 @@ import type { Api, Json, Kind } from "@kindsmith/core/model/api";
 import { groupBy } from "@kindsmith/core/model/collections";
 import { apiVersionOf, typeOf } from "@kindsmith/core/model/query";
 import { listFiles } from "@kindsmith/core/sources/io/files";
+import { readText } from "@kindsmith/core/sources/io/text";
 import type { Observer } from "@kindsmith/core/sources/observer";
 import { readObjects } from "@kindsmith/manifests/library";
 import { stringifyJson } from "@kindsmith/runtime/v1";
 import type { Edition } from "../site";
-import { readText } from "../text/read-text";
 import { type FieldPath, skeleton } from "./skeleton";
 import { yamlSnippet } from "./snippets";
 

@@ -1,5 +1,6 @@
 import { existsSync, readFileSync } from "node:fs";
-import { join, relative } from "node:path";
+import { join } from "node:path";
+import { portablePath } from "@kindsmith/core/paths";
 import type { PackageHistory } from "./package-history";
 import type { ProjectPackage } from "./package-note";
 
@@ -34,7 +35,7 @@ export function npmInstaller(name: string, history?: PackageHistory): Installer 
 export function installerOf(own: ProjectPackage, root: string): Installer | undefined {
   const { target, name, folder = root, history } = own;
   if (NPM_TARGETS.includes(target)) return npmInstaller(name, history);
-  const steps = relative(root, folder).replaceAll("\\", "/");
+  const steps = portablePath(root, folder);
   const path = steps.startsWith("../") ? steps : `./${steps}`;
   // A folder that a shell would need quoted gets no line.
   const has = (file: string) => /^[\w./@-]+$/.test(path) && existsSync(join(folder, file));

@@ -1,8 +1,8 @@
 import { existsSync, readdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { readJsonObject } from "@kindsmith/core/sources/io/json-file";
+import { readText } from "@kindsmith/core/sources/io/text";
 import type { Observer } from "@kindsmith/core/sources/observer";
-import { readText } from "../text/read-text";
 import { type GitFacts, gitFactsOf } from "./git-facts";
 import { releasePlanOf } from "./release-plan";
 

@@ -1,10 +1,11 @@
 import { compareText } from "@kindsmith/core/model/collections";
+import { readText } from "@kindsmith/core/sources/io/text";
 import type { LoadedSite } from "../../build/load-site";
 import type { ArticlePage, Html, LinkGroup } from "../../shared/pages";
 import type { Edition, Series } from "../site";
 import type { SiteContent } from "../site-content";
+import { FRONT_MATTER } from "../text/front-matter";
 import { escapeHtml, link, table } from "../text/html";
-import { FRONT_MATTER, readText } from "../text/read-text";
 import { installerOf, npmInstaller } from "./install-lines";
 import type { PackageHistory, PackageRelease } from "./package-history";
 import { heldVersions, packageHref, releaseHref } from "./package-note";
