@@ -58,12 +58,12 @@ export async function reconcile(
   );
 
   const running = deployment.status?.readyReplicas ?? 0;
-  const ready = running >= replicas;
+  const ready = isRolledOut(deployment);
   const condition = nextCondition(database, {
     type: "Ready",
     status: ready ? "True" : "False",
     reason: ready ? "Running" : "Starting",
-    message: `${running} of ${replicas} replicas are ready`,
+    message: ready ? `${running} of ${replicas} replicas are ready` : "A rollout is under way",
   });
   await databases.applyStatus(
     {
@@ -75,4 +75,13 @@ export async function reconcile(
   if (findCondition(database, "Ready")?.status !== condition.status) {
     await event({ reason: condition.reason, message: condition.message });
   }
+}
+
+/** Whether all pods are of the latest spec, and ready. During a rollout, old pods are ready too. */
+function isRolledOut({ metadata, spec, status }: Stored<V1Deployment>): boolean {
+  const counts = [status?.replicas, status?.updatedReplicas, status?.readyReplicas];
+  return (
+    status?.observedGeneration === metadata.generation &&
+    counts.every((count = 0) => count === spec?.replicas)
+  );
 }

@@ -247,6 +247,11 @@ test("a change is stored, or the call throws", async () => {
   await expect(deployments.replace(withStatus)).rejects.toThrow("with replaceStatus");
   await expect(deployments.patch("web", withStatus)).rejects.toThrow("with patchStatus");
   await expect(deployments.replaceStatus(paused)).rejects.toThrow("with replace");
+  const both = { ...paused, status };
+  await expect(deployments.replace(both)).rejects.toThrow("with replaceStatus");
+  await expect(deployments.replace(both, { dryRun: true })).rejects.toThrow("with replaceStatus");
+  await expect(deployments.patch("web", both)).rejects.toThrow("with patchStatus");
+  await expect(deployments.replaceStatus(both)).rejects.toThrow("with replace");
   await deployments.replace(structuredClone(created));
   await deployments.replaceStatus(structuredClone(created));
   expect(await deployments.get("web")).toEqual(created);
@@ -260,6 +265,31 @@ test("a change is stored, or the call throws", async () => {
   await deployments.delete("web");
   await deployments.create(deployment("web"));
   expect(isConflict(await failureOf(deployments.update(stored, () => {})))).toBe(true);
+});
+
+test("a user who may not get an object can still replace it", async () => {
+  const namespace = await newNamespace();
+  const admin = connect();
+  const metadata = { name: "writer", namespace };
+  const rules = [{ apiGroups: ["apps"], resources: ["deployments"], verbs: ["update"] }];
+  await admin.resource(k8s.V1Role).create({ metadata, rules });
+  await admin.resource(k8s.V1RoleBinding).create({
+    metadata,
+    roleRef: { kind: "Role", name: "writer" },
+    subjects: [{ kind: "User", name: "writer" }],
+  });
+  const created = await admin.resource(k8s.V1Deployment, { namespace }).create(deployment("web"));
+  const config = new KubeConfig();
+  config.loadFromFile(server.kubeconfig);
+  Object.assign(config.getCurrentUser(), { impersonateUser: "writer" });
+  const deployments = createClient(config).resource(k8s.V1Deployment, { namespace });
+
+  await eventually(() => deployments.replace(created)).toEqual(created);
+  expect((await failureOf(deployments.get("web"))).code).toBe(403);
+  const withStatus = { ...created, status: { replicas: 2 } };
+  await expect(deployments.replace(withStatus)).rejects.toThrow("with replaceStatus");
+  const paused = await deployments.replace({ ...created, spec: { ...created.spec, paused: true } });
+  expect(paused.spec.paused).toBe(true);
 });
 
 test("a condition tells of the generation that was reconciled, and not of a later one", async () => {
@@ -564,12 +594,26 @@ describe("the example operator", () => {
 
     await databases.scale("main", 2);
     await eventually(ready).toMatchObject({ observedGeneration: 2, lastTransitionTime });
-    await deployments.patchStatus("main", { status: { replicas: 2, readyReplicas: 2 } });
+    // This server has no controllers, so the test reports each rollout.
+    const report = async (counts) => {
+      const observedGeneration = (await deployments.get("main")).metadata.generation;
+      await deployments.patchStatus("main", { status: { observedGeneration, ...counts } });
+    };
+    await report({ replicas: 2, updatedReplicas: 2, readyReplicas: 2 });
     await eventually(ready).toMatchObject({ status: "True", message: "2 of 2 replicas are ready" });
 
     const events = client.resource(k8s.CoreV1Event, { namespace });
     const reasons = async () => (await events.list()).items.map(({ reason }) => reason).sort();
     await eventually(reasons).toEqual(["Running", "Starting"]);
+
+    await databases.patch("main", { spec: { image: "postgres:18" } });
+    await eventually(ready).toMatchObject({ status: "False", observedGeneration: 3 });
+    await report({ replicas: 3, updatedReplicas: 2, readyReplicas: 3 });
+    await eventually(() => databases.get("main")).toMatchObject({
+      status: { phase: "Pending", replicas: 3 },
+    });
+    await report({ replicas: 2, updatedReplicas: 2, readyReplicas: 2 });
+    await eventually(ready).toMatchObject({ status: "True", observedGeneration: 3 });
 
     const going = await databases.delete("main");
     expect(going.metadata.finalizers).toEqual(["example.com/stop-database"]);

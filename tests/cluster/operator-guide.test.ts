@@ -25,9 +25,12 @@ test("the operator of the guide runs a Website, and makes its Deployment again",
     spec: { template: { spec: { containers: [{ image: "nginx:1.27" }] } } },
   });
   // This server has no controllers, so nothing else would make the Deployment ready.
-  const status = { replicas: 1, readyReplicas: 1 };
+  const status = { observedGeneration: 1, replicas: 1, updatedReplicas: 1, readyReplicas: 1 };
   await server.request("PATCH", `${DEPLOYMENT}/status`, { status }, "application/merge-patch+json");
   expect((await follow(commands.at(-1))).stdout).toContain("condition met");
+
+  await server.kubectl(["patch", "website/shop", "--type=merge", '-p={"spec":{"image":"caddy"}}']);
+  await server.kubectl(["wait", "website/shop", "--for=jsonpath={.status.ready}=false"]);
 
   const { uid } = (await deployment()).metadata;
   await server.request("DELETE", DEPLOYMENT);

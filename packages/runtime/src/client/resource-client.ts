@@ -3,7 +3,7 @@ import { backoff, pause } from "../internal-http.js";
 import { encode, type JsonObject, type ModelClass } from "../v1.js";
 import { changedBy, changedFields, isFromServer, patchedFields } from "./change.js";
 import { Collection, type StoredObject, selectorQuery } from "./collection.js";
-import { ApiError, isAbsent, isConflict } from "./errors.js";
+import { ApiError, isAbsent, isApiError, isConflict } from "./errors.js";
 import { startInformer } from "./informer.js";
 import { logLines, logRequest } from "./logs.js";
 import type {
@@ -21,7 +21,7 @@ import type {
 } from "./options.js";
 import type { Change } from "./resource-types.js";
 import { decodeScale } from "./scale.js";
-import { type Part, requirePart, requireStored } from "./subresources.js";
+import { has, type Part, requirePart, requireStored } from "./subresources.js";
 import { describe, type Request, type Transport } from "./transport.js";
 import { isConditionTrue, waitUntil } from "./wait.js";
 import { watchChanges } from "./watch.js";
@@ -204,8 +204,7 @@ export class ResourceClient {
   async #replace(part: Part, object: object, options: WriteOptions) {
     const body = this.#encodeWhole(object);
     const path = this.#path(part, body.metadata?.name, options, body.metadata?.namespace);
-    const json = await this.#write({ method: "PUT", path, body }, options);
-    return this.#outcome(part, body, json, "replace", options);
+    return this.#writeChecked(part, { method: "PUT", path, body }, options);
   }
 
   async #update(
@@ -230,7 +229,10 @@ export class ResourceClient {
       if (changedFields(before, after).length === 0) return current;
       requireStored(this.#collection, part, this.#differences(before, after), "update");
       try {
-        return await this.#replace(part, changed, options);
+        const { name, namespace } = after.metadata ?? {};
+        const path = this.#path(part, name, options, namespace);
+        const json = await this.#write({ method: "PUT", path, body: after }, options);
+        return this.#collection.decode(json);
       } catch (error) {
         if (!isConflict(error) || conflicts >= this.#transport.retries) throw error;
         await pause(backoff(conflicts, LONGEST_CONFLICT_DELAY), options.signal);
@@ -260,30 +262,32 @@ export class ResourceClient {
       : { body: encode(model, patch), contentType: mergeType };
     const path = this.#path(part, name, options);
     requireStored(this.#collection, part, patchedFields(content.body as object), "patch");
-    const json = await this.#write({ method: "PATCH", path, ...content }, options);
-    return this.#outcome(part, content.body as object, json, "patch", options);
+    return this.#writeChecked(part, { method: "PATCH", path, ...content }, options);
   }
 
   /**
-   * The answer to a write. An object from the server holds every field, changed or not, so only the
-   * answer shows that its one change was to a field which the server ignores.
+   * Sends a replace or a patch. An object from the server holds every field, changed or not, so it
+   * is first compared with the stored one, to find a change that the server would ignore.
    */
-  #outcome(
-    part: Part,
-    body: object,
-    json: unknown,
-    call: "replace" | "patch",
-    options: WriteOptions,
-  ) {
-    const stored = this.#collection.decode(json);
-    // A dry run keeps the version, whatever it changes.
-    if (options.dryRun || !isFromServer(body)) return stored;
-    if (body.metadata.resourceVersion === stored.metadata.resourceVersion) {
-      const sent = (field: string) => field !== "metadata" && field in body;
-      const fields = this.#differences(body, json as object).filter(sent);
-      requireStored(this.#collection, part, fields, call);
-    }
-    return stored;
+  async #writeChecked(part: Part, request: Request, options: WriteOptions) {
+    const body = request.body as object;
+    const write = async () => this.#collection.decode(await this.#write(request, options));
+    if (!isFromServer(body) || !has(this.#collection, "status")) return write();
+    const check = (stored: StoredObject) => {
+      // With another version, the write ends in a conflict.
+      if (stored.metadata.resourceVersion !== body.metadata.resourceVersion) return;
+      const { managedFields } = stored.metadata as { managedFields?: unknown };
+      const sent = { ...body, metadata: { ...body.metadata, managedFields } };
+      const fields = this.#differences(sent, stored).filter((field) => field in body);
+      requireStored(this.#collection, part, fields, request.method === "PUT" ? "replace" : "patch");
+    };
+    const read = { method: "GET", path: request.path, signal: options.signal } as const;
+    const before = await this.#transport.json(read).catch(ignoreRefusal);
+    if (before) check(this.#collection.decode(before));
+    const after = await write();
+    // Without the right to read, an answer with the old version shows that nothing was stored.
+    if (!before && !options.dryRun) check(after);
+    return after;
   }
 
   /** Times count as instants here, because `structuredClone` changes their text. */
@@ -337,4 +341,9 @@ function deleteOptions({
 
 function ignoreAbsent(error: unknown): undefined {
   if (!isAbsent(error)) throw error;
+}
+
+/** Leaves a missing right or a missing object for the write to report, if it has the same fate. */
+function ignoreRefusal(error: unknown): undefined {
+  if (!isApiError(error) || ![403, 404].includes(error.code)) throw error;
 }

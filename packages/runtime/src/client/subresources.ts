@@ -10,7 +10,7 @@ export function requirePart(collection: Collection, part: Part): void {
   }
 }
 
-function has({ info, apiVersion, kind }: Collection, part: Part): boolean {
+export function has({ info, apiVersion, kind }: Collection, part: Part): boolean {
   if (part === "token") return apiVersion === "v1" && kind === "ServiceAccount";
   if (part === "log" || part === "eviction") return apiVersion === "v1" && kind === "Pod";
   return info.kind?.subresources?.includes(part) ?? false;
