@@ -118,7 +118,11 @@ describeWithPrograms(["git", "go", "python3"], "kindsmith publish", () => {
       stderr: expect.stringContaining("npm could not publish @acme/apis-pulumi@0.1.0"),
     });
     registry.refuse = undefined;
-    expect(await user.must("kindsmith publish")).toContain("New tag:  @acme/apis@0.1.0");
+    const withoutIndex = "TWINE_REPOSITORY_URL= PYTHON_INDEX_URL= kindsmith publish && git tag";
+    const said = await user.must(withoutIndex);
+    expect(said).toContain("New tag:  @acme/apis@0.1.0");
+    expect(said).not.toContain("@acme/apis-python@");
+    expect(await user.must("kindsmith publish")).toContain("New tag:  @acme/apis-python@0.1.0");
     expect(await published()).toEqual([
       ON_NPM,
       ["acme_apis-0.1.0-py3-none-any.whl", "acme_apis-0.1.0.tar.gz"],

@@ -10,8 +10,8 @@ export interface Release {
 
 /** What a destination would do with a release. Making a plan changes nothing there. */
 export type Plan =
-  /** Nothing, for this reason. */
-  | { skipped: string }
+  /** Nothing, for this reason. A `withheld` version is in no registry, and so gets no tag. */
+  | { skipped: string; withheld?: boolean }
   | {
       /** What is missing there, as in `Would publish ${what}`. */
       what: string;

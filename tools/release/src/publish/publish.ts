@@ -5,15 +5,15 @@ import { inTemporaryFolder } from "@kindsmith/core/sources/run-tool";
 import { UNRELEASED } from "../versioning/assess.js";
 import { baselineFile, fileNameOf, readBaseline } from "../versioning/baselines.js";
 import { BuiltPackage } from "../versioning/built-package.js";
-import { changesetsFolder } from "../versioning/private-packages.js";
 import { filesToSend } from "../versioning/published-files.js";
 import type { Repository, Workspace } from "../versioning/repository.js";
 import { isWatched } from "../versioning/watched-packages.js";
 import type { Destination, Plan } from "./destination.js";
 import { toGoTag } from "./go.js";
 import { DEPENDENCY_SECTIONS, toNpm } from "./npm.js";
-import { ask, must } from "./program.js";
+import { ask } from "./program.js";
 import { BUILD_BACKEND, toPythonIndex } from "./python.js";
+import { tagVersions } from "./tags.js";
 
 export interface PublishOptions {
   dryRun: boolean;
@@ -35,10 +35,12 @@ export function publish(repository: Repository, { dryRun, say }: PublishOptions)
   return inTemporaryFolder(async (copies) => {
     const plans: Plan[] = [];
     const refusals: string[] = [];
+    const withheld: Workspace[] = [];
     for (const workspace of workspaces) {
       const plan = await planFor(repository, workspace, join(copies, fileNameOf(workspace.name)));
       if (!plan) continue;
       plans.push(plan);
+      if ("skipped" in plan && plan.withheld) withheld.push(workspace);
       const refusal = "send" in plan && (await whyUnrecorded(repository, workspace));
       if (refusal) refusals.push(`${workspace.name}: ${refusal}.`);
     }
@@ -51,18 +53,9 @@ export function publish(repository: Repository, { dryRun, say }: PublishOptions)
       else if (dryRun) say(`Would publish ${plan.what}.`);
       else say((await plan.send()) ?? `Published ${plan.what}.`);
     }
-    if (!dryRun) tagVersions(repository.root).forEach(say);
+    if (!dryRun) tagVersions(repository.root, withheld).forEach(say);
     return true;
   });
-}
-
-/** Has changesets tag each version, because its GitHub Action makes releases of those tags. */
-function tagVersions(root: string): string[] {
-  const folder = changesetsFolder(root);
-  if (!folder || !ask("git", ["rev-parse", "HEAD"], root).ok) return [];
-  const args = [join(folder, "bin.js"), "tag"];
-  const output = must("changesets could not tag the versions", process.execPath, args, root);
-  return output.split("\n").filter((line) => line.includes("New tag"));
 }
 
 async function planFor(
@@ -75,9 +68,9 @@ async function planFor(
   if (!isWatched(repository, workspace)) {
     if (destination !== toNpm) return undefined;
     const advice = 'name it under "include" in .changeset/kindsmith.json';
-    return { skipped: `${name} is left out, as it has no baseline; ${advice}.` };
+    return { skipped: `${name} is left out, as it has no baseline; ${advice}.`, withheld: true };
   }
-  if (version === UNRELEASED) return { skipped: `${name} has had no release yet.` };
+  if (version === UNRELEASED) return { skipped: `${name} has had no release yet.`, withheld: true };
   if (!destination) return { skipped: `${name} is private, so it is not published.` };
   // What is sent is a copy, which has no file beside those that count for the baseline.
   for (const path of await filesToSend(workspace)) {

@@ -16,7 +16,8 @@ export const toPythonIndex: Destination = async ({ workspace: { name, version },
   const { TWINE_REPOSITORY_URL: upload, PYTHON_INDEX_URL: index } = process.env;
   // twine's own default is the public index, where a private API must not end up by mistake.
   if (!upload && !index) {
-    return { skipped: `${name} ${version} is not uploaded, as TWINE_REPOSITORY_URL is not set.` };
+    const skipped = `${name} ${version} is not uploaded, as TWINE_REPOSITORY_URL is not set.`;
+    return { skipped, withheld: true };
   }
   if (!upload || !index) {
     throw new InputError("set both TWINE_REPOSITORY_URL and PYTHON_INDEX_URL, or neither");
