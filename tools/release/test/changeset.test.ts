@@ -180,11 +180,11 @@ describe.concurrent("in a user's repository", () => {
     ],
     [
       { ".changeset/a.md": "---\n\n'@acme/apis': huge\n---\n" },
-      /a\.md: .*"huge" for package "@acme\/apis"/,
+      /a\.md:3: .*"huge" for package "@acme\/apis"/,
     ],
-    [{ ".changeset/a.md": "Words alone." }, /a\.md: .*frontmatter/],
-    [{ ".changeset/a.md": "---\na: patch\n@acme/apis: patch\n---\n" }, /a\.md: .*\(3:1\)/],
-    [{ ".changeset/a.md": "---\n'@acme/apis' patch\n---\n" }, /a\.md: .*\(2:14\)/],
+    [{ ".changeset/a.md": "Words alone." }, /a\.md:1: .*frontmatter/],
+    [{ ".changeset/a.md": "---\na: patch\n@acme/apis: patch\n---\n" }, /a\.md:3: .*invalid YAML/],
+    [{ ".changeset/a.md": "---\n'@acme/apis' patch\n---\n" }, /a\.md:2: /],
     [
       { ".changeset/kindsmith.json": json({ version: 1, include: ["x"] }) },
       "no workspace has this name",
@@ -197,19 +197,22 @@ describe.concurrent("in a user's repository", () => {
     [{ "baselines/acme+apis.json.gz": "cut" }, "acme+apis.json.gz: this baseline cannot be read"],
     [{ "package.json": json({ workspaces: ["apps/*"] }) }, "not among the repository's workspaces"],
     [
-      { "packages/own/package.json": '{\n"name": "own",\n}' },
-      /a package.json .* cannot be read: .*JSON/,
+      {
+        "packages/own/package.json": '{\n"name": "own",\n}',
+        "docs/package.json": "{{ template }}",
+      },
+      "packages/own/package.json:3:1: invalid JSON",
     ],
     [
       { "packages/own/package.json": '\ufeff{ "name": "own" }' },
-      /a package.json .* cannot be read: .*JSON/,
+      "packages/own/package.json: save this file as UTF-8 without",
     ],
     [
       {
         "package.json": json({ name: "acme" }),
         "pnpm-workspace.yaml": "packages:\n\t- packages/*\n",
       },
-      /pnpm-workspace.yaml here cannot be read: .*\(2:1\)/,
+      /pnpm-workspace.yaml: .*\(2:1\)/,
     ],
   ])("refuses bad input %#", async (files, cause) => {
     const repository = released.copy();

@@ -34,8 +34,19 @@ function bumpsIn(file: string): Map<string, Bump> {
   try {
     return new Map(parse(text).releases.map(({ name, type }) => [name, type]));
   } catch (error) {
-    throw new InputError((error as Error).message.replace(/\s+/g, " "), { file });
+    const { message } = error as Error;
+    throw new InputError(message.replace(/\s+/g, " "), { file, line: lineOfFault(message, text) });
   }
+}
+
+/** The parser's message has a place in the front matter, or else may name a package. */
+function lineOfFault(message: string, text: string): number {
+  const lineOf = (part: string) =>
+    text.slice(0, Math.max(text.indexOf(part), 0)).split("\n").length;
+  const [, inFrontMatter = 1] = /^YAML error: .* \((\d+):\d+\)$/m.exec(message) ?? [];
+  const [, name] = /^.* for package "(.+)"\.$/m.exec(message) ?? [];
+  const entry = name && text.split("\n").find((line) => line.split(/["':\s]/).includes(name));
+  return entry ? lineOf(entry) : lineOf("---") + Number(inFrontMatter) - 1;
 }
 
 export function promisedFor(name: string, changesets: Changeset[]): Bump {

@@ -1,12 +1,12 @@
 import { existsSync } from "node:fs";
-import { dirname, join, relative, resolve } from "node:path";
+import { dirname, join, relative } from "node:path";
 import { InputError } from "@kindsmith/core/input-error";
 import { compareText } from "@kindsmith/core/model/collections";
 import { checkFormatVersion } from "@kindsmith/core/sources/io/format-version";
 import { readJsonObject } from "@kindsmith/core/sources/io/json-file";
 import type { Node } from "@kindsmith/core/sources/io/node";
 import { didYouMean } from "@kindsmith/core/suggest";
-import { getPackagesSync } from "@manypkg/get-packages";
+import { workspaceFolders } from "./workspace-folders.js";
 
 export interface Workspace {
   name: string;
@@ -61,17 +61,6 @@ export function readRepository(): Repository {
     include: settings.get("include").items().map(named),
     allowMajor: !allowMajor.present || !!allowMajor.flag(),
   };
-}
-
-function workspaceFolders(root: string): string[] {
-  try {
-    return getPackagesSync(resolve(root)).packages.map(({ dir }) => relative(".", dir) || ".");
-  } catch (error) {
-    const cause = (error as Error).message.replace(/\s+/g, " ");
-    throw new InputError(`a package.json or pnpm-workspace.yaml here cannot be read: ${cause}`, {
-      file: root,
-    });
-  }
 }
 
 function findRoot(folder: string): string {
