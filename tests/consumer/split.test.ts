@@ -84,13 +84,20 @@ test("in a package that is not split, the codec and one group's CRDs load no oth
 test("a group that is gone is pointed out, and what cannot be split is refused", async () => {
   const split = { name: "cloud", sources: ["crds"], split: "group", targets: ["python"] };
   const folder = scratch(CRDS);
-  const run = (settings) => {
-    writeFiles(folder, { "kindsmith.config.json": configOf({ ...split, ...settings }) });
-    return kindsmith(["generate"], { cwd: folder });
+  const neighbour = { ...split, name: "cloud-extra", sources: ["crds/a.json"] };
+  const run = (settings, ...flags) => {
+    writeFiles(folder, { "kindsmith.config.json": configOf({ ...split, ...settings }, neighbour) });
+    return kindsmith(["generate", ...flags], { cwd: folder });
   };
   expect((await run({})).stdout).toContain("Wrote cloud-b.io in out/cloud-b.io/python");
   rmSync(join(folder, "crds/b.json"));
   expect((await run({})).stderr).toContain("out/cloud-b.io: no source has this group");
+  expect(await run({}, "--check")).toMatchObject({
+    status: 1,
+    stdout: expect.stringContaining("out/cloud-b.io is obsolete"),
+  });
+  rmSync(join(folder, "out/cloud-b.io"), { recursive: true });
+  expect(await run({}, "--check", "--package", "cloud")).toMatchObject({ status: 0, stderr: "" });
   expect((await run({ sources: ["crds", "1.34"] })).stderr).toContain(
     "cannot have an embedded minor",
   );

@@ -75,6 +75,7 @@ export const command: Command = {
     const staleLock = options.check && lock.isStale(isWhole);
     const stale =
       staleLock || (options.check && result.packages.some(({ changes }) => changes.length > 0));
+    const obsolete = options.check ? result.retired : [];
     const lines = [
       ...result.apis.map(describeApi),
       ...describePackages(result.packages, options.check),
@@ -83,9 +84,10 @@ export const command: Command = {
         ? [`${relative(".", lock.file ?? "")} does not match the config's sources.`]
         : []),
       ...(stale ? ["Run the same command without --check to bring the output up to date."] : []),
+      ...obsolete.map((folder) => `${folder} is obsolete; remove it and its baselines.`),
     ];
     process.stdout.write(`${lines.map(printable).join("\n")}\n`);
-    return stale ? 1 : 0;
+    return stale || obsolete.length > 0 ? 1 : 0;
   },
 };
 

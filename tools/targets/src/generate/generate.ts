@@ -36,6 +36,8 @@ export interface GenerateResult {
     package?: string;
   }[];
   packages: GeneratedPackage[];
+  /** The folders of a split entry's groups that no source has any more. They are left in place. */
+  retired: string[];
 }
 
 /**
@@ -90,7 +92,7 @@ export async function writePlanned(
     apisOf(all, options).map((api) => ({ ...api, ...compact({ package: entry }) })),
   );
   options.onProgress?.(`${options.check ? "Comparing with" : "Writing"} the packages`);
-  return { apis, packages };
+  return { apis, packages, retired: [...new Set(planned.flatMap(({ retired = [] }) => retired))] };
 }
 
 /** @param packages those of one entry, which has the same APIs for each target */

@@ -24,6 +24,8 @@ export interface PlannedPackage {
   groups?: CrdGroup[];
   /** The one API group that it holds, if its entry is split by group. */
   group?: string;
+  /** The folders of its entry's groups that no source has any more. */
+  retired?: string[];
   /** The name of its entry in `packages`, which its other targets share. */
   entry?: string;
   /** The upstream projects that it is generated from, with their releases. */

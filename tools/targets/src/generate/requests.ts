@@ -11,6 +11,8 @@ import type { GenerateOptions } from "./options.js";
 /** A package with its targets loaded, and with those who listen while it is read. */
 export type PackageRequest = LoadOptions &
   Omit<ResolvedPackage, "targets"> & {
+    /** The config that it comes from, if there is one. */
+    configFile: string | undefined;
     /** The targets as they were named, before they were loaded. */
     targetNames: readonly (string | Target)[];
     targets: { target: Target; name: string; folder: string | undefined }[];
@@ -40,7 +42,8 @@ export async function requestOf(
     if (fault) throw new InputError(fault);
   }
   if (kubernetes !== undefined) checkEmbedded(kubernetes);
-  return { ...resolved, targetNames, targets, onProgress, onWarning, onKindLeftOut, checkCrds };
+  const listeners = { onProgress, onWarning, onKindLeftOut };
+  return { ...resolved, ...listeners, configFile: file, targetNames, targets, checkCrds };
 }
 
 /** A package's name where there are several targets. */

@@ -1,5 +1,6 @@
 import { existsSync, readdirSync } from "node:fs";
 import { basename, dirname, join, normalize, relative, sep } from "node:path";
+import { loadConfig } from "@kindsmith/core/config/load";
 import { faultOfPackageName, withoutScope } from "@kindsmith/core/config/package-names";
 import { InputError } from "@kindsmith/core/input-error";
 import type { Api } from "@kindsmith/core/model/api";
@@ -36,9 +37,12 @@ export function splitByGroup(
       `${request.name} is split by group, so ${option} would give all its packages one name; leave it out`,
     );
   }
-  for (const folder of foldersOfGroups(folderPrefix).filter(({ group }) => !byGroup.has(group))) {
+  const retired = foldersOfGroups(folderPrefix)
+    .filter(({ group, path }) => !byGroup.has(group) && !isOfOtherEntry(path, request))
+    .map(({ path }) => relative(".", path));
+  for (const folder of retired) {
     request.onWarning?.(
-      `${relative(".", folder.path)}: no source has this group any more; remove the folder and its baselines if it is retired`,
+      `${folder}: no source has this group any more; remove the folder and its baselines if it is retired`,
     );
   }
   const baseOf = ({ target, plan }: PlannedPackage) =>
@@ -60,7 +64,7 @@ export function splitByGroup(
       return { ...whole, folder, plan, groups, group };
     }),
   );
-  return [...bases, ...ofGroups];
+  return [...bases, ...ofGroups].map((each) => ({ ...each, retired }));
 }
 
 /** The name and the folder of one group's package for one target. */
@@ -97,6 +101,16 @@ function foldersOfGroups(prefix: string): { group: string; path: string }[] {
     .filter(({ path, group }) => path.startsWith(prefix) && /^\w[\w-]*\./.test(group))
     .filter(({ path }) =>
       readdirSync(path).some((target) => existsSync(join(path, target, RECORD_FILE))),
+    );
+}
+
+/** The folders of an entry `aws-extra` start like those of the groups of `aws`. */
+function isOfOtherEntry(path: string, { out = "", configFile }: PackageRequest): boolean {
+  const entries = (configFile && loadConfig(configFile)?.packages) || [];
+  return entries
+    .map(({ name }) => withoutScope(name))
+    .some(
+      (name) => name.length > basename(out).length && `${basename(path)}-`.startsWith(`${name}-`),
     );
 }
 
