@@ -6,8 +6,12 @@ import { loadSite } from "../src/build/load-site";
 import { exampleSource } from "../src/content/examples/example";
 import { documentedKinds } from "../src/content/kinds/catalog";
 
-test("a package of pydantic models gets its tab", async () => {
-  const config = { version: 1, name: "acme", sources: ["./lamp.json"], targets: ["pydantic"] };
+test.each([
+  ["go", "acme"],
+  ["python", "acme_pydantic"],
+])("beside %s, pydantic's tab imports %s, also in the editor", async (other, name) => {
+  const targets = ["pydantic", other];
+  const config = { version: 1, name: "acme", sources: ["./lamp.json"], targets };
   const folder = scratch({
     "lamp.json": JSON.stringify(sampleCrd("Lamp", "acme.io")),
     "kindsmith.config.json": JSON.stringify(config),
@@ -19,8 +23,9 @@ test("a package of pydantic models gets its tab", async () => {
     {},
   );
   const [edition] = all[0].editions;
+  expect(edition.packagesOf("acme.io")[0].options).toEqual({ "pydantic-package": name });
   const { programs } = exampleSource(edition, documentedKinds(edition)[0], []);
   expect(programs.find(({ label }) => label === "pydantic").code).toMatch(
-    /^from acme.acme_io.v1 import Lamp.*\nlamp = Lamp\(\n +metadata=ObjectMeta\(name="/s,
+    RegExp(`^from ${name}.acme_io.v1 import Lamp.*\nlamp = Lamp\\(\n +metadata=ObjectMeta`, "s"),
   );
 });

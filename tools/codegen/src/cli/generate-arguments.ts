@@ -2,10 +2,10 @@ import { join } from "node:path";
 import type { Config, PackageConfig } from "@kindsmith/core/config/config";
 import { findConfig } from "@kindsmith/core/config/find";
 import { withoutScope } from "@kindsmith/core/config/package-names";
-import { choosePackages, DEFAULT_NAME } from "@kindsmith/core/config/packages";
+import { choosePackages, DEFAULT_NAME, type PackageList } from "@kindsmith/core/config/packages";
 import { InputError } from "@kindsmith/core/input-error";
 import type { GenerateOptions } from "@kindsmith/targets/generate/options";
-import { nameAmongOthers } from "@kindsmith/targets/generate/requests";
+import { impliedOptions, nameAmongOthers } from "@kindsmith/targets/generate/requests";
 import { loadTargets } from "@kindsmith/targets/load";
 import { minorIn, parseArguments, settingIn } from "./command.js";
 
@@ -70,6 +70,8 @@ export async function readGenerateArguments(args: string[]): Promise<GenerateArg
   const file = defaults?.file;
   const targets = listIn(values.target);
   const settings = Object.fromEntries((values.option ?? []).map(settingIn));
+  // Some of a config's targets are written as they are among all of them.
+  const keptOptions = (configured: PackageList) => (targets ? impliedOptions(configured) : {});
   const overridden = async (entry: PackageConfig): Promise<PackageConfig> => ({
     ...entry,
     name: await configuredName({ targets: defaults?.targets, ...entry, file }, targets),
@@ -78,7 +80,12 @@ export async function readGenerateArguments(args: string[]): Promise<GenerateArg
     kubernetes: minorIn(values.kubernetes) ?? entry.kubernetes,
     standalone: values.standalone ?? entry.standalone,
     groups: listIn(values.group) ?? entry.groups,
-    options: { ...entry.options, ...settings },
+    options: {
+      ...(await keptOptions({ targets: defaults?.targets, ...entry })),
+      ...defaults?.options,
+      ...entry.options,
+      ...settings,
+    },
   });
   const options = {
     sources,
@@ -91,6 +98,7 @@ export async function readGenerateArguments(args: string[]): Promise<GenerateArg
     standalone: values.standalone ?? defaults?.standalone,
     groups: listIn(values.group) ?? defaults?.groups,
     options: { ...defaults?.options, ...settings },
+    ownDefaults: values.name ? {} : await keptOptions(defaults ?? {}),
     repository: defaults?.repository,
     check: values.check,
   };

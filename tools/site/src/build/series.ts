@@ -130,7 +130,7 @@ async function seriesOf(project: Project, context: SeriesContext): Promise<Serie
       api,
       prefix: subpath,
       packagesOf: (group) =>
-        languages.map(({ own }) => examplePackage(holderOf(own, group), project, context)),
+        languages.map(({ own }) => examplePackage(holderOf(own, group), project)),
       noteOfGroup(group) {
         const own = languages[0]?.own.byGroup?.get(group);
         return own && noteOf(own, version);
@@ -142,7 +142,7 @@ async function seriesOf(project: Project, context: SeriesContext): Promise<Serie
       programsOf: (kind, manifest) =>
         writers.flatMap(({ own, write, note }) => {
           const holder = holderOf(own, kind.group);
-          const { target, name, version: held } = examplePackage(holder, project, context);
+          const { target, name, version: held } = examplePackage(holder, project);
           const object = { name, edition: { prefix: subpath, api }, kind, manifest };
           const program = write([{ ...object, version: held }], EXAMPLE_WIDTH);
           return program
@@ -172,11 +172,9 @@ async function load(release: ProjectRelease) {
   return { api, crds: crdFactsOf(api, crds) };
 }
 
-function examplePackage(own: ProjectPackage, { packageName }: Project, { config }: SeriesContext) {
-  const { target, name, history } = own;
-  const entry = config.packages?.find((each) => each.name === packageName);
+function examplePackage({ target, name, history }: ProjectPackage, project: Project) {
   // The site is public, so it gets only the options that name the package in its language.
-  const options = Object.entries({ ...config.options, ...entry?.options }).filter(([option]) =>
+  const options = Object.entries(project.options).filter(([option]) =>
     /^(go-module|\w+-package)$/.test(option),
   );
   const version = history?.releases[0]?.version ?? "0.0.0";

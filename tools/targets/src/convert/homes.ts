@@ -15,6 +15,7 @@ import { type PackageRequest, requestOf } from "../generate/requests.js";
 import type { ExampleObject } from "../kit/example.js";
 import type { Target } from "../kit/target.js";
 import { optionsFor } from "../options.js";
+import { packageNearby } from "./package-nearby.js";
 
 export interface HomeOptions extends Observer {
   config?: Config | undefined;
@@ -132,11 +133,15 @@ export class Homes {
         : own;
     // With another name it is another package, of which the config says nothing.
     const isOther = name !== undefined && name !== place?.name && name !== request?.name;
+    const known =
+      isOther || !request
+        ? await packageNearby(name ?? DEFAULT_NAME, this.target.name)
+        : { name: place?.name ?? request.name, options: request.options };
     const folder = isOther ? undefined : place?.folder;
     return {
-      name: isOther ? name : (place?.name ?? request?.name ?? DEFAULT_NAME),
+      name: known.name,
       version: folder ? versionIn(folder) : "0.0.0",
-      options: optionsFor(this.target, { ...(isOther ? {} : request?.options), ...options }),
+      options: optionsFor(this.target, { ...known.options, ...options }),
       repository: folder ? repositoryField(config, folder) : undefined,
     };
   }

@@ -11,6 +11,12 @@ export interface GenerateOptions extends LoadOptions, PackageList<Target> {
   file?: string;
   /** The address of the git repository that holds `out`, which each `package.json` then names. */
   repository?: string;
+  /**
+   * Defaults for `options` that reach only the package of `sources`, and no entry of `packages`.
+   *
+   * @internal
+   */
+  ownDefaults?: Record<string, string>;
   /** Only compare, and write nothing. */
   check?: boolean;
 }

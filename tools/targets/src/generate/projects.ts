@@ -28,6 +28,8 @@ export interface Project {
   /** The npm name of the package that holds its newest release. */
   packageName: string;
   standalone: boolean;
+  /** That package's options, with those that kindsmith gives it. */
+  options: Record<string, string>;
   /** That package's targets. They have folders if `out` is given. */
   targets: {
     target: string;
@@ -151,6 +153,7 @@ function projectOf(
     embedded,
     packageName: request.name,
     standalone: request.standalone,
+    options: request.options,
     targets: request.targets.map(({ target, ...rest }) => ({
       target: target.name,
       ...rest,

@@ -1,6 +1,11 @@
 import { dirname, join, relative, resolve } from "node:path";
 import { faultOfPackageName } from "@kindsmith/core/config/package-names";
-import { packagesOf, type ResolvedPackage } from "@kindsmith/core/config/packages";
+import {
+  DEFAULT_NAME,
+  type PackageList,
+  packagesOf,
+  type ResolvedPackage,
+} from "@kindsmith/core/config/packages";
 import { InputError } from "@kindsmith/core/input-error";
 import type { LoadOptions } from "@kindsmith/core/sources/load";
 import { checkEmbedded } from "@kindsmith/core/sources/snapshot/embedded";
@@ -28,7 +33,7 @@ export async function requestsOf(options: GenerateOptions): Promise<PackageReque
 
 export async function requestOf(
   resolved: ResolvedPackage<Target>,
-  { file, onProgress, onWarning, onKindLeftOut, checkCrds }: GenerateOptions,
+  { file, onProgress, onWarning, onKindLeftOut, checkCrds, ownDefaults }: GenerateOptions,
 ): Promise<PackageRequest> {
   const { name, out, kubernetes, targets: targetNames } = resolved;
   const loaded = await loadTargets(targetNames, file);
@@ -42,13 +47,34 @@ export async function requestOf(
     if (fault) throw new InputError(fault);
   }
   if (kubernetes !== undefined) checkEmbedded(kubernetes);
+  const options = {
+    ...(await impliedOptions({ ...resolved, targets: loaded })),
+    ...(resolved.entry === undefined && ownDefaults),
+    ...resolved.options,
+  };
   const listeners = { onProgress, onWarning, onKindLeftOut };
-  return { ...resolved, ...listeners, configFile: file, targetNames, targets, checkCrds };
+  return { ...resolved, ...listeners, configFile: file, targetNames, targets, options, checkCrds };
 }
 
 /** A package's name where there are several targets. */
 export function nameAmongOthers(name: string, target: string): string {
   return target === "models" ? name : `${name}-${target}`;
+}
+
+/**
+ * The options that follow from which targets stand together. pydantic models are imported by the
+ * name that they have alone, unless the python target's package has that name.
+ */
+export async function impliedOptions({
+  name = DEFAULT_NAME,
+  targets = [],
+  split,
+}: Pick<PackageList<Target>, "name" | "targets" | "split">): Promise<Record<string, string>> {
+  const names = targets.map((target) => (typeof target === "string" ? target : target.name));
+  if (split || names.length < 2 || !names.includes("pydantic")) return {};
+  const { importNameOf } = await import("../python/names.js");
+  const own = names.includes("python") ? nameAmongOthers(name, "pydantic") : name;
+  return { "pydantic-package": importNameOf(own) };
 }
 
 export function checkApart(all: { name: string; folder: string | undefined }[]): void {

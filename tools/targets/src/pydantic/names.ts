@@ -2,7 +2,7 @@ import { type Field, NameScope, type PackagePlan, type TypeDef } from "../kit/in
 import { constantName, packageName } from "../python/names.js";
 import { KEYWORDS } from "../python/python-file.js";
 
-/** The name to import. A last word `pydantic` stays, to keep it apart from the python target's. */
+/** The name to import. Among several targets, the planner gives the option a default. */
 export function modelsPackageName(plan: Pick<PackagePlan, "name" | "options">): string {
   return packageName(plan, "pydantic-package", ["pydantic", "pydantic_core", "annotated_types"]);
 }

@@ -4,20 +4,19 @@ import { isPythonName, pythonName } from "./python-file.js";
 /** Packages that generated code or its users import, and that ours would hide. */
 const NEEDED = new Set(["typing", "typing_extensions", "kubernetes", "kopf", "kr8s"]);
 
-/**
- * The name to import: `--option python-package`, or else the npm name without its punctuation and
- * without a last word `python`. `@acme/apis-python` gives `acme_apis`.
- */
+/** An npm name without its punctuation and a last word `python`: `@acme/apis-python` gives `acme_apis`. */
+export function importNameOf(npmName: string): string {
+  const words = npmName.replace(/(?<=.)[/-]python$/, "").split(/[^A-Za-z0-9]+/);
+  return words.filter(Boolean).join("_").toLowerCase();
+}
+
+/** The name to import: `--option python-package`, or else the one that the npm name gives. */
 export function packageName(
   plan: Pick<PackagePlan, "name" | "options">,
   option = "python-package",
   dependencies: string[] = [],
 ): string {
-  const words = plan.name
-    .replace(/(?<=.)[/-]python$/, "")
-    .split(/[^A-Za-z0-9]+/)
-    .filter(Boolean);
-  const name = plan.options[option] ?? words.join("_").toLowerCase();
+  const name = plan.options[option] ?? importNameOf(plan.name);
   const fault =
     !isPythonName(name) || /^_|_$/.test(name)
       ? "is not a name that Python can both install and import"
