@@ -1,11 +1,11 @@
-import { execFile } from "node:child_process";
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { InputError } from "../input-error.js";
 import { splitUrl, withoutUrlSecrets } from "./io/address.js";
-import { onFile } from "./io/files.js";
-import { MAX_BYTES, tooLarge } from "./io/limits.js";
+import { describeSystemError, onFile } from "./io/files.js";
+import { tooLarge } from "./io/limits.js";
+import { runToEnd } from "./run-to-end.js";
 
 const WHERE_TO_GET = {
   git: "https://git-scm.com/downloads",
@@ -39,7 +39,7 @@ export class ToolFailure extends InputError {}
  *
  * @throws {@link InputError} when it is not installed, takes too long or fails
  */
-export function runTool(
+export async function runTool(
   tool: keyof typeof WHERE_TO_GET,
   args: string[],
   { label, failure, cwd, env, input = "", seconds = MAX_SECONDS }: ToolOptions,
@@ -48,29 +48,20 @@ export function runTool(
   if (args.some((arg) => arg.includes("\0"))) {
     throw new InputError(`${failure}: a name holds a NUL character`, place);
   }
-  return new Promise((resolve, reject) => {
-    const settings = { cwd, env, maxBuffer: MAX_BYTES, timeout: Math.ceil(seconds * 1000) };
-    const child = execFile(
-      tool,
-      args,
-      { ...settings, encoding: "buffer" },
-      (error, stdout, bytes) => {
-        const stderr = bytes.toString();
-        if (error?.code === "ENOENT") {
-          const cause = `reading this needs ${tool}, which is not on the PATH; get it from ${WHERE_TO_GET[tool]}`;
-          reject(new InputError(cause, place));
-        } else if (error?.code === "ERR_CHILD_PROCESS_STDIO_MAXBUFFER") reject(tooLarge(label));
-        else if (child.killed) {
-          reject(new InputError(`${failure}: ${tool} did not finish in ${seconds} s`, place));
-        } else if (error) {
-          const words = excerptOf(stderr, args) || `status ${error.code ?? error.signal}`;
-          reject(new ToolFailure(`${failure}; ${tool} says: ${words}`, place));
-        } else resolve({ stdout, stderr });
-      },
-    );
-    // A program that ends without reading its input reports its own error.
-    child.stdin?.on("error", () => {}).end(input);
+  const ending = runToEnd(tool, args, { cwd, env, input, seconds });
+  const { status, stdout, stderr } = await ending.catch((error: NodeJS.ErrnoException) => {
+    const cause =
+      error.code === "ENOENT"
+        ? `reading this needs ${tool}, which is not on the PATH; get it from ${WHERE_TO_GET[tool]}`
+        : `${failure}: ${tool} cannot be run: ${describeSystemError(error)}`;
+    throw new InputError(cause, place);
   });
+  if (status === 0) return { stdout, stderr };
+  if (status === "too-large") throw tooLarge(label);
+  if (status === "too-slow")
+    throw new InputError(`${failure}: ${tool} did not finish in ${seconds} s`, place);
+  const words = excerptOf(stderr, args) || `status ${status}`;
+  throw new ToolFailure(`${failure}; ${tool} says: ${words}`, place);
 }
 
 /** The end of a program's complaint, without the secrets of the URLs that it was given or met. */

@@ -7,12 +7,12 @@ import { ask, must } from "./program.js";
 /** Go fetches a module from its repository, at a tag that is its folder and its version. */
 export const toGoTag: Destination = async ({ workspace: { name, version, folder } }) => {
   const git = (...args: string[]) => must(`git could not tag ${name}`, "git", args, folder);
-  const prefix = git("rev-parse", "--show-prefix");
+  const prefix = await git("rev-parse", "--show-prefix");
   const tag = `${prefix}v${version}`;
   const ref = `refs/tags/${tag}`;
-  const hasOrigin = git("remote").split("\n").includes("origin");
-  const isLocal = ask("git", ["rev-parse", "--verify", "--quiet", ref], folder).ok;
-  if (hasOrigin ? git("ls-remote", "origin", ref) : isLocal) {
+  const hasOrigin = (await git("remote")).split("\n").includes("origin");
+  const { ok: isLocal } = await ask("git", ["rev-parse", "--verify", "--quiet", ref], folder);
+  if (hasOrigin ? await git("ls-remote", "origin", ref) : isLocal) {
     return { skipped: `${hasOrigin ? "origin" : "The repository"} has the tag ${tag} already.` };
   }
 
@@ -23,18 +23,18 @@ export const toGoTag: Destination = async ({ workspace: { name, version, folder 
     throw new InputError(cause, { file });
   }
   const place = { file: folder };
-  if (git("status", "--porcelain", "--ignored", "--untracked-files", "--", ".")) {
+  if (await git("status", "--porcelain", "--ignored", "--untracked-files", "--", ".")) {
     throw new InputError(`a tag holds only what is committed, so commit all of ${name}`, place);
   }
-  if (isLocal && git("diff", "--name-only", ref, "HEAD", "--", ".")) {
+  if (isLocal && (await git("diff", "--name-only", ref, "HEAD", "--", "."))) {
     throw new InputError(`the tag ${tag} has other files than this release; delete it`, place);
   }
   return {
     what: `the tag ${tag}`,
     async send() {
-      if (!isLocal) git("update-ref", ref, "HEAD");
+      if (!isLocal) await git("update-ref", ref, "HEAD");
       if (!hasOrigin) return `Made the tag ${tag}. There is no remote named origin, so push it.`;
-      must(`git could not push the tag ${tag}`, "git", ["push", "origin", ref], folder, true);
+      await must(`git could not push the tag ${tag}`, "git", ["push", "origin", ref], folder, true);
       return undefined;
     },
   };

@@ -19,14 +19,14 @@ export const toNpm: Destination = async (release) => {
   const { repository, workspace, copy } = release;
   const id = `${workspace.name}@${workspace.version}`;
   const known = { skipped: `The registry has ${id} already.` };
-  if (versionsInRegistry(release).includes(workspace.version)) return known;
+  if ((await versionsInRegistry(release)).includes(workspace.version)) return known;
   writeFileSync(join(copy, "package.json"), `${JSON.stringify(manifestOf(release), null, 2)}\n`);
   return {
     what: id,
     async send() {
       // A script could change the files after they were checked.
       const args = ["publish", copy, "--ignore-scripts", LOG_ERRORS, ...flagsOf(release)];
-      const answer = ask("npm", args, repository.root, true);
+      const answer = await ask("npm", args, repository.root, true);
       if (answer.ok) return undefined;
       // Trusted publishing may write a restricted package but not read it, so this is how it learns.
       if (HAS_VERSION.test(answer.stderr)) return known.skipped;
@@ -36,14 +36,17 @@ export const toNpm: Destination = async (release) => {
 };
 
 /** None for a package that the registry lacks, or does not show to this user. */
-function versionsInRegistry({ repository, workspace: { name, manifest } }: Release): string[] {
+async function versionsInRegistry({
+  repository,
+  workspace: { name, manifest },
+}: Release): Promise<string[]> {
   const registries = manifest
     .get("publishConfig")
     .entries()
     .filter(([key]) => /^(@.+:)?registry$/.test(key))
     .map(([key, url]) => `--${key}=${url.string()}`);
   const args = ["view", name, "versions", "--json", "--prefer-online", LOG_ERRORS, ...registries];
-  const answer = ask("npm", args, repository.root);
+  const answer = await ask("npm", args, repository.root);
   if (answer.ok) return [JSON.parse(answer.stdout || "[]")].flat();
   if (/\bcode E40[134]\b/.test(answer.stderr)) return [];
   throw failure(`the registry did not say which versions of ${name} it has`, answer);

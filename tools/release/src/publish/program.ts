@@ -1,6 +1,6 @@
 import { InputError } from "@kindsmith/core/input-error";
 import { withoutUrlSecrets } from "@kindsmith/core/sources/io/address";
-import spawn from "cross-spawn";
+import { runToEnd } from "@kindsmith/core/sources/run-to-end";
 
 export interface Answer {
   ok: boolean;
@@ -13,17 +13,18 @@ export interface Answer {
  *
  * @param interactive whether it may use the terminal, to ask for a password or a one-time code
  */
-export function ask(program: string, args: string[], cwd: string, interactive = false): Answer {
-  const terminal = interactive && process.stdin.isTTY && process.stdout.isTTY;
-  const { error, status, stdout, stderr } = spawn.sync(program, args, {
-    cwd,
-    encoding: "utf8",
-    maxBuffer: 2 ** 28,
-    stdio: terminal ? ["inherit", "inherit", "pipe"] : "pipe",
-  });
-  if (error)
-    throw new InputError(`publishing needs ${program}, which cannot be run: ${error.message}`);
-  return { ok: status === 0, stdout: stdout ?? "", stderr };
+export async function ask(
+  program: string,
+  args: string[],
+  cwd: string,
+  interactive = false,
+): Promise<Answer> {
+  const { status, stdout, stderr } = await runToEnd(program, args, { cwd, interactive }).catch(
+    (error) => {
+      throw new InputError(`publishing needs ${program}, which cannot be run: ${error.message}`);
+    },
+  );
+  return { ok: status === 0, stdout: stdout.toString(), stderr };
 }
 
 /** An error with the end of what a program said, without the secrets in its URLs. */
@@ -33,8 +34,8 @@ export function failure(what: string, { stdout, stderr }: Answer): InputError {
 }
 
 /** Runs a program that must succeed, and gives its output. */
-export function must(what: string, ...command: Parameters<typeof ask>): string {
-  const answer = ask(...command);
+export async function must(what: string, ...command: Parameters<typeof ask>): Promise<string> {
+  const answer = await ask(...command);
   if (!answer.ok) throw failure(what, answer);
   return answer.stdout.trim();
 }

@@ -53,7 +53,7 @@ export function publish(repository: Repository, { dryRun, say }: PublishOptions)
       else if (dryRun) say(`Would publish ${plan.what}.`);
       else say((await plan.send()) ?? `Published ${plan.what}.`);
     }
-    if (!dryRun) tagVersions(repository.root, withheld).forEach(say);
+    if (!dryRun) (await tagVersions(repository.root, withheld)).forEach(say);
     return true;
   });
 }
@@ -93,7 +93,7 @@ async function whyUnrecorded({ root }: Repository, workspace: Workspace) {
   }
   const built = await BuiltPackage.read({ ...workspace, editions: [] });
   if (built.content() === baseline.content) return undefined;
-  const log = ask("git", ["log", "-1", "--format=%h", "--", baselineFile(root, name)], ".");
+  const log = await ask("git", ["log", "-1", "--format=%h", "--", baselineFile(root, name)], ".");
   const commit = log.stdout.trim() || "that versioned it";
   return `its files have changed since ${version} was recorded; publish that version from the commit ${commit}, or release the changes as the next one`;
 }

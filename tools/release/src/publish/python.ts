@@ -25,20 +25,25 @@ export const toPythonIndex: Destination = async ({ workspace: { name, version },
 
   const output = join(copy, "build");
   mkdirSync(output);
-  must(`${name} could not be built`, "python3", ["-B", "-c", BUILD, output], join(copy, "dist"));
+  await must(
+    `${name} could not be built`,
+    "python3",
+    ["-B", "-c", BUILD, output],
+    join(copy, "dist"),
+  );
   const files = readdirSync(output).sort();
   const project = (files[0] as string).replace(/-.*/, "").replace(/[_.]+/g, "-");
   const listing = await pageOf(`${index.replace(/\/$/, "")}/${project}/`, upload);
   const missing = files.filter((file) => !listing.includes(file));
   if (missing.length === 0) return { skipped: `The index has ${project} ${version} already.` };
-  if (!ask("python3", ["-m", "twine", "--version"], copy).ok) {
+  if (!(await ask("python3", ["-m", "twine", "--version"], copy)).ok) {
     throw new InputError(`uploading ${name} needs twine; run python3 -m pip install twine`);
   }
   return {
     what: missing.join(" and "),
     async send() {
       const args = ["-m", "twine", "upload", "--disable-progress-bar", ...missing];
-      must(`twine could not upload ${name}`, "python3", args, output, true);
+      await must(`twine could not upload ${name}`, "python3", args, output, true);
       return undefined;
     },
   };

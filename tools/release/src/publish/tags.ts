@@ -10,19 +10,26 @@ import { ask, must } from "./program.js";
  * @param withheld the packages whose versions were not published, and must not be tagged
  * @returns the lines that report the new tags
  */
-export function tagVersions(root: string, withheld: Workspace[]): string[] {
+export async function tagVersions(root: string, withheld: Workspace[]): Promise<string[]> {
   const folder = changesetsFolder(root);
-  const git = (...args: string[]) => ask("git", args, root).ok;
-  if (!folder || !git("rev-parse", "HEAD")) return [];
+  const git = async (...args: string[]) => (await ask("git", args, root)).ok;
+  if (!folder || !(await git("rev-parse", "HEAD"))) return [];
   // Changesets passes over only a version whose tag exists, so those have one while it runs.
-  const placeholders = withheld
-    .map(({ name, version }) => `refs/tags/${name}@${version}`)
-    .filter((ref) => git("update-ref", ref, "HEAD", ""));
+  const placeholders: string[] = [];
+  for (const { name, version } of withheld) {
+    const ref = `refs/tags/${name}@${version}`;
+    if (await git("update-ref", ref, "HEAD", "")) placeholders.push(ref);
+  }
   try {
     const args = [join(folder, "bin.js"), "tag"];
-    const output = must("changesets could not tag the versions", process.execPath, args, root);
+    const output = await must(
+      "changesets could not tag the versions",
+      process.execPath,
+      args,
+      root,
+    );
     return output.split("\n").filter((line) => line.includes("New tag"));
   } finally {
-    for (const ref of placeholders) git("update-ref", "-d", ref);
+    for (const ref of placeholders) await git("update-ref", "-d", ref);
   }
 }
