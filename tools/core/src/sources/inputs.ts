@@ -7,7 +7,10 @@ import type { Node } from "./io/node.js";
 import type { Observer } from "./observer.js";
 import { isOpenApi } from "./openapi/read.js";
 import type { FetchedFiles, SourceFile } from "./opened.js";
+import { CARRIED_API } from "./package/recognize.js";
 import { isSnapshot } from "./snapshot/snapshot.js";
+
+const SORTS = ["snapshots", "openApi", "crds", "composites", "carried"] as const;
 
 /** The documents that describe an API, by their sort. */
 export class Inputs {
@@ -16,12 +19,14 @@ export class Inputs {
   readonly crds: Node[] = [];
   /** The CRDs that Crossplane would make of the XRDs. */
   readonly composites: Node[] = [];
+  /** The parts of an API that generated packages carry beside their CRDs. */
+  readonly carried: Node[] = [];
   /** The kinds of the other objects, to say what was there when no API was. */
   readonly otherKinds = new Set<string>();
   files = 0;
 
   get count(): number {
-    return this.snapshots.length + this.openApi.length + this.crds.length + this.composites.length;
+    return SORTS.reduce((sum, sort) => sum + this[sort].length, 0);
   }
 
   /** The CRDs, with those of each XRD unless the CRD itself is there, as in a cluster's export. */
@@ -40,7 +45,7 @@ export class Inputs {
 
   /** Adds all that another holds. */
   include(other: Inputs): void {
-    for (const sort of ["snapshots", "openApi", "crds", "composites"] as const) {
+    for (const sort of SORTS) {
       for (const node of other[sort]) this[sort].push(node);
     }
     for (const kind of other.otherKinds) this.otherKinds.add(kind);
@@ -71,6 +76,7 @@ export class Inputs {
     // The items of a server's list do not repeat their kind.
     const kind = node.get("kind").value ?? listed;
     if (isSnapshot(node)) this.snapshots.push(node);
+    else if (node.get("format").value === CARRIED_API) this.carried.push(node);
     else if (isOpenApi(node)) this.openApi.push(node);
     else if (kind === "CustomResourceDefinition") this.crds.push(node);
     else if (isXrd(node)) this.composites.push(...crdsOfXrd(node));

@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import { formatPlace, InputError } from "../input-error.js";
 import type { Api } from "../model/api.js";
 import { append } from "../model/collections.js";
+import { selectKinds } from "../model/select-kinds.js";
 import { applyFixups } from "../model/server/fixups/index.js";
 import { isMinor } from "../model/versions.js";
 import { type ApiWithCrds, CrdGroup } from "./crd/group.js";
@@ -135,10 +136,29 @@ async function checkedApi(
 
   options.onProgress?.("Reading the schemas");
   const given = withoutPatches(inputs.definitions, options);
-  const api = apiOf(inputs, given, minor, file, options);
+  const read = inputs.carried.length > 0 ? withCarriedApi : apiOf;
+  const api = await read(inputs, given, minor, file, options);
   if (given.length === 0 || !wantsCheck(options)) return api;
   for (const warning of (await loadCrdCheck())(given, api)) options.onWarning?.(warning);
   return api;
+}
+
+async function withCarriedApi(...[inputs, given, minor, file, options]: Parameters<typeof apiOf>) {
+  const { readCarriedApi } = await import("./package/carried-api.js");
+  const { groups, kubernetes = DEFAULT_MINOR } = options;
+  const hasBase = minor !== undefined || inputs.snapshots.length + inputs.openApi.length > 0;
+  const base = hasBase ? apiOf(inputs, [], minor, file, { ...options, groups: [] }) : undefined;
+  const api = addCrds(readCarriedApi(inputs.carried, base), given, () =>
+    embeddedMetadata(kubernetes),
+  );
+  if (!groups?.length) return api;
+  const chosen = chooseGroups(
+    api.kinds.map(({ group }) => group || "core"),
+    groups,
+    file,
+  );
+  const ofMinor = new Set(minor ? base?.kinds.map(({ group }) => group) : []);
+  return selectKinds(api, ({ group }) => ofMinor.has(group) || chosen.includes(group || "core"));
 }
 
 function apiOf(

@@ -73,12 +73,12 @@ export function releaseNotes(assessment: Assessment): string {
   );
 }
 
-/** How a consumer finds which of their lines a major release breaks, where the package carries CRDs. */
+/** How a consumer finds which of their lines a major release breaks, where the package holds one API. */
 function impactLine({ subject, baseline, bump, changed }: Assessment): string | undefined {
   const { name, planned, editions, groups } = subject;
   const isReadable =
     /^(models|pulumi)$/.test(planned?.target.name ?? "") &&
-    (groups !== undefined || editions?.some(({ crds }) => crds));
+    (groups !== undefined || editions?.some(({ prefix }) => !prefix));
   const breaksApi = bump === "major" && changed.some(({ diff }) => diff.bump === "major");
   if (!baseline || !isReadable || !breaksApi) return undefined;
   const versions = [baseline.release, semver.inc(baseline.release, "major")];

@@ -1,3 +1,4 @@
+import { carriedApi } from "../carried-api.js";
 import {
   type Api,
   type Edition,
@@ -34,6 +35,7 @@ function emitOwn(plan: PackagePlan): OutputFile[] {
     return [
       ...own.flatMap(([module]) => typeModule(layout, module)),
       ...(edition.prefix ? editionIndex(edition, plan) : groupCrdsModules(edition.crds ?? [])),
+      ...carriedApi(edition),
     ];
   });
 }

@@ -1,3 +1,4 @@
+import { carriedApi } from "../carried-api.js";
 import type { Api, ModuleRef, OutputFile, PackagePlan, TargetByGroup } from "../kit/index.js";
 import { allCrdsModule, groupCrdsModules } from "./crds-module.js";
 import { example, whyNoExample } from "./example.js";
@@ -28,6 +29,7 @@ function emitOwn(plan: PackagePlan): OutputFile[] {
     const resources = [...resourcesOf(layout.api)];
     return [
       ...groupCrdsModules(edition.crds ?? [], runtime),
+      ...carriedApi(edition),
       ...own.flatMap((group) => groupTypeModules(layout, group, plan)),
       ...resources.flatMap(([module, each]) => resourceModule(layout, module, each, runtime)),
     ];

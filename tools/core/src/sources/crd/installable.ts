@@ -66,6 +66,7 @@ export function installableCrds(inputs: Inputs, api: Api): InstallableCrds {
   const reasons = [
     inputs.openApi.length > 0 && "an OpenAPI document holds no CRDs",
     inputs.snapshots.length > 0 && "a snapshot holds no whole CRDs",
+    inputs.carried.length > 0 && "a package holds none for some of its kinds",
     hasXrds && "Crossplane itself makes the CRDs of an XRD",
     leftOut.length > 0 && "only an install of the chart can set up a CRD's conversion webhook",
   ].filter(Boolean);

@@ -58,7 +58,7 @@ export function addCrds(
     kubernetes: api.kubernetes ?? custom.kubernetes,
     types: [...Object.values(api.types), ...own],
     kinds: [...api.kinds, ...custom.kinds],
-    unserved: custom.unserved,
+    unserved: [...api.unserved, ...custom.unserved],
   });
 }
 
