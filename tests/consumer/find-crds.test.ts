@@ -1,6 +1,6 @@
 import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { CATALOG } from "@kindsmith/core/sources/catalog/catalog";
+import { CATALOG, projectsFor } from "@kindsmith/core/sources/catalog/catalog";
 import { describe, expect, test } from "vitest";
 import { object, sampleCrd, text } from "../support/crds.js";
 import { root, scratch } from "../support/paths.js";
@@ -52,6 +52,15 @@ test("an unknown kind names its project once, and add --from pins it for validat
   expect(after.stdout).toMatch(/b\.json.*spec\.sever: unknown field/);
   expect(after.stdout).not.toContain("add --from");
   expect(await project.must("add", "--from", ".")).not.toContain("Added");
+});
+
+test("a kind in another project's group names the project that defines it", () => {
+  const kinds = ["CiliumNode", "CiliumNetworkPolicy", "TracingPolicy"];
+  const projects = projectsFor(kinds.map((kind) => ({ apiVersion: "cilium.io/v2", kind })));
+  expect([...projects].map(([name, { length }]) => `${name} ${length}`)).toEqual([
+    "cilium 2",
+    "tetragon 1",
+  ]);
 });
 
 describe("JSON Schemas in kubeconform's layout", () => {

@@ -40,9 +40,13 @@ export interface UsedKind {
 /** The projects that define a kind, at any version. */
 export function projectsWith({ apiVersion, kind }: UsedKind): string[] {
   const group = groupOf(apiVersion);
-  const spellings = [group, `${group}/${kind}`, group.replace(/^[^.]*/, "*")];
-  const defines = ({ groups }: CatalogEntry) => spellings.some((each) => groups.includes(each));
-  return [...CATALOG].filter(([, entry]) => defines(entry)).map(([name]) => name);
+  const listing = (...spellings: string[]) =>
+    [...CATALOG].flatMap(([name, { groups }]) =>
+      spellings.some((each) => groups.includes(each)) ? name : [],
+    );
+  // One project may keep a few kinds in another's group, as Tetragon does in Cilium's.
+  const byKind = listing(`${group}/${kind}`);
+  return byKind.length > 0 ? byKind : listing(group, group.replace(/^[^.]*/, "*"));
 }
 
 /**
