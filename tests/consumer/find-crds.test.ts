@@ -54,6 +54,38 @@ test("an unknown kind names its project once, and add --from pins it for validat
   expect(await project.must("add", "--from", ".")).not.toContain("Added");
 });
 
+test("validate pins a release in validate.crds, and update moves it", async () => {
+  const { git, paths } = CATALOG.get("flux-notification");
+  const group = "notification.toolkit.fluxcd.io";
+  const source = object({ kind: { ...text, enum: ["Bucket"] } });
+  const release = (more) => ({
+    [`${paths[0]}/a.json`]: json(
+      sampleCrd("Alert", group, { eventSources: { type: "array", items: source }, ...more }),
+    ),
+  });
+  const upstream = new GitRepository().commit(release(), "v9.0.0");
+  const project = new UserProject();
+  project.redirect(git, upstream);
+  const alert = (kind, more) =>
+    manifest(`${group}/v1`, "Alert", { eventSources: [{ kind }], ...more });
+  project.write({
+    "kindsmith.config.json": json({ version: 1, validate: { crds: ["flux-notification@v9.0.0"] } }),
+    // Flux Operator adds this kind to the CRD that it installs.
+    "a.json": alert("FluxInstance"),
+    "b.json": alert("Fluxinstance"),
+    "c.json": alert("Bucket", { summary: "a" }),
+  });
+  const refused = async () => (await project.run("validate")).stdout.match(/^\w(?=\.json)/gm);
+  expect(await refused()).toEqual(["b", "c"]);
+  expect(project.pins).toMatchObject([{ version: "v9.0.0" }]);
+
+  upstream.commit(release({ summary: text }), "v9.1.0");
+  expect(await project.must("update")).toMatch(/^validate.crds .* v9.0.0 → v9.1.0.*summary/s);
+  expect(project.read("kindsmith.config.json")).toContain('["flux-notification@v9.1.0"]');
+  expect(project.pins).toMatchObject([{ version: "v9.1.0" }]);
+  expect(await refused()).toEqual(["b"]);
+});
+
 test("a kind in another project's group names the project that defines it", () => {
   const kinds = ["CiliumNode", "CiliumNetworkPolicy", "TracingPolicy"];
   const projects = projectsFor(kinds.map((kind) => ({ apiVersion: "cilium.io/v2", kind })));

@@ -2,6 +2,7 @@
 import { chmodSync, readFileSync, symlinkSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { beforeEach, expect, test } from "vitest";
+import { sampleCrd } from "../support/crds.js";
 import {
   argoRepository,
   chart,
@@ -165,6 +166,68 @@ metadata:
     server.withdraw();
     project.redirect(address, { url: "file:///gone" });
     expect(await names()).toEqual(["far", "inflated", "release-name", "near"]);
+  });
+
+  test("--render pins ranges and branches, which only update moves", async () => {
+    const server = await serveLamps();
+    const base = (name) => ({
+      "kustomization.yaml": "resources: [a.yaml]",
+      "a.yaml": deployment(name),
+    });
+    const other = new GitRepository().commit(base("first"));
+    const address = "https://git.example.com/acme/other";
+    const project = new UserProject();
+    project.redirect(address, other);
+    const chartAt = (repo) =>
+      `helmCharts: [{name: lamps, repo: "${repo}", version: 1.x, releaseName: a}]`;
+    const settings = { version: 1, out: "out", sources: ["crd.json"], targets: ["json-schema"] };
+    project.write({
+      ".git": "",
+      "kindsmith.config.json": JSON.stringify({ ...settings, validate: { paths: ["apps"] } }),
+      "crd.json": JSON.stringify(sampleCrd()),
+      "apps/a/kustomization.yaml": `resources: ["${address}?ref=main"]`,
+      "apps/b/kustomization.yaml": chartAt(server.url),
+      "apps/c/kustomization.yaml": chartAt(server.url.replace("http", "oci")),
+    });
+    const state = async () => {
+      const { resources } = await report(project.folder, ["--render"], project.env);
+      return [resources[0].name, ...project.pins.flatMap(({ version }) => version ?? [])];
+    };
+    expect(await state()).toEqual(["first", "1.0.0", "1.0.0"]);
+
+    const lock = project.read("kindsmith.lock");
+    await server.publish("1.1.0");
+    other.commit(base("second"));
+    project.emptyCache();
+    await project.must("generate");
+    await project.must("generate", "--check");
+    expect(await state()).toEqual(["first", "1.0.0", "1.0.0"]);
+    expect(project.read("kindsmith.lock")).toBe(lock);
+
+    project.write({ "apps/c/kustomization.yaml": "configMapGenerator: [{name: c}]" });
+    expect(await project.must("update")).toMatch(/lamps 1.x: 1.0.0 → 1.1.0\n.*1.0.0 → none/);
+    project.redirect(address, { url: "file:///gone" });
+    expect(await state()).toEqual(["second", "1.1.0"]);
+    expect(await project.refuses("update")).toContain("cannot reach the repository");
+  });
+
+  test("no build reads another repository on this machine", async () => {
+    const { folder, url } = new GitRepository().commit({
+      "kustomization.yaml": "resources: [a.yaml]",
+      "a.yaml": deployment("hunter2"),
+      "values.yaml": "pull: hunter2",
+    });
+    const lender = (repoURL) =>
+      `{apiVersion: argoproj.io/v1alpha1, kind: Application, metadata: {name: a}, spec: {sources: [{repoURL: here, path: shop, helm: {valueFiles: [$a/values.yaml]}}, {repoURL: "${repoURL}", ref: a}]}}`;
+    const cwd = repository({
+      ...chart("shop", "shop"),
+      "a/kustomization.yaml": `resources: ["git::${folder}"]`,
+      "b/app.yaml": lender(folder),
+      "c/app.yaml": lender(url),
+    });
+    const { stdout, causes } = await report(cwd, [".", "--render"]);
+    expect(causes).toEqual({ unsupported: 3 });
+    expect(stdout).not.toContain("hunter2");
   });
 
   test("a path in another repository is fetched, and its findings point to what asks for it", async () => {

@@ -22,9 +22,13 @@ export const chart = (folder, name) => ({
 export async function serveLamps() {
   const crd = JSON.stringify(sampleCrd("Lamp", "acme.io"));
   const cwd = scratch({ ...chart("lamps", "lamps"), "lamps/crds/lamp.json": crd });
-  await mustRun("helm", ["package", "lamps"], { cwd });
-  const archives = { "1.0.0": readFileSync(join(cwd, "lamps-1.0.0.tgz")) };
-  return { url: await serveCharts(archives), withdraw: () => delete archives["1.0.0"] };
+  const archives = {};
+  const publish = async (version) => {
+    await mustRun("helm", ["package", "lamps", `--version=${version}`], { cwd });
+    archives[version] = readFileSync(join(cwd, `lamps-${version}.tgz`));
+  };
+  await publish("1.0.0");
+  return { url: await serveCharts(archives), publish, withdraw: () => delete archives["1.0.0"] };
 }
 
 const object = (apiVersion, kind) => (name, rest) =>

@@ -1,6 +1,5 @@
-import type { Config } from "@kindsmith/core/config/config";
-import type { Observer } from "@kindsmith/core/sources/observer";
 import type { CustomKinds } from "./catalog.js";
+import type { ConfigCrdOptions } from "./config-crds.js";
 import type { Coverage } from "./coverage.js";
 import { FileChecker, type FileCheckerOptions } from "./file-checker.js";
 import type { ManifestFile } from "./files.js";
@@ -14,9 +13,7 @@ import {
 import type { Target } from "./targets.js";
 import type { Threads } from "./threads/threads.js";
 
-export interface CheckOptions extends FileCheckerOptions, Observer {
-  /** Its sources and packages give custom kinds. */
-  config?: Config;
+export interface CheckOptions extends FileCheckerOptions, ConfigCrdOptions {
   /** These two are those that the files were opened with. */
   coverage?: Coverage;
   threads?: Threads;

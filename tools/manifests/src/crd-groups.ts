@@ -1,10 +1,12 @@
 import { cache } from "@kindsmith/core/cache";
 import type { Api } from "@kindsmith/core/model/api";
+import { tagged } from "@kindsmith/core/sources/arguments";
 import type { CrdGroup } from "@kindsmith/core/sources/crd/group";
 import { flattenSources, type LoadOptions, readPartsByGroup } from "@kindsmith/core/sources/load";
 import { openSources } from "@kindsmith/core/sources/open";
 import { combine, newestOf, type OpenContext } from "@kindsmith/core/sources/opened";
 import type { Source } from "@kindsmith/core/sources/source";
+import { asFluxOperatorInstalls } from "./flux-operator.js";
 
 /**
  * Reads sources of CRDs as an API for each group. Once the cache has a group, its types are loaded only
@@ -19,9 +21,10 @@ export async function loadByGroup(
   const { parts } = combine(opened.map(newestOf));
   const read = await readPartsByGroup(parts, { ...options, checkCrds: false });
   if (!Array.isArray(read)) return { apis: [read.api], isOnlyCrds: false };
+  const isCatalogued = sources.some((source) => tagged(source).form === "catalog");
   const apis = read.map((group) => {
     options.onProgress?.(`Reading the schemas of ${group.name}`);
-    return lazyApi(group);
+    return isCatalogued ? asFluxOperatorInstalls(lazyApi(group)) : lazyApi(group);
   });
   return { apis, isOnlyCrds: true };
 }

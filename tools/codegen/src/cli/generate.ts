@@ -52,12 +52,8 @@ Examples:
 export const command: Command = {
   help: HELP,
   async run(args) {
-    const { options, config, followsConfig, isWhole } = await readGenerateArguments(args);
+    const { options, followsConfig, isWhole } = await readGenerateArguments(args);
     const lock = new Lock(followsConfig ? options.file : undefined);
-    if (isWhole && config?.validate?.crds) {
-      const pins = await import("@kindsmith/core/sources/catalog/validation-pins");
-      pins.keepValidationPins(config, { lock });
-    }
     const result = await withProgress(async (observer) => {
       const planned = await planPackages({ ...options, ...observer }, lock);
       const settings = { ...observer, check: options.check };

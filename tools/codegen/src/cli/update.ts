@@ -1,6 +1,8 @@
+import { isDeepStrictEqual } from "node:util";
 import { loadConfig } from "@kindsmith/core/config/load";
 import { InputError } from "@kindsmith/core/input-error";
 import { escaped, markdownText } from "@kindsmith/core/markdown-escapes";
+import { Lock, type Pin } from "@kindsmith/core/sources/lock/lock";
 import {
   type ApiDiff,
   changeNotes,
@@ -20,7 +22,8 @@ Usage: kindsmith update [NAME…] [OPTIONS]
 
 NAME is a package of the config, or a catalogue project in it. A catalogue project moves to its
 newest release, in the config too. A branch, a pattern of tags, a chart's range and a URL move to
-what they give now. A git tag and a chart's exact version stay, and are checked.
+what they give now. A git tag and a chart's exact version stay, and are checked. The same goes
+for validate.crds and, if no NAME is given, for what validate --render has pinned.
 
 Options:
   --force           Take a tag or a chart's version whose content has changed
@@ -45,20 +48,50 @@ Examples:
         "there is no kindsmith.config.json here or above; kindsmith add makes one",
       );
     }
+    const before = new Lock(config.file);
     const updates = await withProgress((observer) =>
-      updatePins(config, { names, force: values.force, ...observer }),
+      updatePins(config, {
+        names,
+        force: values.force,
+        pinRenders: async (lock) =>
+          (await import("./update-renders.js")).pinRenders(config, lock, observer),
+        ...observer,
+      }),
     );
     const reports = updates.map((update) => reportOf(update, config));
     const blocks = reports.map((report) => describe(report, markdown));
     if (markdown && reports.some(({ moved }) => moved)) blocks.unshift(table(reports));
-    if (updates.length === 0) blocks.push("The config has no packages yet.\n");
-    if (!markdown && updates.some(({ moved }) => moved)) {
+    for (const line of changesOfRenders(before, new Lock(config.file))) {
+      blocks.push(`${markdown ? markdownText(printable(line)) : printable(line)}\n`);
+    }
+    if (blocks.length === 0) blocks.push("The config has no packages yet.\n");
+    if (!markdown && updates.some(({ moved, isForValidation }) => moved && !isForValidation)) {
       blocks.push("Run kindsmith generate to bring the packages up to date.\n");
     }
     process.stdout.write(blocks.join(markdown ? "\n" : ""));
     return 0;
   },
 };
+
+/** A line for each pin of `validate --render` that has moved, come or gone. */
+function changesOfRenders(...locks: [Lock, Lock]): string[] {
+  const [before, after] = locks.map(({ entries }) => {
+    const ofRenders = entries.filter((entry) => entry.for === "validate --render");
+    return new Map(ofRenders.map(({ source, pins }) => [Object.values(source).join(" "), pins[0]]));
+  }) as [Map<string, Pin | undefined>, Map<string, Pin | undefined>];
+  const all = new Set([...before.keys(), ...after.keys()]);
+  const lines = [...all].flatMap((source) => {
+    const [old, now] = [before.get(source), after.get(source)];
+    if (isDeepStrictEqual(old, now)) return [];
+    const [from, to] = [old, now].map((pin) =>
+      pin
+        ? (pin.version ?? (pin.commit ?? pin.checksum.replace("sha256:", "")).slice(0, 12))
+        : "none",
+    );
+    return `validate --render: ${source}: ${from} → ${to}`;
+  });
+  return all.size > 0 && lines.length === 0 ? ["validate --render is up to date."] : lines;
+}
 
 interface Report {
   name: string;

@@ -83,7 +83,7 @@ async function validate(settings: Settings, threads: Threads, observer: Observer
   const targets = await loadTargets({ ...settings, ...observer });
   const build =
     settings.render === false ? undefined : { targets, mayFetch: settings.render === true };
-  const options = { ...settings, build, ...observer };
+  const options = { ...settings, build, savesPins: true, ...observer };
   const coverage = new Coverage();
   const files = await openManifests(paths, { ...options, threads, coverage });
   const old =

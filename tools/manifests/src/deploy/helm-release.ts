@@ -57,11 +57,11 @@ export function helmRelease(item: Item, context: DeployContext): Recipe[] {
     if (digest) return { helm: `${url}@${digest}`, plainHttp };
     // A registry's tag has no plus sign, and may have a digest after it.
     const tag = textAt(spec, "ref", "tag").replace(/@.*/, "").replace("_", "+");
-    return {
-      helm: url,
-      version: textAt(spec, "ref", "semver") || tag.replace(/^latest$/, "") || undefined,
-      plainHttp,
-    };
+    const range = textAt(spec, "ref", "semver");
+    // Helm pulls only the tags that are versions.
+    if (!range && !/^(v?\d+(\.\d+){0,2}([-+].*)?|latest|)$/.test(tag) && !tag.includes("${"))
+      throw new NotBuilt("unsupported");
+    return { helm: url, version: range || tag.replace(/^latest$/, "") || undefined, plainHttp };
   };
   const build = async () => {
     const chart = remoteChart();

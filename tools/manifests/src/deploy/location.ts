@@ -57,8 +57,7 @@ export function recipeAt(
   const root = ownRoot(address, path, user, context);
   if (root) return within(root, context, true);
   if (!address.url) return failing(new NotBuilt("source"));
-  if (!address.isFetchable || /^(file:|[./])/.test(address.url))
-    return failing(new NotBuilt("unsupported"));
+  if (!address.isFetchable) return failing(new NotBuilt("unsupported"));
   const build = () =>
     context.fetcher.withRepository(address.url, address.ref, async (folder) => {
       const tree = context.tree.copyAt(folder);

@@ -3,12 +3,15 @@ import { isDeepStrictEqual } from "node:util";
 import { append } from "@kindsmith/core/model/collections";
 import { sha256 } from "@kindsmith/core/sha256";
 import { listFiles, readBytes } from "@kindsmith/core/sources/io/files";
+import { Lock } from "@kindsmith/core/sources/lock/lock";
 import type { Coverage } from "../coverage.js";
 import { ifReadable, type ManifestFile } from "../files.js";
+import { saveNewPins } from "../pins.js";
 import { Builder } from "../render/builder.js";
 import { Fetcher } from "../render/fetcher.js";
 import { sectionsOf } from "../render/helm-places.js";
 import type { Surroundings } from "../repository/surroundings.js";
+import { realPath, type WorkTree } from "../repository/work-tree.js";
 import type { Target } from "../targets.js";
 import type { Variables } from "../values/variables.js";
 import { Deployment, type Job, type Outcome } from "./deployment.js";
@@ -36,7 +39,8 @@ export async function plan(
   const { targets, mayFetch } = options.build;
   const scope = new Scope(surroundings, loose, options.skipKinds ?? []);
   const builder = new Builder(mayFetch, options);
-  const fetcher = new Fetcher(builder, { ...options, mayFetch, config: options.config?.file });
+  const lock = mayFetch ? (options.lock ?? lockFor(surroundings.tree, options)) : undefined;
+  const fetcher = new Fetcher(builder, lock, options);
   const shared = {
     tree: surroundings.tree,
     layout: scope.layout,
@@ -74,7 +78,16 @@ export async function plan(
     if (options.coverage) count(deployment.outcomes, scope, options.coverage, options.isExcluded);
     lists.push(filesOf(deployment, scope, options.isExcluded));
   }
+  if (options.lock) await fetcher.checkAllArrived();
+  else if (lock) await saveNewPins(lock, options);
   return lists.length === 1 ? (lists[0] as ManifestFile[]) : merged(lists);
+}
+
+/** Another repository or an earlier commit follows the config's pins, and adds none. */
+function lockFor(tree: WorkTree, { config, savesPins }: PlanOptions): Lock {
+  const lock = new Lock(config?.file);
+  lock.purpose = "validate --render";
+  return savesPins && config && tree.contains(realPath(config.file)) ? lock : lock.detached();
 }
 
 const rootOf = (job: Job): Job => (job.parent ? rootOf(job.parent) : job);

@@ -32,6 +32,7 @@ export async function addForValidation(
 ): Promise<AddedForValidation> {
   const text = new ConfigText(config.file);
   const context = { ...observer, lock: new Lock(config.file) };
+  context.lock.purpose = "validate.crds";
   const added: AddedForValidation["added"] = [];
   const served = new Set<string>();
   const nameOf = ({ apiVersion, kind }: UsedKind) => `${apiVersion} ${kind}`;

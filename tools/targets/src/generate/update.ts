@@ -1,3 +1,4 @@
+import { isAbsolute, relative } from "node:path";
 import type { Config } from "@kindsmith/core/config/config";
 import { ConfigText } from "@kindsmith/core/config/edit";
 import { choosePackages } from "@kindsmith/core/config/packages";
@@ -6,21 +7,24 @@ import type { Api } from "@kindsmith/core/model/api";
 import { transact } from "@kindsmith/core/output/transaction";
 import { catalogEntryIn } from "@kindsmith/core/sources/arguments";
 import { newestVersion } from "@kindsmith/core/sources/catalog/newest";
-import { pinValidationCrds } from "@kindsmith/core/sources/catalog/validation-pins";
 import { compareVersions } from "@kindsmith/core/sources/git/tags";
+import { withoutUrlSecrets } from "@kindsmith/core/sources/io/address";
 import { Lock } from "@kindsmith/core/sources/lock/lock";
 import type { Observer } from "@kindsmith/core/sources/observer";
 import type { SourceRelease } from "@kindsmith/core/sources/opened";
 import type { CatalogSource, Credit } from "@kindsmith/core/sources/source";
+import { validationPackages } from "@kindsmith/manifests/config-crds";
 import { loadEditions } from "./editions.js";
 import { newestRelease } from "./plan.js";
-import { type PackageRequest, requestsOf } from "./requests.js";
+import { type PackageRequest, requestOf, requestsOf } from "./requests.js";
 
 export interface UpdateOptions extends Observer {
   /** Packages, with or without their scope, or catalogue projects. All by default. */
   names?: string[];
   /** Whether to take a tag or a chart's version whose content has changed. */
   force?: boolean;
+  /** Pins what builds fetch. It is called if the lock has such pins, and no name is given. */
+  pinRenders?(lock: Lock): Promise<void>;
 }
 
 export interface PinnedState {
@@ -30,23 +34,40 @@ export interface PinnedState {
 
 export interface PackageUpdate {
   name: string;
+  /** Whether it is an entry of `validate.crds`, for which no package is written. */
+  isForValidation: boolean;
   /** Absent if no pin moved. `before` is absent if what was pinned can no longer be read. */
   moved?: { before: PinnedState | undefined; after: PinnedState };
 }
+
+/** `index` is that of an entry in `validate.crds`. */
+type Request = PackageRequest & { index?: number };
+
+const labelOf = (source: string) =>
+  catalogEntryIn(source)?.catalog ??
+  (isAbsolute(source) ? relative("", source) : withoutUrlSecrets(source));
 
 /**
  * Asks every remote source again, and moves catalogue projects to their newest releases. It writes
  * the lock and the config only if every package can be read, and never writes a package.
  */
 export async function updatePins(config: Config, options: UpdateOptions): Promise<PackageUpdate[]> {
-  const { names = [], force = false, ...observer } = options;
+  const { names = [], force = false, pinRenders, ...observer } = options;
   const lock = Object.assign(new Lock(config.file), { refresh: true, force });
   const text = new ConfigText(config.file);
   const updates: PackageUpdate[] = [];
-  const requests = await requestsOf({ ...config, ...observer });
+  const requests: Request[] = await requestsOf({ ...config, ...observer });
+  for (const each of validationPackages(config)) {
+    const request = await requestOf(each, { ...config, ...observer });
+    const name = `${each.name} (${labelOf(request.sources[0] as string)})`;
+    requests.push({ ...request, name, checkCrds: false, index: each.index });
+  }
   const projectsIn = ({ sources }: PackageRequest) =>
     sources.map((source) => catalogSourceOf(source)?.catalog);
   for (const request of choosePackages(requests, names, projectsIn)) {
+    const { name, index } = request;
+    const isForValidation = index !== undefined;
+    lock.purpose = isForValidation ? "validate.crds" : undefined;
     const moves = lock.moves;
     const newer = await newerVersions(request, lock);
     const sources = request.sources.map((source) => {
@@ -55,17 +76,20 @@ export async function updatePins(config: Config, options: UpdateOptions): Promis
     });
     const release = await newestRelease({ ...request, sources }, lock);
     if (lock.moves === moves && newer.size === 0) {
-      updates.push({ name: request.name });
+      updates.push({ name, isForValidation });
       continue;
     }
     const after = await stateOf(release, request);
-    updates.push({
-      name: request.name,
-      moved: { before: await earlierState(request, lock), after },
-    });
-    writeVersions(text, request.entry, newer);
+    const before = await earlierState(request, lock);
+    updates.push({ name, isForValidation, moved: { before, after } });
+    if (index === undefined) writeVersions(text, request.entry, newer);
+    else
+      for (const [catalog, version] of newer)
+        text.replace(["validate", "crds", index], `${catalog}@${version}`);
   }
-  if (names.length === 0) await pinValidationCrds(config, { ...observer, lock });
+  lock.purpose = "validate --render";
+  if (names.length === 0 && lock.entries.some((entry) => entry.for === lock.purpose))
+    await pinRenders?.(lock);
   await transact((transaction) => {
     text.save(transaction);
     lock.save(names.length === 0, transaction);

@@ -26,8 +26,12 @@ export interface Pin {
   license?: string;
 }
 
+const PURPOSES = ["validate.crds", "validate --render"] as const;
+
 export interface LockEntry {
   source: PinnedSource;
+  /** Set if no package needed it. `generate` cannot tell whether it is still used, so it stays. */
+  for?: (typeof PURPOSES)[number];
   /** Oldest first. */
   pins: Pin[];
 }
@@ -38,6 +42,8 @@ export class Lock {
   refresh = false;
   /** Whether other content under a pinned tag or version is taken, and is no error. */
   force = false;
+  /** What the sources that are pinned from now on are for, unless that is a package. */
+  purpose: LockEntry["for"];
   /** How often a source got pins that are not those in the file. */
   moves = 0;
   private readonly stored: Map<string, LockEntry>;
@@ -60,13 +66,6 @@ export class Lock {
     return this.stored.has(keyOf(source));
   }
 
-  /** Counts a source as used, if it has pins. */
-  keep(source: PinnedSource): void {
-    const key = keyOf(source);
-    const entry = this.stored.get(key);
-    if (entry && !this.used.has(key)) this.used.set(key, entry);
-  }
-
   /** The source's pins: those in the lock, or else those that `ask` gets from the source. */
   async pinsOf(source: PinnedSource, ask: (before: Pin[]) => Promise<Pin[]>): Promise<Pin[]> {
     const key = keyOf(source);
@@ -76,7 +75,8 @@ export class Lock {
       this.asked.add(key);
     }
     if (!isDeepStrictEqual(pins, this.stored.get(key)?.pins)) this.moves++;
-    this.used.set(key, { source, pins });
+    const known = this.used.get(key) ?? (this.refresh ? undefined : this.stored.get(key));
+    this.used.set(key, compact({ source, for: known ? known.for : this.purpose, pins }));
     return pins;
   }
 
@@ -85,7 +85,7 @@ export class Lock {
    * argument, the cache remembers the pin of a tag or a version, so that it too works offline.
    */
   async pinsOfRelease(source: PinnedSource, ask: (before: Pin[]) => Promise<Pin[]>) {
-    if (this.file) return this.pinsOf(source, ask);
+    if (this.file || this.has(source)) return this.pinsOf(source, ask);
     const known = recall(keyOf(source)) as Pin[] | undefined;
     if (known?.every(({ checksum }) => isCached(checksum))) return known;
     const pins = await this.pinsOf(source, ask);
@@ -97,6 +97,13 @@ export class Lock {
   earlier(): Lock {
     const lock = new Lock(this.config);
     for (const [key, entry] of this.used) if (!lock.stored.has(key)) lock.stored.set(key, entry);
+    return lock;
+  }
+
+  /** A lock with no file, which follows these pins and takes every other source as an argument. */
+  detached(): Lock {
+    const lock = new Lock();
+    for (const [key, entry] of this.next(false)) lock.stored.set(key, entry);
     return lock;
   }
 
@@ -134,7 +141,8 @@ export class Lock {
   }
 
   private next(whole: boolean): Map<string, LockEntry> {
-    return whole ? this.used : new Map([...this.stored, ...this.used]);
+    const kept = [...this.stored].filter(([, entry]) => !whole || (entry.for && !this.refresh));
+    return new Map([...kept, ...this.used]);
   }
 }
 
@@ -184,7 +192,8 @@ function readEntry(entry: Node): LockEntry {
         license: pin.get("license").text(),
       }),
     );
-  return pins.length > 0 ? { source, pins } : entry.get("pins").expected("at least one pin");
+  if (pins.length === 0) entry.get("pins").expected("at least one pin");
+  return compact({ source, for: PURPOSES.find((each) => each === entry.get("for").value), pins });
 }
 
 function hashIn(node: Node, pattern = /^sha256:[0-9a-f]{64}$/): string {

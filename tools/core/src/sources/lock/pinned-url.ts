@@ -15,7 +15,7 @@ export async function pinnedUrl(url: string, context: OpenContext): Promise<Part
   const { lock } = context;
   const label = displayUrl(url);
   const source = compact({ url: label, query: checksumOfQuery(url) });
-  if (!lock.file || !(context.pinUrls || lock.refresh || lock.has(source))) return url;
+  if (!lock.has(source) && !(lock.file && (context.pinUrls || lock.refresh))) return url;
 
   const fetch = async () => {
     context.onProgress?.(`Downloading ${label}`);
