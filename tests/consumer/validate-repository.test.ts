@@ -49,6 +49,18 @@ describe("a repository that is not rendered", () => {
     expect([status, stderr]).toEqual([0, expect.stringMatching(/^kindsmith: pass --render.*\n$/)]);
   });
 
+  test("an Ansible role's templates are no manifests, but its files are", async () => {
+    const { summary, places } = await report(
+      {
+        "roles/web/tasks/main.yml": "- name: a",
+        "roles/web/templates/a.yaml": configMap("a", "{% if a %}\n"),
+        "roles/web/files/b.yaml": configMap("B"),
+      },
+      ".",
+    );
+    expect([summary.unreadable, places]).toEqual([0, ["roles/web/files/b.yaml:4 invalid"]]);
+  });
+
   test("a file that is named is always judged", async () => {
     const args = ["apps/prod/sidecar.yaml", "--exclude", "apps", "--no-render"];
     expect((await report(GITOPS, ...args)).summary.invalid).toBe(1);

@@ -6,7 +6,7 @@ import { documentsOf, type ManifestFile } from "../files.js";
 import { textAt } from "../objects.js";
 import type { SkipReason } from "../result.js";
 import { type Kustomization, readKustomization } from "./kustomization.js";
-import { isToolFileName, KUSTOMIZATION_NAMES } from "./tool-files.js";
+import { isForAnsible, isToolFileName, KUSTOMIZATION_NAMES } from "./tool-files.js";
 import { realPath } from "./work-tree.js";
 
 /** The files of a chart, by their path in it, that hold no objects and are no templates. */
@@ -84,7 +84,8 @@ export class Layout {
     const inside = this.placeInChart(path)?.inside ?? "";
     if (CHART_TEMPLATE.test(inside)) return "templates";
     if (role) return role === "resources" ? undefined : role;
-    if (CHART_SETTINGS.test(inside) || isToolFileName(path)) return "toolFiles";
+    if (CHART_SETTINGS.test(inside) || isToolFileName(path) || isForAnsible(path))
+      return "toolFiles";
     return this.isUnusedPatch(path) ? "patches" : undefined;
   }
 

@@ -1,5 +1,6 @@
 // A repository holds much YAML and JSON that is never sent to a cluster.
-import { basename } from "node:path";
+import { existsSync } from "node:fs";
+import { basename, join } from "node:path";
 import { isObject } from "@kindsmith/runtime/internal";
 import { type ManifestObject, textAt } from "../objects.js";
 
@@ -18,6 +19,14 @@ export const isBuildFile = (file: string) =>
   /(^|[/\\])(Chart\.yaml|kustomization\.ya?ml|Kustomization)$/.test(file);
 
 export const isToolFileName = (file: string) => TOOL_FILE.test(file);
+
+/** Whether a file is one of an Ansible role's, which Jinja fills in. Only its `files` are used as they are. */
+export function isForAnsible(path: string): boolean {
+  const role = /^(.*[/\\]roles[/\\][^/\\]+)[/\\](templates|tasks|handlers|defaults|vars)[/\\]/.exec(
+    path,
+  )?.[1];
+  return role !== undefined && existsSync(join(role, "tasks"));
+}
 
 /** Whether a document has the form of a Kubernetes object, but is meant for a program. */
 export function isToolObject(value: unknown): boolean {
