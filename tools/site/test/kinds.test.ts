@@ -137,12 +137,7 @@ test("the validator takes every value that the tree offers, and misses every req
     };
     visit(nodes[0], manifest, kind.type);
   }
-  // These are demanded beside one value of a string whose values no spec lists.
-  expect(faults).toEqual([
-    "coordination.k8s.io/v1beta1/LeaseCandidate.spec.emulationVersion has no mark",
-    "coordination.k8s.io/v1alpha2/LeaseCandidate.spec.emulationVersion has no mark",
-    "rbac.authorization.k8s.io/v1/ClusterRoleBinding.subjects.namespace has no mark",
-  ]);
+  expect(faults).toEqual([]);
   expect(tried).toBeGreaterThan(500);
 });
 
@@ -155,6 +150,32 @@ test.each([
 ])("%s marks %s.%s as %s", (id, path, name, mark) => {
   const { required, mayBeRequired } = fieldOf(nodeAt("1.34", id, path), name);
   expect({ required, mayBeRequired }).toEqual({ [mark]: true });
+});
+
+test.each([
+  [
+    "rbac.authorization.k8s.io/v1/ClusterRoleBinding",
+    "subjects",
+    "namespace",
+    "`kind` is `ServiceAccount`",
+  ],
+  [
+    "coordination.k8s.io/v1beta1/LeaseCandidate",
+    "spec",
+    "emulationVersion",
+    "`strategy` is `OldestEmulationVersion`",
+  ],
+  ["batch/v1/Job", "spec", "selector", "`manualSelector` is `true`"],
+  ["core/v1/PersistentVolume", "spec", "nodeAffinity", "`local` is set"],
+])("%s says that %s.%s is demanded when %s", (id, path, name, condition) => {
+  const { mayBeRequired, remarks } = fieldOf(nodeAt("1.34", id, path), name);
+  expect(mayBeRequired).toBe(true);
+  expect(remarks.join().replace(/<\/?code>/g, "`")).toContain(` it when ${condition}.`);
+});
+
+test("a RoleBinding's subject may leave out the namespace that a ClusterRoleBinding's needs", () => {
+  const subject = nodeAt("1.34", "rbac.authorization.k8s.io/v1/RoleBinding", "subjects");
+  expect(fieldOf(subject, "namespace").mayBeRequired).toBeUndefined();
 });
 
 test("in every kind, each field that the validator misses in an empty object has a mark", () => {

@@ -10,8 +10,8 @@ export type Trail = { type: TypeDef; field: Field }[];
 export interface Demand {
   /** The fields beside it that can make it needless. */
   unless: string[];
-  /** If it is demanded only beside certain values, each field and its value. */
-  when: [field: string, value: string][];
+  /** If it is demanded only beside other fields, each of those, with its value if that matters. */
+  when: [field: string, value?: string][];
 }
 
 /** No rule looks further up than this many fields. */
@@ -68,23 +68,43 @@ function probe(edition: Edition, kind: Kind, trail: Trail, type: TypeDef, allowe
     }
   }
   for (const other of type.custom ? [] : allowed) {
-    for (const value of choicesOf(type, other)) {
-      const more = missedIn({ [other.name]: value }).filter((name) => !missed.includes(name));
-      for (const { name } of allowed.filter((each) => each !== other && more.includes(each.name))) {
+    const newlyMissed = (value: Json) =>
+      missedIn({ [other.name]: value }).filter((name) => !missed.includes(name));
+    const note = (names: unknown[], value?: string) => {
+      for (const { name } of allowed.filter(
+        (each) => each !== other && names.includes(each.name),
+      )) {
         const demand = demands.get(name) ?? { unless: [], when: [] };
-        demand.when.push([other.name, String(value)]);
+        demand.when.push([other.name, value]);
         demands.set(name, demand);
       }
+    };
+    const listed = other.shape.type === "boolean" ? [true, false] : listedValues(type, other);
+    const withAny = listed ? [] : newlyMissed(samplesOf(other.shape)[0] as Json);
+    note(withAny);
+    for (const value of listed ?? likelyValues(type, other)) {
+      const more = newlyMissed(value).filter((name) => !withAny.includes(name));
+      note(more, String(value));
     }
   }
   return demands;
 }
 
-/** The values by which a field may choose among the others, as `type: Resource` does `resource`. */
-function choicesOf(type: TypeDef, field: Field): Json[] {
-  const listed = field.shape.type === "string" ? enumOnServer(type, field) : [];
-  if (listed || !/^(type|kind)$/.test(field.name)) return listed ?? [];
-  return type.fields.map(({ name }) => name.charAt(0).toUpperCase() + name.slice(1));
+function listedValues(type: TypeDef, field: Field): Json[] | undefined {
+  return field.shape.type === "string" ? enumOnServer(type, field) : undefined;
+}
+
+/**
+ * The values by which a string that is no enum may choose among the other fields: those that the
+ * type's descriptions quote, and the fields' own names, as `type: Resource` chooses `resource`.
+ */
+function likelyValues({ fields }: TypeDef, { name, shape }: Field): Set<string> {
+  if (shape.type !== "string") return new Set();
+  const quoted = fields.flatMap(
+    ({ description }) => description?.match(/(?<=["'`])[A-Z]\w+(?=["'`])/g) ?? [],
+  );
+  const named = /^(type|kind)$/.test(name) ? fields.map((each) => each.name) : [];
+  return new Set([...quoted, ...named.map((each) => each.charAt(0).toUpperCase() + each.slice(1))]);
 }
 
 function stepsInto(shape: Shape): (string | 0)[] {

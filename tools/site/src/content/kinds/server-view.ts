@@ -38,9 +38,13 @@ export function treatmentsAt(edition: Edition, kind: Kind, trail: Trail, type: T
 
 /** When the server demands a field, if it does not always. */
 function conditionOf({ unless, when }: Demand): string | undefined {
-  const values = when.map(([name, value]) => `\`${name}\` is \`${value}\``).join(" or ");
+  const values = when
+    .map(([name, value]) => `\`${name}\` is ${value === undefined ? "set" : `\`${value}\``}`)
+    .join(" or ");
   const others = unless.map((name) => `\`${name}\``).join(" or ");
-  if (values) return `The server demands it when ${values}.`;
+  // One value of a field was tried, which does not prove the same of all.
+  const verb = when.some(([, value]) => value === undefined) ? "may demand" : "demands";
+  if (values) return `The server ${verb} it when ${values}.`;
   return others ? `The server demands it, unless ${others} makes it needless.` : undefined;
 }
 
