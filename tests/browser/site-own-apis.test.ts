@@ -25,7 +25,7 @@ const releases = [
 const sources = [{ name: "prose", releases }];
 const project = scratch({
   "second.json": JSON.stringify(second),
-  "kindsmith.config.json": JSON.stringify({ version: 1, sources }),
+  "kindsmith.config.json": JSON.stringify({ version: 1, sources, targets: ["models", "pulumi"] }),
 });
 const out = join(project, "site");
 

@@ -29,7 +29,7 @@ const CURRENT = "current";
 const UNNAMED = "kubernetes-apis";
 
 export interface SeriesContext {
-  config: Partial<Pick<Config, "file" | "name" | "out" | "sources" | "options" | "packages">>;
+  config: Partial<Pick<Config, "file" | "name" | "options" | "packages">>;
   /** Where the user's installed packages are looked for. */
   root: string;
   base: string;
@@ -208,7 +208,9 @@ async function packagesOf(
   groups: Set<string>,
   context: SeriesContext,
 ): Promise<ProjectPackage[]> {
-  const packages = publishedMinors(project, context) ?? configuredPackages(project, context.config);
+  const packages =
+    publishedMinors(project, context) ??
+    project.targets.map((each): ProjectPackage => ({ ...each }));
   const historyIn = (folder?: string) => (folder ? context.histories.of(folder, true) : undefined);
   for (const each of packages) {
     const folder = each.installed ?? each.folder;
@@ -251,19 +253,4 @@ async function publishedPython(
   return [
     { target: "python", name: "kindsmith", folder, history: await histories.of(folder, true) },
   ];
-}
-
-function configuredPackages(project: Project, config: SeriesContext["config"]): ProjectPackage[] {
-  const listsReleases = config.sources?.some(
-    (source) => typeof source === "object" && "releases" in source && source.name === project.name,
-  );
-  if (!listsReleases) return project.targets.map((each) => ({ ...each }));
-  // Such a source has both references whatever its targets, under its own name by default.
-  const name = config.name ?? project.name;
-  const existing = project.targets.filter((each) => each.folder || !hasReference(each));
-  const others = [
-    { target: "models", name },
-    { target: "pulumi", name: `${name}-pulumi` },
-  ].filter(({ target }) => !existing.some((each) => each.target === target));
-  return [...existing.map((each) => ({ ...each })), ...others];
 }
