@@ -11,8 +11,9 @@ const MAX_VALUES = 3000;
 
 /** Tried in turn, before a text is made up from the pattern. A `#` stands for a digit that varies. */
 const TEXTS = [
-  ...["example#", "example#.com", "https://example#.com", "/example#", "Example#", "1#", "1#s"],
-  ...["10.0.0.1#", "10.0.1#.0/24", "fd00::1#", "user#@example.com", "ZXhhbXBsZQ==", "2025-01-01"],
+  ...["example#", "example#.com", "https://example#.com", "example#.com/name", "Example#"],
+  ...["ZXhhbXBsZQ==", "/example#", "1#", "1#m", "v1#.0.0", "oci://example#.com/name"],
+  ...["10.0.0.1#", "10.0.1#.0/24", "fd00::1#", "user#@example.com", "2025-01-01"],
   ...["2025-01-01T00:00:00Z", "00000000-0000-4000-8000-000000000000"],
 ];
 
@@ -26,7 +27,14 @@ export interface Edit {
 export class Samples {
   private readonly known = new Map<Shape, Json>();
 
-  constructor(readonly api: Api) {}
+  /**
+   * @param options with `isForReaders`, a value shows how its shape is used: a default is spelt out,
+   *   no list or map is empty, and an object has the fields of its first alternative
+   */
+  constructor(
+    readonly api: Api,
+    private readonly options: { isForReaders?: boolean } = {},
+  ) {}
 
   /** @param nth samples with different numbers differ, where the shape lets them */
   of(shape: Shape, nth = 0): Json {
@@ -78,6 +86,9 @@ export class Samples {
   }
 
   private make(shape: Shape, nth: number): Json {
+    const { isForReaders = false } = this.options;
+    if (isForReaders && nth === 0 && shape.default !== undefined && shape.type !== "ref")
+      return shape.default;
     const listed = shape.enum?.filter((value) => value !== null && value !== "");
     if (listed?.length) return listed[nth % listed.length] as Json;
     const { checks = {} } = shape;
@@ -85,9 +96,9 @@ export class Samples {
       case "ref":
         return this.object(typeOf(this.api, shape.id));
       case "array":
-        return this.items(shape, checks.minItems ?? 0);
+        return this.items(shape, checks.minItems || Number(isForReaders));
       case "map":
-        return this.entries(shape.values, checks.minProperties ?? 0);
+        return this.entries(shape.values, checks.minProperties || Number(isForReaders));
       case "boolean":
         return nth % 2 === 0;
       case "integer":
@@ -105,9 +116,12 @@ export class Samples {
     }
   }
 
-  private object({ id, fields, embedded }: TypeDef): Json {
+  private object({ id, fields, embedded, checks }: TypeDef): Json {
     if (id === OBJECT_META) return { name: "example" };
-    const members = fields.filter(requiredOnInput).map(({ name, shape }) => [name, this.of(shape)]);
+    const [alternative] = (this.options.isForReaders && (checks?.oneOf ?? checks?.anyOf)) || [];
+    const members = fields
+      .filter((field) => requiredOnInput(field) || alternative?.required?.includes(field.name))
+      .map(({ name, shape }) => [name, this.of(shape)]);
     const resource = embedded ? { apiVersion: "v1", kind: "ConfigMap" } : {};
     return { ...Object.fromEntries(members), ...resource };
   }

@@ -1,22 +1,19 @@
 import type { Api, Json, Kind } from "@kindsmith/core/model/api";
 import { groupBy } from "@kindsmith/core/model/collections";
-import { apiVersionOf, typeOf } from "@kindsmith/core/model/query";
+import { apiVersionOf } from "@kindsmith/core/model/query";
 import { listFiles } from "@kindsmith/core/sources/io/files";
 import { readText } from "@kindsmith/core/sources/io/text";
 import type { Observer } from "@kindsmith/core/sources/observer";
 import { readObjects } from "@kindsmith/manifests/library";
 import { stringifyJson } from "@kindsmith/runtime/v1";
 import type { Edition } from "../site";
-import { type FieldPath, skeleton } from "./skeleton";
+import { fromSchema } from "./from-schema";
 import { yamlSnippet } from "./snippets";
 
 export type Manifest = Record<string, Json>;
 
 /** Says what is wrong with a manifest: nothing, if it is valid. */
 export type Check = (manifest: Manifest) => string[];
-
-const MAX_ADDED_FIELDS = 4;
-const MAX_TRIED_FIELDS = 60;
 
 /** The documents of a manifest's file that may have comments. */
 const documentsBeside = new WeakMap<Manifest, string[]>();
@@ -89,27 +86,4 @@ export function chooseManifest(api: Api, kind: Kind, written: Manifest[], check:
     (text) => `${text.trim().replace(/^(apiVersion: *)\S+/m, `$1${apiVersion}`)}\n`,
   );
   return { manifest, problems, yaml: yamlSnippet(manifest, texts) };
-}
-
-function fromSchema(api: Api, kind: Kind, check: Check) {
-  const attempt = (extra: FieldPath[]) => {
-    const { value, optional } = skeleton(api, typeOf(api, kind.type), new Set(extra));
-    const head = { apiVersion: apiVersionOf(kind), kind: kind.kind, metadata: { name: "example" } };
-    const manifest: Manifest = { ...head, ...value, ...head };
-    const next = optional.filter((path) => !/^(apiVersion|kind|metadata|status)(\.|$)/.test(path));
-    return { manifest, problems: check(manifest), extra, next: next.slice(0, MAX_TRIED_FIELDS) };
-  };
-  let best = attempt(["spec"]);
-  // Rules often ask for one of several optional fields, and an empty spec shows nothing.
-  for (let round = 0; round < MAX_ADDED_FIELDS; round++) {
-    const empty = stringifyJson(best.manifest.spec) === "{}";
-    if (best.problems.length === 0 && !empty) break;
-    const { extra, problems } = best;
-    const better = best.next
-      .map((path) => attempt([...extra, path]))
-      .find((each) => each.problems.length < Math.max(problems.length, empty ? 1 : 0));
-    if (!better) break;
-    best = better;
-  }
-  return { manifest: best.manifest, problems: best.problems };
 }
