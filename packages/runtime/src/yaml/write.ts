@@ -41,7 +41,9 @@ export function writeDocuments(values: unknown[]): string {
 function ordered(value: unknown): unknown {
   if (Array.isArray(value)) return value.map(ordered);
   if (!isObject(value)) return value;
-  const leading = LEADING_KEYS.filter((key) => Object.hasOwn(value, key));
-  const keys = new Set([...leading, ...Object.keys(value)]);
-  return Object.fromEntries(Array.from(keys, (key) => [key, ordered(value[key])]));
+  // A key keeps the place where it was first set. Without a prototype, `__proto__` is a key too.
+  const copy: Record<string, unknown> = Object.create(null);
+  for (const key of LEADING_KEYS) if (Object.hasOwn(value, key)) copy[key] = undefined;
+  for (const key of Object.keys(value)) copy[key] = ordered(value[key]);
+  return copy;
 }
