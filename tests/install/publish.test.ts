@@ -109,6 +109,15 @@ describeWithPrograms(["git", "go", "python3"], "kindsmith publish", () => {
     expect(await published()).toEqual([[], [], null]);
   });
 
+  test("a Go module that its tag would not serve is left out, and the rest is not", async () => {
+    const said = await user.must(`
+      go -C packages/apis/go mod edit -module example.com/apis
+      kindsmith publish --dry-run
+      git checkout -q .`);
+    expect(said).toContain("@acme/apis-go 0.1.0 is not tagged, as go get would not find");
+    expect(said.match(/^Would publish/gm)).toHaveLength(5);
+  });
+
   test("a second run finishes an interrupted one, and a third has nothing to do", async () => {
     user.write({ "packages/apis/models/dist/.env": "TOKEN=secret" });
     registry.refuse = "@acme/apis-pulumi";

@@ -19,8 +19,10 @@ export const toGoTag: Destination = async ({ workspace: { name, version, folder 
   const file = join(folder, "go.mod");
   const path = /^module\s+"?([^\s"]+)/m.exec(readFileSync(file, "utf8"))?.[1] ?? "";
   if (!`${path.replace(/\/v\d+$/, "")}/`.endsWith(`/${prefix}`)) {
-    const cause = `go get would not find ${path} in the folder ${prefix}; set "repository" in the config, and generate again`;
-    throw new InputError(cause, { file });
+    // Its owner may serve it from another repository, so this does not hold the other packages up.
+    const advice = 'set "repository" in the config, leave go-module out, and generate again';
+    const skipped = `${name} ${version} is not tagged, as go get would not find ${path} in the folder ${prefix}; ${advice}.`;
+    return { skipped, withheld: true };
   }
   const place = { file: folder };
   if (await git("status", "--porcelain", "--ignored", "--untracked-files", "--", ".")) {

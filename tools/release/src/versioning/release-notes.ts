@@ -55,18 +55,20 @@ export function releaseNotes(assessment: Assessment): string {
   // The notes above say better what an API's change does to the exports. A change of the generator
   // may hide among those, so whatever breaks is listed all the same.
   const lines = surfaceLines(surface.filter(({ breaking }) => breaking || blocks.length === 0));
-  if (lines.length > 0) {
-    blocks.push(
-      blocks.length > 0 ? "**Affected exports**" : "Changed what the package exports.",
-      lines.map((line) => `- ${markdownText(line)}`).join("\n"),
-    );
-  }
+  const ofExports = lines.length > 0 && [
+    blocks.length > 0 ? "**Affected exports**" : "Changed what the package exports.",
+    lines.map((line) => `- ${markdownText(line)}`).join("\n"),
+  ];
   const { editions, planned } = assessment.subject;
   const ofGenerator = editions?.length
     ? generatorNotes(baseline.generator, planned?.target.name)
     : [];
-  const first = opening && (blocks.length > 0 ? opening : `${opening} Its API is the same.`);
-  const all = [first, ...blocks, impactLine(assessment), ...ofGenerator].filter(Boolean);
+  const first =
+    opening && (blocks.length > 0 || ofExports ? opening : `${opening} Its API is the same.`);
+  // The generator's notes have the steps to take, so they come before the list of exports.
+  const all = [first, blocks, ofGenerator, ofExports, impactLine(assessment)]
+    .flat()
+    .filter(Boolean);
   return (
     all.join("\n\n") ||
     "Changed only code, comments, the README or the manifest. The exports are the same."
