@@ -5,12 +5,16 @@ import json
 import pickle
 import sys
 import unittest
+from datetime import UTC, datetime
+from functools import partial
 from importlib.metadata import requires
+from types import SimpleNamespace
 
 from acme.acme_io import v1
 from acme.v1_34.apiextensions_k8s_io.v1 import JSONSchemaProps
-from acme.v1_34.core.v1 import Pod, PodList
-from pydantic import ValidationError, field_validator
+from acme.v1_34.core.v1 import ContainerPort, HTTPGetAction, Pod, PodList, Toleration
+from newer.acme_io import v1 as v1_on_1_36
+from pydantic import TypeAdapter, ValidationError, field_validator
 
 WIDGET = {"apiVersion": "acme.io/v1", "kind": "Widget"}
 WRONG = [
@@ -20,6 +24,7 @@ WRONG = [
     {"maxSize": "3"},
     {"read": 1},
     {"big": 2**53 + 3},
+    {"small": 2**63},
     {"ratio": 0.25},
     {"step": 0.75},
     {"port": 0},
@@ -35,6 +40,7 @@ RIGHT = [
     {},
     {"mode": None, "maxSize": 9, "step": 0.5, "port": "http", "tags": ["😀😀"]},
     {"big": 2**53 + 1, "ratio": 2**63 - 1, "port": 1},
+    {"small": 2**40, "port": 2**40},
     {"maxSize": 3.0, "labels": {"a": "b", "c": None}},
     {"newer": {"deep": [None, 1.5]}, "part": {"id": "a", "newer": None}},
     {"open": {"max_size": "any"}},
@@ -51,7 +57,7 @@ class Models(unittest.TestCase):
                 self.assertEqual(json.dumps(written, sort_keys=True), expected)
 
     def test_the_wheel_asks_for_pydantic(self):
-        self.assertEqual(requires("acme"), ["pydantic>=2.11,<3"])
+        self.assertEqual(requires("acme"), ["pydantic>=2.13,<3"])
 
     def test_a_kind_loads_without_the_others(self):
         self.assertIn("Gadget", dir(v1))
@@ -83,6 +89,66 @@ class Models(unittest.TestCase):
         self.assertRaises(ValidationError, setattr, widget.spec, "max_size", 10)
         spec = {"mode": "new", "part": {}, "maxSize": 2, "open": {"max_size": 1, "maxSize": 3}}
         self.assert_kept(widget, {**WIDGET, "spec": spec})
+
+    def test_an_integer_must_fit_where_the_server_says_so(self):
+        for model, name, bits in [
+            (ContainerPort, "container_port", 32),
+            (HTTPGetAction, "port", 32),
+            (Toleration, "toleration_seconds", 64),
+            (v1.WidgetSpec, "small", 64),
+            (v1_on_1_36.WidgetSpec, "small", 32),
+        ]:
+            with self.subTest(f"{model.__module__} {name}"):
+                past = 2 ** (bits - 1)
+                for value in [-past, past - 1]:
+                    self.assertEqual(getattr(model(**{name: value}), name), value)
+                for value in [-past - 1, past]:
+                    self.assertRaises(ValidationError, model, **{name: value})
+                    self.assertEqual(getattr(model.read({name: value}), name), value)
+
+    def test_a_misspelt_field_is_refused_when_built(self):
+        for values, place in [
+            ({"spce": {}}, ("spce",)),
+            ({"spec": {"part": {"id": "a", "di": 1}}}, ("spec", "part", "di")),
+            ({"spec": {"open": {"any": 1, "inner": {"di": 1}}}}, ("spec", "open", "inner", "di")),
+        ]:
+            [(name, value)] = values.items()
+            widget = v1.Widget()
+            for build in [partial(v1.Widget, **values), partial(setattr, widget, name, value)]:
+                with self.subTest(place), self.assertRaises(ValidationError) as caught:
+                    build()
+                self.assertEqual([each["loc"] for each in caught.exception.errors()], [place])
+            self.assert_kept(widget, WIDGET)
+            self.assert_kept(v1.Widget.model_validate(values), {**WIDGET, **values})
+
+    def test_unknown_fields_survive_edits_and_a_new_parent(self):
+        spec = v1.WidgetSpec.read({"newer": 1, "gone": 1, "open": {"a": 1}})
+        spec.max_size, spec.newer, spec.open.b, spec.open.max_size = 2, 2, 2, 2
+        self.assertRaises(ValidationError, setattr, spec, "max_size", 10)
+        self.assertRaises(ValidationError, setattr, spec, "maxSize", 3)
+        self.assertRaises(ValidationError, setattr, spec, "json", "a")
+        del spec.gone
+        expected = {"newer": 2, "maxSize": 2, "open": {"a": 1, "b": 2, "maxSize": 2}}
+        self.assert_kept(v1.Widget(spec=spec), {**WIDGET, "spec": expected})
+        self.assert_kept(v1.WidgetSpecOpen(max_size=1, any=2), {"maxSize": 1, "any": 2})
+
+    def test_a_model_is_equal_however_it_was_made(self):
+        value = {"spec": {"maxSize": 1, "open": {"any": 1}}}
+        ways = [v1.Widget.model_validate, v1.Widget.read, TypeAdapter(v1.Widget).validate_python]
+        for make in ways:
+            self.assertEqual(make(value), v1.Widget(**value))
+
+    def test_read_takes_an_object_of_an_official_client_before_37(self):
+        def older(attribute_map, **values):
+            return SimpleNamespace(attribute_map=attribute_map, openapi_types={}, **values)
+
+        ip = older({"ip": "ip"}, ip="10.0.0.1")
+        names = {"pod_i_ps": "podIPs", "start_time": "startTime", "phase": "phase"}
+        status = older(
+            names, pod_i_ps=[ip], start_time=datetime(2024, 5, 1, tzinfo=UTC), phase=None
+        )
+        expected = {"podIPs": [{"ip": "10.0.0.1"}], "startTime": "2024-05-01T00:00:00Z"}
+        self.assert_kept(Pod.read(older({"status": "status"}, status=status)).status, expected)
 
     def test_absent_is_not_null(self):
         spec = v1.WidgetSpec(max_size=1, json_="a", open=v1.WidgetSpecOpen(max_size=2))

@@ -22,13 +22,17 @@ const SPEC = {
   mode: { ...text, enum: ["old"] },
   maxSize: { ...whole, minimum: 0.5, maximum: 9 },
   big: { ...whole, maximum: 2 ** 53 + 2 },
+  small: { ...whole, format: "int32" },
   ratio: { type: "number", minimum: 0.25, exclusiveMinimum: true },
   step: { type: "number", enum: [0.5, 1] },
   port: { "x-kubernetes-int-or-string": true, minimum: 1, pattern: "^[a-z]+$" },
   tags: list({ ...text, maxLength: 2 }, { maxItems: 2 }),
   labels: { type: "object", additionalProperties: text, minProperties: 1 },
   part: object({ id: text }, { required: ["id"] }),
-  open: object({ maxSize: whole }, { "x-kubernetes-preserve-unknown-fields": true }),
+  open: object(
+    { maxSize: whole, inner: object({ id: text }) },
+    { "x-kubernetes-preserve-unknown-fields": true },
+  ),
   huge: { ...text, pattern: "^\\pL{1,1000}$" },
   json: text,
   list: list(text),
@@ -43,6 +47,7 @@ beforeAll(async () => {
   const packages = [
     await generateTarget("pydantic", [crds, "1.34", "--name", "acme"]),
     await generateTarget("pydantic", [...caseCrds, "--name", "cases"]),
+    await generateTarget("pydantic", [crds, "--kubernetes", "1.36", "--name", "newer"]),
     await generateTarget("pydantic", [operator, "--name", "shop-models"]),
   ];
   const flags = ["--no-index", "--no-deps", "--no-compile", "--no-build-isolation"];

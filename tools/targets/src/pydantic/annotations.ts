@@ -5,7 +5,12 @@ import type { Attribute } from "./layout.js";
 import { rustPattern } from "./pattern.js";
 
 /** A part of an annotation. Limits are in `checked`, and no type checker sees them. */
-export type Part = AnnotationPart | { checked: Part[]; by: Check[] };
+export type Part = AnnotationPart | { checked: Part[]; by: Check[] } | Integer;
+
+/** An `int` of one width, from the package's root module. */
+interface Integer {
+  integer: "Int32" | "Int64";
+}
 
 /** A call of pydantic's `Field`, or of a function of the package's root module. */
 export interface Check {
@@ -13,36 +18,38 @@ export interface Check {
   args: string[];
 }
 
-export function attributeAnnotation({ field, presence }: Attribute): Part[] {
-  return annotation(field.shape, presence === "optional");
+export function attributeAnnotation({ field, presence, int32 }: Attribute): Part[] {
+  return annotation(field.shape, presence === "optional", int32);
 }
 
-function annotation(shape: Shape, optional: boolean): Part[] {
-  const parts = withoutNone({ ...shape, nullable: false });
+function annotation(shape: Shape, optional: boolean, int32: Attribute["int32"]): Part[] {
+  const parts = withoutNone({ ...shape, nullable: false }, int32);
   const takesNone = (optional || acceptsNull(shape)) && (shape.type !== "any" || shape.enum);
   return takesNone ? [...parts, " | None"] : parts;
 }
 
-function withoutNone(shape: Shape): Part[] {
+function withoutNone(shape: Shape, int32: Attribute["int32"]): Part[] {
   const plain = annotationOf(shape).filter(Boolean);
   const [first] = plain;
   if (typeof first === "object" && "typing" in first && first.typing === "Literal") return plain;
   const values = shape.enum?.filter((value) => value !== null).map(pythonValue) ?? [];
-  return checked(alternatives(shape, plain), [{ call: "one_of", args: values }]);
+  return checked(alternatives(shape, plain, int32), [{ call: "one_of", args: values }]);
 }
 
-function alternatives(shape: Shape, plain: Part[]): Part[] {
+function alternatives(shape: Shape, plain: Part[], int32: Attribute["int32"]): Part[] {
   const { checks = {} } = shape;
   const pattern = checks.pattern ? [pythonString(rustPattern(checks.pattern))] : [];
   const text = checked(
     ["str"],
     [size(checks.minLength, checks.maxLength), { call: "Pattern", args: pattern }],
   );
-  const integer = checked(["int"], [bounds(checks, true)]);
+  const isSmall =
+    int32.includes(shape.type) && (shape.type !== "integer" || shape.format === "int32");
+  const integer = checked([{ integer: isSmall ? "Int32" : "Int64" }], [bounds(checks, true)]);
   // A `float` alone would round a large integer.
   const number = checked(["int | float"], [bounds(checks, false)]);
   // The server gives a null in a list or a map the default.
-  const member = (inner: Shape) => annotation(inner, inner.default !== undefined);
+  const member = (inner: Shape) => annotation(inner, inner.default !== undefined, int32);
   switch (shape.type) {
     case "array":
       return checked(

@@ -3,7 +3,7 @@
 import re
 import sys
 from collections.abc import Callable, Mapping
-from functools import cache
+from functools import cache, cached_property
 from importlib import import_module
 from types import UnionType
 from typing import (
@@ -19,10 +19,21 @@ from typing import (
     get_origin,
 )
 
+from annotated_types import Interval
 from pydantic import AfterValidator, BaseModel, ConfigDict, ValidationError, model_validator
-from pydantic_core import PydanticCustomError, SchemaError, SchemaValidator, core_schema, from_json
+from pydantic_core import (
+    PydanticCustomError,
+    SchemaError,
+    SchemaValidator,
+    core_schema,
+    from_json,
+    to_jsonable_python,
+)
 
 __all__ = ["Kind", "Model", "OpenModel"]
+
+Int32 = Annotated[int, Interval(ge=-(2**31), le=2**31 - 1)]
+Int64 = Annotated[int, Interval(ge=-(2**63), le=2**63 - 1)]
 
 
 def _camel_case(name: str) -> str:
@@ -30,7 +41,10 @@ def _camel_case(name: str) -> str:
 
 
 class Model(BaseModel):
-    """An object of the API. It writes the fields that were set, under their wire names."""
+    """An object of the API. It writes the fields that were set, under their wire names.
+
+    Constructors and assignments refuse an unknown field. `read` and `model_validate` keep it.
+    """
 
     model_config = ConfigDict(
         alias_generator=_camel_case,
@@ -53,12 +67,14 @@ class Model(BaseModel):
         if isinstance(stored, BaseModel) and not isinstance(stored, Model):
             # The official client sets every absent field to None.
             stored = stored.model_dump(mode="json", by_alias=True, exclude_none=True)
+        elif hasattr(stored, "attribute_map") and hasattr(stored, "openapi_types"):
+            stored = _from_older_client(stored)
         elif callable(to_dict := getattr(stored, "to_dict", None)):
             stored = to_dict()
         elif isinstance(stored, Mapping):
             stored = dict(cast("Mapping[str, Any]", stored))
         try:
-            return super().model_validate(stored)
+            return cast("Self", _validated(cls.__pydantic_validator__.validate_python, stored, {}))
         except ValidationError as error:
             if not _may_pass(cls, error):
                 raise
@@ -73,6 +89,28 @@ class Model(BaseModel):
 
     # Type checkers keep pydantic's own signatures.
     if not TYPE_CHECKING:
+
+        def __init__(self, /, **values):
+            self.__pydantic_validator__.validate_python(values, self_instance=self, extra="forbid")
+
+        # Without this mark, pydantic would build every model through the constructor.
+        __init__.__pydantic_base_init__ = True
+
+        def __setattr__(self, name, value):
+            cls, unknown = type(self), self.model_extra
+            if _is_own_attribute(cls, name):
+                super().__setattr__(name, value)
+            elif name not in cls.model_fields and name in (unknown or ()):
+                unknown[name] = value
+            else:
+                # The validator would drop the unknown fields that are already there.
+                _set_unknown(self, None)
+                try:
+                    cls.__pydantic_validator__.validate_assignment(
+                        self, name, value, extra="forbid"
+                    )
+                finally:
+                    _set_unknown(self, unknown)
 
         def model_dump(self, *, exclude_unset=True, warnings=False, **options):
             return BaseModel.model_dump(
@@ -96,29 +134,30 @@ class OpenModel(Model):
     """An object that the server lets have any key, even one spelled as a field's Python name."""
 
     if not TYPE_CHECKING:
-        # pydantic calls this from `model_validate` too, but only after the validator below.
+
         def __init__(self, /, **values):
             wire = _wire_names(type(self))
             super().__init__(**{wire.get(name, name): value for name, value in values.items()})
 
-        # pydantic would take such a key for the field.
-        def __setattr__(self, name, value):
-            wire, extra = _wire_names(type(self)), self.model_extra
-            lookalikes = {key: extra.pop(key) for key in wire if key in extra}
-            try:
-                super().__setattr__(name, value)
-            finally:
-                self.model_extra.update(lookalikes)
+        __init__.__pydantic_base_init__ = True
 
+        def __setattr__(self, name, value):
+            wire = _wire_names(type(self))
+            if name in wire or name in wire.values() or _is_own_attribute(type(self), name):
+                super().__setattr__(name, value)
+            else:
+                self.model_extra[name] = value
+
+        # pydantic never sees the other keys, which it might refuse or take for a field.
         @model_validator(mode="wrap")
         @classmethod
-        def _keep_lookalikes(cls, data, validate):
+        def _keep_other_keys(cls, data, validate):
             if not isinstance(data, dict):
                 return validate(data)
-            wire = _wire_names(cls)
-            lookalikes = {key: value for key, value in data.items() if wire.get(key, key) != key}
-            model = validate({key: data[key] for key in data if key not in lookalikes})
-            model.model_extra.update(lookalikes)
+            fields = _wire_names(cls).values()
+            others = {k: v for k, v in data.items() if isinstance(k, str) and k not in fields}
+            model = validate({key: data[key] for key in data if key not in others})
+            _set_unknown(model, others)
             return model
 
 
@@ -148,7 +187,7 @@ class Kind(Model):
         @classmethod
         def model_validate(cls, obj, **options):
             try:
-                return cls.__pydantic_validator__.validate_python(obj, **options)
+                return _validated(cls.__pydantic_validator__.validate_python, obj, options)
             except ValidationError as error:
                 if not isinstance(obj, dict) and isinstance(obj, Mapping):
                     return cls.model_validate(dict(obj), **options)
@@ -159,11 +198,42 @@ class Kind(Model):
         @classmethod
         def model_validate_json(cls, json_data, **options):
             try:
-                return cls.__pydantic_validator__.validate_json(json_data, **options)
+                return _validated(cls.__pydantic_validator__.validate_json, json_data, options)
             except ValidationError as error:
                 if not (_may_pass(cls, error) and _is_excused(cls, from_json(json_data), error)):
                     raise
             return _unchecked(cls, from_json(json_data))
+
+
+def _validated(validate: Callable[..., Any], data: object, options: dict[str, Any]) -> Any:
+    """Tries without unknown fields first, as allowing them costs each nested model a `dict`."""
+    if not options:
+        try:
+            return validate(data, extra="forbid")
+        except ValidationError:
+            pass
+    return validate(data, **options)
+
+
+def _is_own_attribute(model: type[Model], name: str) -> bool:
+    """Whether it is private or a subclass's property, and so no part of the JSON."""
+    return name[:1] == "_" or isinstance(getattr(model, name, None), property | cached_property)
+
+
+def _set_unknown(model: Model, fields: dict[str, Any] | None) -> None:
+    object.__setattr__(model, "__pydantic_extra__", fields)
+
+
+def _from_older_client(value: Any) -> Any:
+    """The JSON of an official client's object from before it had pydantic models."""
+    if isinstance(value, list):
+        return [_from_older_client(item) for item in cast("list[object]", value)]
+    if isinstance(value, dict):
+        return {k: _from_older_client(v) for k, v in cast("dict[str, Any]", value).items()}
+    if not hasattr(value, "attribute_map"):
+        return to_jsonable_python(value)
+    members = {key: getattr(value, name) for name, key in value.attribute_map.items()}
+    return _from_older_client({k: v for k, v in members.items() if v is not None})
 
 
 def _may_pass(model: type[Model], error: ValidationError) -> bool:

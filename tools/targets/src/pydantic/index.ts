@@ -19,7 +19,7 @@ export const target = defineTarget({
     const layouts = plan.apis.map((edition) => layoutOf(folder, edition));
     const paths = layouts.flatMap((layout) => [...layout.paths.values()]);
     return [
-      ...packageFiles(name, paths, "pydantic>=2.11,<3"),
+      ...packageFiles(name, paths, "pydantic>=2.13,<3"),
       { path: `${folder}/__init__.py`, content: `# ${GENERATED_NOTICE}\n${base}` },
       ...layouts.flatMap((layout) =>
         [...layout.modules].flatMap(([id, types]) => modelModule(layout, id, types)),

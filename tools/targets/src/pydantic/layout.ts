@@ -8,6 +8,7 @@ import {
   NameScope,
   referencesOf,
   requiredFields,
+  type Shape,
   type TypeDef,
   type TypeId,
   typeOf,
@@ -37,6 +38,8 @@ export interface Attribute {
   field: Field;
   /** A kind's `apiVersion` and `kind` are `fixed`. */
   presence: "required" | "optional" | "fixed";
+  /** What the server holds to 32 bits here: an integer with the format `int32`, an int-or-string. */
+  int32: Shape["type"][];
 }
 
 export function layoutOf(root: string, edition: Edition): Layout {
@@ -47,14 +50,21 @@ export function layoutOf(root: string, edition: Edition): Layout {
     type.fields.filter(isTypeMeta).length === 2 ? kinds.get(type.id) : undefined;
   const attributesOf = (type: TypeDef) => {
     const required = requiredIn(type);
+    const int32 = heldTo32Bits(api, type);
     return [...fieldNames(type)].map(([field, name]): Attribute => {
       const isFixed = isTypeMeta(field) && field.shape.enum?.length === 1 && kindOf(type);
       const presence = isFixed ? "fixed" : required.includes(field) ? "required" : "optional";
-      return { name, field, presence };
+      return { name, field, presence, int32 };
     });
   };
   const modules = typesByModule(Object.values(api.types));
   return { root, api, modules, paths: modulePaths(root, edition), kindOf, attributesOf };
+}
+
+/** Before Kubernetes 1.36, a custom resource may have any integer where its CRD says `int32`. */
+function heldTo32Bits({ kubernetes = "" }: Api, { custom }: TypeDef): Attribute["int32"] {
+  if (!custom) return ["integer", "int-or-string"];
+  return Number(kubernetes.split(".")[1]) >= 36 ? ["integer"] : [];
 }
 
 /**

@@ -110,6 +110,7 @@ class ModelFile {
     const spellPart = (part: Part) => {
       if (typeof part === "string") return part;
       if ("typing" in part) return file.typing(part.typing);
+      if ("integer" in part) return file.member(layout.root, part.integer);
       if ("values" in part) return part.values.join(", ");
       if ("checked" in part) {
         const all = [this.spell(part.checked), ...part.by.map(call)];

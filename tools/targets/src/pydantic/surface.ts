@@ -46,10 +46,12 @@ function annotation({ api, paths }: Layout, attribute: Attribute): SurfaceType {
     const { module, name } = typeOf(api, id);
     return `${dottedName(paths, module)}.${pythonName(name)}`;
   };
-  const words = (part: Part): SurfaceType[] =>
-    typeof part === "object" && "checked" in part
-      ? part.checked.flatMap(words)
-      : annotationWords(part, className);
+  const words = (part: Part): SurfaceType[] => {
+    if (typeof part === "object" && "checked" in part) return part.checked.flatMap(words);
+    // The width is part of the surface, as a newer minor narrows it with no change to the CRD.
+    if (typeof part === "object" && "integer" in part) return [part.integer];
+    return annotationWords(part, className);
+  };
   // With the wire name, it shows when a new field takes another's Python name.
   const wire = pythonString(attribute.field.name);
   return { kind: "annotation", parts: [wire, ...attributeAnnotation(attribute).flatMap(words)] };

@@ -44,7 +44,7 @@ def _metadata() -> bytes:
         "Summary": manifest.get("description"),
         "License": manifest.get("license"),
         "Requires-Python": ">=3.11",
-        "Requires-Dist": "pydantic>=2.11,<3",
+        "Requires-Dist": "pydantic>=2.13,<3",
         "Classifier": "Typing :: Typed",
         "Description-Content-Type": "text/markdown",
     }

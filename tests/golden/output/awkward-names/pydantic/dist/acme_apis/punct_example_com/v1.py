@@ -2,11 +2,11 @@
 from typing import Annotated, Literal
 from pydantic import Field
 from ..meta import v1 as _meta_v1
-from .. import Kind as _Kind, Model as _Model
+from .. import Int64 as _Int64, Kind as _Kind, Model as _Model
 
 
 class KilnSpecWarmUp(_Model):
-    ramp_minutes: Annotated[int | None, Field(alias="ramp-minutes")] = None
+    ramp_minutes: Annotated[_Int64 | None, Field(alias="ramp-minutes")] = None
 
 
 class KilnSpec(_Model):

@@ -2,7 +2,7 @@
 from typing import Annotated, Literal
 from pydantic import Field
 from ..meta import v1 as _meta_v1
-from .. import Kind as _Kind, Model as _Model
+from .. import Int64 as _Int64, Kind as _Kind, Model as _Model
 
 
 class TurnstileSpecProperties(_Model):
@@ -11,14 +11,14 @@ class TurnstileSpecProperties(_Model):
 
 
 class TurnstileSpec(_Model):
-    from_: Annotated[int | None, Field(alias="_from")] = None
+    from_: Annotated[_Int64 | None, Field(alias="_from")] = None
     class_: Annotated[str | None, Field(alias="class")] = None
     continue_: Annotated[bool | None, Field(alias="continue")] = None
     default: str | None = None
     delete: bool | None = None
     enum: str | None = None
     from__: Annotated[list[str] | None, Field(alias="from")] = None
-    in_: Annotated[int | None, Field(alias="in")] = None
+    in_: Annotated[_Int64 | None, Field(alias="in")] = None
     properties: TurnstileSpecProperties | None = None
 
 

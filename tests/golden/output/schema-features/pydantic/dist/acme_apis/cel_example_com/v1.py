@@ -2,13 +2,13 @@
 from typing import Annotated, Literal
 from pydantic import Field
 from ..meta import v1 as _meta_v1
-from .. import Kind as _Kind, Model as _Model
+from .. import Int64 as _Int64, Kind as _Kind, Model as _Model
 
 
 class ThermostatSpec(_Model):
-    high: int
-    low: int
-    night_drop: Annotated[int | None, Field(alias="night-drop")] = None
+    high: _Int64
+    low: _Int64
+    night_drop: Annotated[_Int64 | None, Field(alias="night-drop")] = None
     rooms: Annotated[list[Annotated[str, Field(max_length=20)]], Field(max_length=8)] | None = None
     serial: Annotated[str, Field(max_length=16)] | None = None
 
