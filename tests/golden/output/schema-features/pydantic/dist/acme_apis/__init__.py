@@ -207,10 +207,10 @@ class Kind(Model):
 
 
 def _validated(validate: Callable[..., Any], data: object, options: dict[str, Any]) -> Any:
-    """Tries without unknown fields first, as allowing them costs each nested model a `dict`."""
+    """Tries with only wire names first, as allowing unknown fields costs each model a `dict`."""
     if not options:
         try:
-            return validate(data, extra="forbid")
+            return validate(data, extra="forbid", by_name=False)
         except ValidationError:
             pass
     return validate(data, **options)
