@@ -15,6 +15,7 @@ import { scratch, writeFiles } from "../support/paths.js";
 import { describeWithPrograms } from "../support/programs.js";
 import { GitRepository, UserProject } from "../support/projects.js";
 import { kindsmith } from "../support/run.js";
+import { serve } from "../support/servers.js";
 
 const user = new UserProject();
 const repository = (files) => scratch({ ".git": "", ...files });
@@ -279,12 +280,56 @@ metadata:
         "{apiVersion: builtin, kind: PatchTransformer, metadata: {name: a}, path: ../../private.yaml}",
       "in/d/kustomization.yaml": "resources: [link.txt]",
       ...chart("in/e", "e"),
+      "in/f/kustomization.yaml": "configMapGenerator: [{name: a, files: [../.git]}]",
     });
     for (const link of ["in/d/link.txt", "in/e/link.txt"])
       symlinkSync(join(folder, "private.yaml"), join(folder, link));
     const { status, stdout, stderr } = await report(join(folder, "in"), [".", "--render"]);
-    expect([status, stderr.match(/outside the repository/g).length]).toEqual([2, 5]);
+    expect([status, stderr.match(/outside the repository/g).length]).toEqual([2, 6]);
     expect(stdout).not.toContain("hunter2");
+  });
+
+  test("a link brings no values from outside into a release", async () => {
+    const folder = scratch({
+      "private.yaml":
+        "{apiVersion: v1, kind: ConfigMap, metadata: {name: a}, data: {values.yaml: 'pull: hunter2'}}",
+      "in/.git": "",
+      "in/release.yaml":
+        "{apiVersion: helm.toolkit.fluxcd.io/v2, kind: HelmRelease, metadata: {name: a}, spec: {valuesFrom: [{kind: ConfigMap, name: a}], chart: {spec: {chart: shop, sourceRef: {kind: GitRepository, name: flux-system}}}}}",
+      ...chart("in/shop", "shop"),
+    });
+    symlinkSync(join(folder, "private.yaml"), join(folder, "in/values.yaml"));
+    expect(await report(join(folder, "in"))).toMatchObject({ status: 0, causes: { values: 1 } });
+  });
+
+  test("a chart's schema makes a default build fetch nothing, however it is spelt", async () => {
+    const asked = [];
+    const address = await serve(({ url }, response) => asked.push(url) && response.end("{}"));
+    const schemas = [
+      `{"$ref": "${address}/a"}`,
+      `{"\\u0024ref": "${address}/b"}`,
+      `{"$schema": "${address}/c"}`,
+      '{"$schema": "http://json-schema.org/draft-07/schema#", "required": ["name"]}',
+    ];
+    const files = schemas.map((schema, n) => ({
+      ...chart(`c${n}`, "shop"),
+      [`c${n}/values.schema.json`]: schema,
+    }));
+    const { summary, causes } = await report(repository(Object.assign({}, ...files)));
+    expect([asked, summary.valid, causes]).toEqual([[], 3, { values: 1 }]);
+  });
+
+  test("generators and Jsonnet count as unchecked", async () => {
+    const cwd = repository({
+      "set.yaml": "{apiVersion: argoproj.io/v1alpha1, kind: ApplicationSet, metadata: {name: a}}",
+      "resources.yaml":
+        "{apiVersion: fluxcd.controlplane.io/v1, kind: ResourceSet, metadata: {name: a}}",
+      "app.yaml":
+        "{apiVersion: argoproj.io/v1alpha1, kind: Application, metadata: {name: a}, spec: {source: {repoURL: here, path: apps, directory: {recurse: true}}}}",
+      "apps/web.yaml": deployment("web"),
+      "apps/deep/more.jsonnet": "{}",
+    });
+    expect(await report(cwd)).toMatchObject({ summary: { valid: 1 }, causes: { unsupported: 3 } });
   });
 
   test("a failed build names its cause, and what is below it is checked", async () => {

@@ -1,7 +1,6 @@
-import { readdirSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
 import { parseDocuments } from "@kindsmith/core/sources/io/documents";
-import { listFiles, onFile, readBytes } from "@kindsmith/core/sources/io/files";
+import { listFiles, readBytes } from "@kindsmith/core/sources/io/files";
 import type { Key } from "@kindsmith/core/sources/io/node";
 import picomatch from "picomatch";
 import { forcesReplacement } from "../against/recreated.js";
@@ -140,17 +139,16 @@ function imageOf(text: string) {
 
 /** A folder of manifests, which are applied as they are. */
 function directory({ settings }: Source, folder: string, { tree }: DeployContext): Recipe {
-  const names = ifReadable(() => onFile(folder, () => readdirSync(folder))) ?? [];
-  if (names.some((name) => name.endsWith(".jsonnet"))) return failing(new NotBuilt("unsupported"));
   const matcher = (key: string, otherwise: boolean) => {
     const glob = textAt(settings, "directory", key);
     return glob ? picomatch(glob, { bash: true }) : () => otherwise;
   };
   const [isIncluded, isExcluded] = [matcher("include", true), matcher("exclude", false)];
   const recurses = valueAt(settings, "directory", "recurse") === true;
-  const files = (ifReadable(() => [...listFiles(folder)]) ?? [])
+  const files = (ifReadable(() => [...listFiles(folder, /\.(ya?ml|json|jsonnet)$/)]) ?? [])
     .filter((file) => (recurses || dirname(file) === folder) && tree.contains(file))
     .filter((file) => isIncluded(relative(folder, file)) && !isExcluded(relative(folder, file)));
+  if (files.some((file) => file.endsWith(".jsonnet"))) return failing(new NotBuilt("unsupported"));
   const build = async () =>
     files
       .map(tree.shown)

@@ -100,10 +100,13 @@ export class Scope {
   written(kind: string): Item[] {
     let items = this.byKind.get(kind);
     if (!items) {
-      const { files, others } = this.surroundings;
+      const { files, others, tree } = this.surroundings;
       const sign = /^\w+$/.test(kind) ? new RegExp(`kind"?: *["']?${kind}\\b`) : /^$/;
       items = this.itemsIn([...files, ...others], (text) => sign.test(text)).filter(
-        (item) => item.written.kind === kind,
+        ({ written, file }) =>
+          written.kind === kind &&
+          // A link must not bring another folder's values into a build.
+          (file.foundIn === undefined || tree.contains(this.layout.placeOf(file.file))),
       );
       this.byKind.set(kind, items);
     }

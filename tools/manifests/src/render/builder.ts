@@ -100,6 +100,7 @@ export class Builder {
       const env = {
         ...process.env,
         GIT_ALLOW_PROTOCOL: "none",
+        HELM_NAMESPACE: "default",
         KUBECONFIG: join(cwd, "no-cluster"),
       };
       try {

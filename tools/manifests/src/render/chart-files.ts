@@ -13,7 +13,8 @@ import type { BuildContext } from "./context.js";
 import type { RemoteChart } from "./fetcher.js";
 
 /** A place in the same schema, or one of the drafts that Helm carries. */
-const NEEDS_NO_READING = /^(#|https?:\/\/json-schema\.org\/(schema|draft))/;
+const NEEDS_NO_READING =
+  /^(#|https?:\/\/json-schema\.org\/(draft-0[467]\/|draft\/(2019-09|2020-12)\/)?schema(#|$))/;
 
 /** A chart's files and those of its subcharts, none of them packed. */
 export async function chartFiles(
@@ -27,8 +28,11 @@ export async function chartFiles(
   for (const [path, content] of files) {
     if (!path.endsWith("values.schema.json")) continue;
     // Helm would follow such a reference to any address or file.
+    const unescaped = textOf(content).replace(/\\(u00[2-7][0-9a-f]|\/)/gi, (written) =>
+      JSON.parse(`"${written.toLowerCase()}"`),
+    );
     const references = [
-      ...textOf(content).matchAll(/"\$(?:ref|dynamicRef|recursiveRef|schema)"\s*:\s*"([^"]*)"/g),
+      ...unescaped.matchAll(/"\$(?:ref|dynamicRef|recursiveRef|schema)"\s*:\s*"([^"]*)"/g),
     ];
     if (!references.every(([, target = ""]) => NEEDS_NO_READING.test(target))) files.delete(path);
   }

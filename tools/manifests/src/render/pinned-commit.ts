@@ -51,7 +51,9 @@ export async function pinnedCommit(
 /** Puts a commit's files in the cache, and returns their checksum. */
 async function keepFiles({ copy }: Remote, commit: string): Promise<string> {
   const entries = (await copy.tree(commit)).filter(
-    ({ isLink, size }) => !isLink && size <= MAX_FILE_BYTES,
+    // Git fetches a tree with such a name, though it would not check it out.
+    ({ isLink, size, path }) =>
+      !isLink && size <= MAX_FILE_BYTES && !path.split(/[/\\]/).includes(".."),
   );
   const contents = await copy.read(entries);
   return writeCached(

@@ -62,8 +62,11 @@ export class WorkTree {
     return portablePath(this.root, path);
   }
 
+  /** What git keeps for itself does not count. A CI job's checkout has its token there. */
   contains(path: string): boolean {
-    return isWithin(this.root, path) && isWithin(this.root, realPath(path));
+    const real = realPath(path);
+    const isForGit = /(^|\/)\.git(\/|$)/i.test(this.pathOf(real));
+    return isWithin(this.root, path) && isWithin(this.root, real) && !isForGit;
   }
 
   /** Ends a build that would read a path outside. @param by the file that names the path */
