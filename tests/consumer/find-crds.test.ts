@@ -54,6 +54,23 @@ test("an unknown kind names its project once, and add --from pins it for validat
   expect(await project.must("add", "--from", ".")).not.toContain("Added");
 });
 
+test("add --from takes the last release that serves the manifests' API version", async () => {
+  const { git, paths } = CATALOG.get("cert-manager");
+  const upstream = new GitRepository();
+  const served = [["v1alpha1"], ["v1beta1"], ["v1beta1", "v1"], ["v1"], ["v1"]];
+  for (const [minor, names] of served.entries()) {
+    const crd = sampleCrd("Issuer", "cert-manager.io", {});
+    const [version] = crd.spec.versions;
+    crd.spec.versions = names.map((name, at) => ({ ...version, name, storage: at === 0 }));
+    upstream.commit({ [`${paths[0]}/a.json`]: json(crd), release: `${minor}` }, `v9.${minor}.0`);
+  }
+  const project = new UserProject();
+  project.redirect(git, upstream);
+  project.write({ "a.json": manifest("cert-manager.io/v1beta1", "Issuer") });
+  expect(await project.must("add", "--from", ".")).toMatch(/^Added cert-manager@v9.2.0.*\n$/);
+  expect(project.pins).toMatchObject([{ version: "v9.2.0" }]);
+});
+
 test("validate pins a release in validate.crds, and update moves it", async () => {
   const { git, paths } = CATALOG.get("flux-notification");
   const group = "notification.toolkit.fluxcd.io";

@@ -1,16 +1,12 @@
 import { resolve } from "node:path";
 import type { Config } from "@kindsmith/core/config/config";
 import { ConfigText } from "@kindsmith/core/config/edit";
-import { apiVersionOf } from "@kindsmith/core/model/query";
 import { transact } from "@kindsmith/core/output/transaction";
 import type { UsedKind } from "@kindsmith/core/sources/catalog/catalog";
-import { newestVersion } from "@kindsmith/core/sources/catalog/newest";
 import { projectsToAdd } from "@kindsmith/core/sources/catalog/to-add";
-import { readParts } from "@kindsmith/core/sources/load";
 import { Lock } from "@kindsmith/core/sources/lock/lock";
 import type { Observer } from "@kindsmith/core/sources/observer";
-import { openSource } from "@kindsmith/core/sources/open";
-import { newestOf } from "@kindsmith/core/sources/opened";
+import { fittingRelease, type Release, serves } from "./fitting-release.js";
 
 export interface AddedForValidation {
   /** Such as `cert-manager@v1.19.1`, with the kinds that it is added for. */
@@ -20,8 +16,8 @@ export interface AddedForValidation {
 }
 
 /**
- * Adds the catalogue's projects that define the kinds to `validate.crds`, and pins their newest
- * releases. Nothing is written unless all of them can be read.
+ * Adds the catalogue's projects that define the kinds to `validate.crds`, and pins the releases
+ * that fit. Nothing is written unless all of them can be read.
  *
  * @param config without one, a config is made in the current folder
  */
@@ -31,23 +27,24 @@ export async function addForValidation(
   observer: Observer,
 ): Promise<AddedForValidation> {
   const text = new ConfigText(config.file);
-  const context = { ...observer, lock: new Lock(config.file) };
-  context.lock.purpose = "validate.crds";
+  const lock = new Lock(config.file);
+  const newContext = () => ({
+    ...observer,
+    lock: Object.assign(new Lock(config.file), { purpose: "validate.crds" as const }),
+  });
   const added: AddedForValidation["added"] = [];
-  const served = new Set<string>();
-  const nameOf = ({ apiVersion, kind }: UsedKind) => `${apiVersion} ${kind}`;
+  const releases: Release[] = [];
   for (const [catalog, kinds] of projectsToAdd(unknown, config)) {
-    const version = await newestVersion(catalog, context);
-    const { parts } = newestOf(await openSource({ catalog, version }, context));
-    const api = await readParts(parts, { ...observer, checkCrds: false });
-    for (const each of api.kinds) served.add(nameOf({ ...each, apiVersion: apiVersionOf(each) }));
-    const source = `${catalog}@${version}`;
+    const release = await fittingRelease(catalog, kinds, newContext);
+    releases.push(release);
+    lock.add(release.lock);
+    const source = `${catalog}@${release.version}`;
     added.push({ source, kinds });
     text.append(["validate", "crds"], source);
   }
   await transact((transaction) => {
     text.save(transaction);
-    context.lock.save(false, transaction);
+    lock.save(false, transaction);
   });
-  return { added, left: unknown.filter((each) => !served.has(nameOf(each))) };
+  return { added, left: unknown.filter((kind) => !releases.some((each) => serves(each, kind))) };
 }

@@ -3,7 +3,12 @@ import { versionOf } from "../git/tags.js";
 import type { OpenContext } from "../opened.js";
 import { gitSourceOf } from "./catalog.js";
 
-/** The version of a catalogue project's newest release, as its repository has it now. */
+/** The versions of a catalogue project's releases, oldest first, as its repository has them now. */
+export async function versionsOf(catalog: string, context: OpenContext): Promise<string[]> {
+  const repository = new PinnedRepository(gitSourceOf({ catalog, tags: "*" }), context);
+  return (await repository.tags()).map(versionOf);
+}
+
 export async function newestVersion(catalog: string, context: OpenContext): Promise<string> {
-  return versionOf(await new PinnedRepository(gitSourceOf({ catalog }), context).newestTag());
+  return (await versionsOf(catalog, context)).at(-1) as string;
 }

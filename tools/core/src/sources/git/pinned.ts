@@ -66,9 +66,9 @@ export class PinnedRepository {
     return { name, releases };
   }
 
-  /** The newest release's tag, as the repository has it now. */
-  newestTag(): Promise<string> {
-    return this.withRemote(async (_, refs) => this.tagsIn(refs).at(-1) as string);
+  /** The releases' tags, oldest first, as the repository has them now. */
+  tags(): Promise<string[]> {
+    return this.withRemote(async (_, refs) => this.tagsIn(refs));
   }
 
   private labelOf({ version, commit }: Partial<Pin>): string {

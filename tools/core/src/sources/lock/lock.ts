@@ -107,6 +107,11 @@ export class Lock {
     return lock;
   }
 
+  /** Takes over what another lock of the same config has pinned. */
+  add(other: Lock): void {
+    for (const [key, entry] of other.used) this.used.set(key, entry);
+  }
+
   /** The error for a source that no longer gives what was pinned. */
   mismatch(label: string, cause: string): InputError {
     const advice = this.file
