@@ -1,9 +1,11 @@
 import { readFileSync } from "node:fs";
-import { delimiter, dirname, join } from "node:path";
+import { basename, delimiter, dirname, join } from "node:path";
+import { readObjects } from "@kindsmith/manifests/library";
 import { expect, test } from "vitest";
 import { useApiServer } from "../support/apiserver.js";
 import { followGuide, installCommand } from "../support/guide.js";
-import { scratch } from "../support/paths.js";
+import { impact } from "../support/impact.js";
+import { root, scratch } from "../support/paths.js";
 
 const server = useApiServer("1.30");
 
@@ -26,4 +28,26 @@ test("the guide to upgrading a cluster works command by command", async () => {
   };
   expect(await followGuide("docs/guides/upgrade-a-cluster.md", { cwd, env })).toBe(3);
   expect(readFileSync(join(cwd, "manifests/batch.yaml"), "utf8")).toContain("k8s.io/v1\n");
+});
+
+test("impact finds the stored objects that new CRDs refuse, on every page", async () => {
+  const [old, next] = ["old", "new"].map((name) =>
+    join(root, `tests/fixtures/impact/${name}.yaml`),
+  );
+  await server.addCrds(readObjects([old]));
+  const path = "/apis/shop.test/v1/namespaces/default/ovens";
+  const specs = { a: { heat: 251 }, z: { grill: true } };
+  for (let heat = 0; heat <= 250; heat++) specs[`fine-${heat}`] = { heat };
+  for (const [name, spec] of Object.entries(specs)) {
+    const oven = { apiVersion: "shop.test/v1", kind: "Oven", metadata: { name }, spec };
+    expect((await server.request("POST", path, oven)).status).toBe(201);
+  }
+  const report = await impact(scratch(), [old, next, "--kubeconfig", server.kubeconfig]);
+  expect(report.findings.map(({ file, verdict, path }) => [basename(file), verdict, path])).toEqual(
+    [
+      ["a", "breaks", "spec.heat"],
+      ["z", "breaks", "spec.grill"],
+    ],
+  );
+  expect([report.status, report.checked.storedObjects]).toEqual([1, 253]);
 });

@@ -1,31 +1,14 @@
 import { mkdirSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { root, scratch } from "../support/paths.js";
+import { expectMarked, impact } from "../support/impact.js";
+import { root, scratch, writeFiles } from "../support/paths.js";
 import { kindsmith, mustKindsmith, typeErrors } from "../support/run.js";
 
 const fixture = (name) => join(root, "tests/fixtures/impact", name);
 const OVENS = [fixture("old.yaml"), fixture("new.yaml")];
 const TSCONFIG =
   '{ /* mine */ "compilerOptions": { "strict": true, "module": "nodenext", "types": [] } }';
-
-async function impact(cwd, args) {
-  const { status, stdout, stderr } = await kindsmith(["impact", ...args, "--format=json"], { cwd });
-  expect(stdout, stderr).not.toBe("");
-  return { status, ...JSON.parse(stdout) };
-}
-
-/** Each line that ends in a comment such as `breaks field-removed` has that finding, and no other has any. */
-function expectMarked(files, findings) {
-  const marked = Object.entries(files).flatMap(([file, text]) =>
-    text.split("\n").flatMap((line, index) => {
-      const [, marks] = /(?:\/\/|#) ((?:breaks|may-break) [^\r]*)/.exec(line) ?? [];
-      return marks?.split(", ").map((mark) => `${file}:${index + 1} ${mark}`) ?? [];
-    }),
-  );
-  const found = findings.map((f) => `${f.file}:${f.line} ${f.verdict} ${f.change}`);
-  expect([...new Set(found)].sort()).toEqual(marked.sort());
-}
 
 const oven = (spec) =>
   `apiVersion: shop.test/v1\nkind: Oven\nmetadata: { name: a }\nspec:\n${spec}\n`;
@@ -105,6 +88,53 @@ export const plain = { apiVersion: "shop.test/v1", kind: "Oven", metadata: {}, s
     expectMarked(files, findings);
     expect(notChecked.join()).toContain("not installed");
     expect(unaffected).toBe(1);
+  });
+
+  test("what passes through `any` is a doubt, or is named as left out", async () => {
+    const files = {
+      "a.ts": `import { V1Oven } from "apis/shop.test/v1";
+import type { Client } from "@kindsmith/models/client";
+declare const client: Client;
+const parsed = JSON.parse("{}");
+parsed.items[0].spec.grill; // may-break field-removed
+parsed.grill;
+parsed.other;
+new V1Oven({ spec: parsed }); // may-break field-removed
+client.apply(parsed);
+client.apply({ apiVersion: "shop.test/v1", kind: "Oven", metadata: {}, spec: {} });
+export const made = { apiVersion: parsed.version, kind: "Oven", metadata: {} };`,
+    };
+    const { findings, notChecked } = await impact(scratch(files), OVENS);
+    expectMarked(files, findings);
+    expect(notChecked.slice(1)).toEqual([
+      "objects whose kind is known only at run time, at a.ts:9 and a.ts:11",
+      "values of the type `any` with a field named as one that changed, at a.ts:6",
+    ]);
+  });
+
+  test("each file is read with the config that lists it, and what was compiled is not", async () => {
+    const use = (from) => `import { spec } from "${from}";
+export const oven = { apiVersion: "shop.test/v1", kind: "Oven", metadata: {}, spec };`;
+    const grilled = "export const spec = { grill: true };";
+    const config = (options, more = {}) =>
+      JSON.stringify({ compilerOptions: { composite: true, ...options }, ...more });
+    const files = {
+      "tsconfig.json": '{ "files": [], "references": [{ "path": "tsconfig.app.json" }], }',
+      "tsconfig.app.json": config(
+        { outDir: "out", paths: { "@/*": ["./src/*"], shared: ["./shared/dist/index.d.ts"] } },
+        { include: ["src"], references: [{ path: "shared" }] },
+      ),
+      "src/spec.ts": `${grilled} // breaks field-removed`,
+      "src/a.ts": use("@/spec"),
+      "src/b.ts": use("shared"),
+      "src/b.js": `${grilled}\n${use("").split("\n")[1]}`,
+      "out/c.js": `${grilled}\n${use("").split("\n")[1]}`,
+      "shared/tsconfig.json": config({ outDir: "dist" }),
+      "shared/index.ts": `${grilled} // breaks field-removed`,
+    };
+    const { findings, notChecked } = await impact(scratch(files), OVENS);
+    expectMarked(files, findings);
+    expect(notChecked).toEqual([]);
   });
 
   test("a changed default may break what leaves the field out", async () => {
@@ -210,4 +240,103 @@ ${level(5)}`.replaceAll("\n", "\r\n"),
   expect(read("operator.ts")).toContain('resourceClaimTemplateName: "gpu", // shared\n};');
   expect(await typeErrors(cwd, ["operator.ts", "stack.ts"], ["--skipLibCheck"])).toBe("");
   await mustKindsmith(["validate", "pod.yaml", "--kubernetes", "1.37"], { cwd });
+});
+
+describe("from 1.30 to 1.37", () => {
+  const MINORS = ["1.30", "1.37"];
+  const pod = (claim) =>
+    `new V1Pod({ spec: { containers: [{ name: "a", image: "a" }], resourceClaims: [${claim}] } })`;
+
+  test("an operator compiles once the lines that are left in the report are changed", async () => {
+    const files = {
+      "operator.ts": `import { connect, controller } from "@kindsmith/models/client";
+import { V1RuleWithOperations } from "@kindsmith/models/v1.30/admissionregistration.k8s.io/v1";
+import { V1StatefulSet } from "@kindsmith/models/v1.30/apps/v1";
+import { V1HostIP, V1Pod } from "@kindsmith/models/v1.30/core/v1";
+import { V1beta3FlowSchema } from "@kindsmith/models/v1.30/flowcontrol.apiserver.k8s.io/v1beta3"; // breaks kind-removed, breaks group-version-removed
+const rule = { scope: "Cluster" }; // may-break enum-added
+export const parts = [
+  new V1RuleWithOperations(rule),
+  new V1RuleWithOperations({ scope: "Cluster" }),
+  new V1HostIP({}), // breaks field-required
+];
+export async function main() {
+  const client = await connect({ fieldManager: "operator" });
+  const [flows, pods] = [client.resource(V1beta3FlowSchema), client.resource(V1Pod)]; // breaks kind-removed
+  await controller(client, V1StatefulSet, {
+    async reconcile({ metadata, spec: set }) {
+      const spec = { priorityLevelConfiguration: { name: "batch" } };
+      await flows.apply({ metadata: { name: metadata.name }, spec }); // breaks kind-removed
+      const claims = [{ name: "gpu", source: { resourceClaimName: "gpu" } }]; // breaks field-removed
+      const made = await pods.create(${pod("...claims")});
+      console.log(made.spec?.resourceClaims?.map((claim) => claim.source?.resourceClaimName)); // breaks field-removed
+      if (!set) return;
+      if (set.serviceName === "web") return;
+      console.log(set.serviceName.length); // may-break field-optional
+    },
+  });
+}`,
+    };
+    const cwd = scratch({ ...files, "tsconfig.json": TSCONFIG });
+    expectMarked(files, (await impact(cwd, MINORS)).findings);
+
+    const { findings } = await impact(cwd, [...MINORS, "--fix"]);
+    const byHand = {
+      6: ['"Cluster"', '"Cluster" as const'],
+      8: ["", ""],
+      10: ["{}", '{ ip: "10.0.0.1" }'],
+      21: ["source?.", ""],
+      24: ["serviceName.", "serviceName?."],
+    };
+    expect([...new Set(findings.map(({ line }) => String(line)))]).toEqual(Object.keys(byHand));
+    expect(findings).toContainEqual(expect.objectContaining({ line: 8, change: "compile-error" }));
+    const lines = readFileSync(join(cwd, "operator.ts"), "utf8").split("\n");
+    const edited = lines.map((line, at) => line.replace(...(byHand[at + 1] ?? ["", ""])));
+    writeFiles(cwd, { "operator.ts": edited.join("\n") });
+    expect(await typeErrors(cwd, ["operator.ts"], ["--skipLibCheck"])).toBe("");
+  });
+
+  const claim = 'const claim = { name: "a", source: { resourceClaimName: "a" } };';
+
+  test("an edit that would not compile is held back", async () => {
+    const program = `import { V1Pod } from "@kindsmith/models/v1.30/core/v1";
+${claim}
+export const made = [${pod("claim")}, claim.source.resourceClaimName];`;
+    const cwd = scratch({ "a.ts": program, "tsconfig.json": TSCONFIG });
+    const { status, notFixed, fixable } = await impact(cwd, [...MINORS, "--fix"]);
+    expect(readFileSync(join(cwd, "a.ts"), "utf8")).toBe(program.replace("v1.30", "v1.37"));
+    expect([status, fixable]).toEqual([1, []]);
+    expect(notFixed).toEqual([expect.stringContaining("Property 'source' does not exist")]);
+  });
+
+  test("a field is not moved to where the installed class would drop it", async () => {
+    const program = `import { V1Pod } from "apis/v1.30/core/v1";\n${claim}\n${pod("claim")};`;
+    const cwd = scratch({ "a.ts": program, "tsconfig.json": TSCONFIG });
+    await mustKindsmith(["generate", "1.30", "--name", "apis", "--out", "generated"], { cwd });
+    mkdirSync(join(cwd, "node_modules"));
+    symlinkSync(join(cwd, "generated/models"), join(cwd, "node_modules/apis"));
+    const { fixed, notFixed } = await impact(cwd, ["node_modules/apis", "1.37", "--fix"]);
+    expect(fixed).toEqual([]);
+    expect(notFixed.join()).toMatch(/lacks the new minor.*lack their new place/);
+  });
+
+  test("only a fault that is new is said to break", async () => {
+    const files = {
+      "a.yaml": `apiVersion: apps/v1
+kind: StatefulSet
+metadata: { name: a }
+spec:
+  selector: { matchLabels: { a: a } }
+  updateStrategy: { type: Wrong }
+  template:
+    metadata: { labels: { a: a } }
+    spec: { containers: [{ name: a, image: a }] }
+  volumeClaimTemplates:
+    - metadata: { name: a }
+      spec:
+        accessModes: [ReadWriteOnce]
+        resources: {} # breaks required`,
+    };
+    expectMarked(files, (await impact(scratch(files), MINORS)).findings);
+  });
 });

@@ -1,9 +1,8 @@
 import { InputError } from "@kindsmith/core/input-error";
 import { DEFAULT_MINOR } from "@kindsmith/core/sources/snapshot/embedded";
 import { loadTargets } from "@kindsmith/manifests/targets";
-import { applyEdits } from "@kindsmith/release/impact/edits";
 import { FORMATS } from "@kindsmith/release/impact/formats";
-import { findImpact } from "@kindsmith/release/impact/impact";
+import { findImpact, fixImpact } from "@kindsmith/release/impact/impact";
 import { Upgrade } from "@kindsmith/release/impact/upgrade";
 import { CLUSTER_OPTIONS, clustersIn } from "./cluster-options.js";
 import { type Command, choiceOf, parseArguments } from "./command.js";
@@ -89,22 +88,25 @@ cannot be read or there is nothing to look at.
       const upgrade = await Upgrade.of(from, to);
       const build = render === false ? undefined : { targets: [from, to], mayFetch: !!render };
       const options = { ...settings, paths, clusters, build, ...observer };
-      const first = await findImpact(upgrade, options);
-      const fixed = values.fix ? await applyEdits(first.edits) : undefined;
-      const report = fixed?.length ? await findImpact(upgrade, options) : first;
+      const { report, fixed } = values.fix
+        ? await fixImpact(upgrade, options)
+        : { report: await findImpact(upgrade, options), fixed: undefined };
       for (const { kind, cause } of [...from.leftOut, ...to.leftOut])
         report.notChecked.push(`${kind}, whose schema cannot be read: ${cause}`);
       return { upgrade, report, fixed };
     });
 
-    const { findings, checked, notChecked, affected, edits } = report;
+    const { findings, checked, leftOut: notChecked, affected, edits } = report;
+    const notFixed = [...new Set(report.notFixed)];
     if (checked.files + clusters.length + notChecked.length === 0) {
       throw new InputError(`found no manifest and no code in ${paths.join(", ")}`);
     }
     const sawNothing = checked.files + clusters.length === 0;
     const unaffected = sawNothing ? 0 : upgrade.changes.filter((it) => !affected.has(it)).length;
     const fixable = edits.map(({ source }) => source.file).sort();
-    process.stdout.write(format({ unaffected, findings, checked, notChecked, fixable, fixed }));
+    process.stdout.write(
+      format({ unaffected, findings, checked, notChecked, fixable, fixed, notFixed }),
+    );
     if (report.hasUnreadable || sawNothing) return 2;
     return findings.some(({ verdict }) => verdict === "breaks") ? 1 : 0;
   },

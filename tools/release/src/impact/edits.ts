@@ -28,14 +28,28 @@ export function editable(file: string, bytes: Uint8Array): Editable | undefined 
 
 /** Undefined if two replacements overlap. One that is given twice counts once. */
 export function replaced(text: string, replacements: Replacement[]): string | undefined {
-  const distinct = new Map(replacements.map((each) => [JSON.stringify(each), each]));
   let [result, done] = ["", 0];
-  for (const each of [...distinct.values()].sort((a, b) => a.start - b.start)) {
+  for (const each of inOrder(replacements)) {
     if (each.start < done) return undefined;
     result += text.slice(done, each.start) + each.text;
     done = each.end;
   }
   return result + text.slice(done);
+}
+
+/** Where an offset in the edited text was before. One in a new text gives the start of the old. */
+export function offsetBefore(offset: number, replacements: Replacement[]): number {
+  let before = offset;
+  for (const { start, end, text } of inOrder(replacements)) {
+    if (before < start + text.length) return Math.min(before, start);
+    before += end - start - text.length;
+  }
+  return before;
+}
+
+function inOrder(replacements: Replacement[]): Replacement[] {
+  const distinct = new Map(replacements.map((each) => [JSON.stringify(each), each]));
+  return [...distinct.values()].sort((a, b) => a.start - b.start);
 }
 
 /** Writes all files or none, and gives their names. */

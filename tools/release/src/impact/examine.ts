@@ -5,6 +5,7 @@ import { formatPath, isObject } from "@kindsmith/runtime/internal";
 import type { Problem } from "@kindsmith/validate";
 import { code, prose, sentences, series } from "../diff/wording.js";
 import { isKnownLift, meansTheSame } from "./certain.js";
+import { complaintOfAbsence, complaintOfValue } from "./declarations.js";
 import type { Effect } from "./report.js";
 import { type Cause, isAboutDefault, type Pair, type Upgrade } from "./upgrade.js";
 import {
@@ -56,7 +57,13 @@ export function examine(upgrade: Upgrade, type: TypeDef, written: Written): Valu
   if (isCertain) loss.remedy = { apiVersion: apiVersionOf(successor.kind) };
   else if (rest.length === 0) loss.message += " Check that it is valid and means the same there.";
   const version = code(apiVersionOf(successor.kind));
-  return [loss, ...there.map((each) => ({ ...each, message: `In ${version}: ${each.message}` }))];
+  // An edit for the next version is of no use to an object that stays in this one.
+  const later = there.map(({ remedy, ...each }) => ({
+    ...each,
+    message: `In ${version}: ${each.message}`,
+    remedy: isCertain ? remedy : undefined,
+  }));
+  return [loss, ...later];
 }
 
 /** @param effects what they would lift is judged where it would go */
@@ -100,6 +107,7 @@ class Examination {
   /** By path, the changes of the fields that the value has, or could have. */
   private readonly met = new Map<string, Cause[]>();
   private readonly doubts: ValueEffect[] = [];
+  private readonly ofCompiler: ValueEffect[] = [];
 
   constructor(
     private readonly upgrade: Upgrade,
@@ -112,6 +120,8 @@ class Examination {
     if (written.value !== UNKNOWN) this.compareVerdicts(pair);
     const settled = new Set(this.effects.flatMap(({ causes }) => causes));
     this.effects.push(...this.doubts.filter(({ causes }) => !causes.every((c) => settled.has(c))));
+    const told = new Set(this.effects.map(({ path }) => path));
+    this.effects.push(...this.ofCompiler.filter(({ path }) => !told.has(path)));
   }
 
   private object(pair: Pair, value: unknown, steps: Steps): void {
@@ -122,6 +132,7 @@ class Examination {
     for (const name of new Set([...pair.old.fields, ...pair.next.fields].map((f) => f.name))) {
       const causes = this.upgrade.causesAt(pair, name);
       const member = at(value, [name]);
+      if (this.written.declared) this.checkTypes(pair, name, member, steps, isOpen);
       if (member === undefined && causes.length === 0 && !isOpen) continue;
       const here = [...steps, name];
       const removal = causes.find(isRemoval);
@@ -144,6 +155,21 @@ class Examination {
       }
     }
     this.unknown(steps, ofAbsent);
+  }
+
+  private checkTypes(pair: Pair, name: string, member: unknown, steps: Steps, isOpen = false) {
+    const mayLack = isOpen || this.written.isPartial;
+    const complaintIf = (isInPlace: boolean) =>
+      member === undefined
+        ? !mayLack && complaintOfAbsence(pair, name)
+        : complaintOfValue(pair, name, member, isInPlace);
+    // Asking the compiler takes time, so the worst case comes first.
+    if (!complaintIf(false)) return;
+    const here = [...steps, name];
+    const declared = this.written.declared?.(here);
+    const complaint = declared && complaintIf(declared.isInPlace);
+    if (complaint)
+      this.ofCompiler.push({ ...complaint, steps: here, path: formatPath(here), causes: [] });
   }
 
   private contents(pair: Pair, shape: Shape, value: unknown, steps: Steps): void {
@@ -222,8 +248,11 @@ class Examination {
         severity === "error" || /^(removed-reference|not-checked)$/.test(code),
     );
     if (problems.length === 0) return;
-    const keyOf = ({ path, code, message }: Problem) =>
-      JSON.stringify([path, code, code === "invalid" ? message : ""]);
+    // An object may fail several rules, but a wrong scalar is one fault in whatever words.
+    const keyOf = ({ steps, path, code, severity, message }: Problem) => {
+      const isOfRule = code === "invalid" && typeof at(written.value, steps) === "object";
+      return JSON.stringify([path, code, severity, isOfRule ? message : ""]);
+    };
     const earlier = new Set(problemsIn(upgrade, pair, "old", written).map(keyOf));
     const told = new Set(this.effects.map(({ path }) => path));
     for (const problem of problems) {

@@ -19,6 +19,8 @@ export interface Impact {
   fixable: string[];
   /** The files that it did change. */
   fixed?: string[];
+  /** The edits that it holds back, and why. */
+  notFixed: string[];
 }
 
 const WORDS = { breaks: "breaks", "may-break": "may break" };
@@ -29,7 +31,7 @@ const having = ({ findings }: Impact, verdict: Verdict) =>
 const lines = (texts: string[]) => texts.map((text) => `${text}\n`).join("");
 
 function summaryOf(impact: Impact): string[] {
-  const { unaffected, checked, notChecked, fixable, fixed = [] } = impact;
+  const { unaffected, checked, notChecked, fixable, fixed = [], notFixed } = impact;
   const { files, storedObjects } = checked;
   const stored = storedObjects > 0 ? ` and ${counted(storedObjects, "stored object")}` : "";
   const counts = `${having(impact, "breaks").length} breaking, ${having(impact, "may-break").length} that may break`;
@@ -37,6 +39,7 @@ function summaryOf(impact: Impact): string[] {
     ...fixed.map((file) => `Fixed ${file}`),
     `Looked at ${counted(files, "file")}${stored}: ${counts}; unaffected there by ${counted(unaffected, "change")}`,
     ...notChecked.map((text) => `Not looked at: ${text}`),
+    ...notFixed.map((text) => `Left for you to edit: ${text}`),
     ...(fixable.length > 0 ? [`--fix would edit ${counted(fixable.length, "file")}`] : []),
   ].map(oneLine);
 }

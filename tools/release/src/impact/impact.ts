@@ -6,12 +6,15 @@ import { listFiles, onFile } from "@kindsmith/core/sources/io/files";
 import type { OpenOptions } from "@kindsmith/manifests/open";
 import { isToolFileName } from "@kindsmith/manifests/repository/tool-files";
 import { examineByName } from "./by-name.js";
-import { Report } from "./report.js";
+import { applyEdits } from "./edits.js";
+import { type Place, Report } from "./report.js";
 import type { Upgrade } from "./upgrade.js";
 
 export interface ImpactOptions extends OpenOptions {
   paths: string[];
   clusters: ClusterOptions[];
+  /** Whether programs are compiled with their edits, which takes as long as `tsc` a few times. */
+  verifiesEdits?: boolean;
 }
 
 const SCRIPT = /\.([cm]?[jt]s|[jt]sx)$/;
@@ -66,4 +69,23 @@ export async function findImpact(upgrade: Upgrade, options: ImpactOptions): Prom
   for (const cluster of options.clusters)
     await (await import("./cluster.js")).examineCluster(upgrade, cluster, report, options);
   return report;
+}
+
+/** Makes the certain edits, and reports what is left. */
+export async function fixImpact(
+  upgrade: Upgrade,
+  options: ImpactOptions,
+): Promise<{ report: Report; fixed: string[] }> {
+  const first = await findImpact(upgrade, { ...options, verifiesEdits: true });
+  const fixed = await applyEdits(first.edits);
+  if (fixed.length === 0) return { report: first, fixed };
+  const report = await findImpact(upgrade, options);
+  const lineOf = ({ file, line }: Place) => `${file}:${line}`;
+  const told = new Set(report.findings.filter(({ verdict }) => verdict === "breaks").map(lineOf));
+  for (const error of first.afterEdits)
+    if (!told.has(lineOf(error))) report.add(error, { ...error, causes: [] });
+  // What is still proposed is what the compiler objected to.
+  report.edits.length = 0;
+  report.notFixed.splice(0, Infinity, ...first.notFixed);
+  return { report, fixed };
 }

@@ -1,5 +1,6 @@
 import { InputError } from "@kindsmith/core/input-error";
 import { typeOf } from "@kindsmith/core/model/query";
+import { listFiles } from "@kindsmith/core/sources/io/files";
 import { Coverage } from "@kindsmith/manifests/coverage";
 import { documentsOf, type ManifestFile } from "@kindsmith/manifests/files";
 import { isOfKinds, type ManifestObject, objectsIn } from "@kindsmith/manifests/objects";
@@ -10,10 +11,9 @@ import { countSkipped, emptySummary, type Summary } from "@kindsmith/manifests/r
 import { ResultsOfFile } from "@kindsmith/manifests/results-of-file";
 import { resolveValues } from "@kindsmith/manifests/values/resolve";
 import { code, prose, series } from "../diff/wording.js";
-import { editable } from "./edits.js";
 import { examine, type ValueEffect } from "./examine.js";
-import { fixManifest, type ManifestFix } from "./fix-manifest.js";
-import type { Report } from "./report.js";
+import { ManifestFixes } from "./manifest-fixes.js";
+import type { Place, Report } from "./report.js";
 import type { Upgrade } from "./upgrade.js";
 import { at, UNKNOWN } from "./written.js";
 
@@ -28,7 +28,8 @@ export async function examineManifests(
   report: Report,
 ): Promise<void> {
   const coverage = new Coverage();
-  const run = new ManifestRun(upgrade, report, options.skipKinds ?? []);
+  const fixes = new ManifestFixes(paths, options.config?.file);
+  const run = new ManifestRun(upgrade, report, fixes, options.skipKinds ?? []);
   for (const file of await openManifests(paths, { ...options, coverage })) {
     if (file.skip && file.skip !== "toolFiles") countSkipped(run.summary, file.skip);
     if (file.skip || file.targets?.includes(NEW) === false) continue;
@@ -39,6 +40,8 @@ export async function examineManifests(
       report.addUnreadable(error.message);
     }
   }
+  const listed = () => paths.flatMap((path) => (path === "-" ? [] : [...listFiles(path)]));
+  fixes.addTo(report, () => listed().filter((file) => !options.isExcluded?.(file)));
   const gaps = coverageLines({ ...run.summary, coverage: coverage.summary(0, 0) });
   report.notChecked.push(
     ...[...(skippedLine(run.summary) + gaps).matchAll(/^(?:Skipped|Not checked:) (.*)/gm)].map(
@@ -57,14 +60,14 @@ class ManifestRun {
   constructor(
     private readonly upgrade: Upgrade,
     private readonly report: Report,
+    private readonly fixes: ManifestFixes,
     private readonly skipKinds: string[],
   ) {}
 
   file(file: ManifestFile): void {
     const places = new ResultsOfFile(file, [""]);
-    const fixes: ManifestFix[] = [];
     let hasObjects = false;
-    for (const [document, { node }] of documentsOf(file).entries()) {
+    for (const { node } of documentsOf(file)) {
       for (const object of objectsIn(node)) {
         if (file.isExcluded?.(object)) continue;
         if (!object.apiVersion || !object.kind) {
@@ -74,18 +77,24 @@ class ManifestRun {
         }
         hasObjects = true;
         for (const effect of this.effectsOn(object, file)) {
-          const { steps, remedy } = effect;
-          const isReported = this.place(effect, object, places);
-          if (remedy && isReported) fixes.push({ object, document, steps, remedy });
+          const place = this.place(effect, object, places);
+          if (place) this.noteFix(effect, place, object, file);
         }
       }
     }
     if (hasObjects) this.report.checked.files++;
-    // Patches and templates may count on what a built file says, so only a person can change it.
-    const isPlain = !file.madeBy && !file.isForKustomize && !file.isPartial && !file.parse;
-    const source = isPlain && fixes.length > 0 && editable(file.file, file.read());
-    const edit = source && fixManifest(source, fixes);
-    if (edit) this.report.edits.push(edit);
+  }
+
+  private noteFix(
+    { steps, remedy, verdict }: ValueEffect,
+    place: Place,
+    { apiVersion, kind }: ManifestObject,
+    { madeBy, isPartial }: ManifestFile,
+  ): void {
+    if (remedy && !isPartial && madeBy !== "pipe") {
+      const origin = { isBuilt: madeBy !== undefined, isTemplate: madeBy === "helm" };
+      this.fixes.propose({ ...place, ...origin, apiVersion, kind, steps, remedy });
+    } else if (verdict === "breaks") this.fixes.doubt(place);
   }
 
   private effectsOn(written: ManifestObject, file: ManifestFile): ValueEffect[] {
@@ -111,7 +120,11 @@ class ManifestRun {
   }
 
   /** Finds the line as `validate` does, which also hides secrets and heeds its comments. */
-  private place(effect: ValueEffect, object: ManifestObject, places: ResultsOfFile): boolean {
+  private place(
+    effect: ValueEffect,
+    object: ManifestObject,
+    places: ResultsOfFile,
+  ): Place | undefined {
     const problem = { ...effect, code: effect.change, severity: "error" as const };
     const verdicts = [{ problems: [problem], isUnknown: false }];
     places.add(object, { object, verdicts, skipped: [], isUpdate: false }, []);
@@ -120,12 +133,18 @@ class ManifestRun {
     if (!result || !finding) {
       countSkipped(this.summary, "silencedFindings");
       for (const cause of effect.causes) this.report.affected.add(cause);
-      return false;
+      return undefined;
     }
     const { file = result.file, line, column, path } = finding;
     const built = result.builtFrom ? `, built from ${result.builtFrom}` : "";
     const message = `${finding.message} (${prose(titleOf(result) + built).replace(/\.$/, "")})`;
     this.report.add({ file, line, column }, { ...effect, path, message });
-    return true;
+    // A patch that repeats the version does not spare the object's own file.
+    if (path === "apiVersion" && file !== result.file)
+      this.report.add(
+        { file: result.file, line: result.line, column: 1 },
+        { ...effect, path, message },
+      );
+    return { file, line, column };
   }
 }

@@ -13,6 +13,8 @@ export interface Written {
   open?: Set<unknown>;
   /** Whether it is a patch, which may leave anything out. */
   isPartial?: boolean;
+  /** In a program, gives how a field's value is written, if the API's types apply to it. */
+  declared?(steps: Steps): { isInPlace: boolean } | undefined;
 }
 
 export function at(value: unknown, steps: Steps): unknown {

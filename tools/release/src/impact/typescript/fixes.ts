@@ -1,26 +1,30 @@
 import type { TypeDef } from "@kindsmith/core/model/api";
 import { append } from "@kindsmith/core/model/collections";
 import { apiVersionOf, reachableFrom, splitGroupVersion } from "@kindsmith/core/model/query";
-import { readBytes } from "@kindsmith/core/sources/io/files";
 import type TS from "typescript";
-import { type Edit, editable, liftBraces, type Replacement, replaced } from "../edits.js";
+import { code } from "../../diff/wording.js";
+import { liftBraces, type Replacement } from "../edits.js";
 import { isRemoval, type Remedy } from "../examine.js";
 import type { Upgrade } from "../upgrade.js";
 import type { Named } from "./names.js";
 import type { Project } from "./project.js";
+import type { Plan } from "./verify.js";
+
+type Change = [TS.Node, text: string];
+type Placed = [TS.SourceFile, Replacement];
 
 /** What a program must change to leave a version of a group. It is all done, or none of it. */
 interface Move {
   isBlocked: boolean;
   /** The module that takes its place. */
   to?: string;
-  changes: [TS.Node, text: string][];
+  changes: Change[];
 }
 
 /** Gathers the certain edits to a program. */
 export class ProgramFixes {
   private readonly moves = new Map<string, Move>();
-  private readonly lifts = new Set<TS.PropertyAssignment>();
+  private readonly lifts = new Map<TS.PropertyAssignment, boolean>();
   private readonly specifiers: [TS.StringLiteralLike, gone: string | undefined][] = [];
 
   constructor(
@@ -28,8 +32,10 @@ export class ProgramFixes {
     private readonly upgrade: Upgrade,
   ) {}
 
-  lift({ parent }: TS.Node): void {
-    if (this.project.ts.isPropertyAssignment(parent)) this.lifts.add(parent);
+  /** @param fitsInstalled whether the types that the program has now take the result */
+  lift({ parent }: TS.Node, fitsInstalled: boolean): void {
+    if (this.project.ts.isPropertyAssignment(parent))
+      this.lifts.set(parent, fitsInstalled && this.lifts.get(parent) !== false);
   }
 
   /** Notes an object of a version that is gone, with its `apiVersion` if it has one written. */
@@ -114,46 +120,69 @@ export class ProgramFixes {
     return move;
   }
 
-  /** The edited text of each of the project's files that changes. */
-  edits(nameOf: (file: TS.SourceFile) => string): Edit[] {
+  /**
+   * The ways to edit the project: with all edits, with fewer, and last with only the new minor's
+   * subpath in its imports.
+   *
+   * @param holdBack hears why an edit is in none of them
+   */
+  plans(holdBack: (reason: string) => void): Plan[] {
     const { ts, files } = this.project;
-    const byFile = new Map<TS.SourceFile, Replacement[]>();
-    const replace = (node: TS.Node, text: string) =>
-      append(byFile, node.getSourceFile(), { start: node.getStart(), end: node.end, text });
-
-    const paths = this.specifiers.map(
-      ([node, gone]) => [node, gone, this.newPath(node, gone)] as const,
-    );
-    for (const [, gone, path] of paths)
+    const own = new Set(files);
+    const paths = this.specifiers.map(([node, gone]) => ({
+      node,
+      gone,
+      path: this.newPath(node, gone),
+    }));
+    for (const { gone, path } of paths)
       if (gone && !path) this.moveOf({ module: gone }).isBlocked = true;
-    for (const move of this.moves.values())
-      move.isBlocked ||= move.changes.some(([node]) => !files.includes(node.getSourceFile()));
-    for (const [node, gone, path] of paths) {
-      const isBlocked = gone && this.moveOf({ module: gone }).isBlocked;
-      if (path && path !== node.text && !isBlocked) replace(node, requoted(node, path));
-    }
-    for (const { isBlocked, changes } of this.moves.values())
-      for (const [node, text] of isBlocked ? [] : changes) replace(node, text);
-    for (const property of this.lifts) {
-      const [file, inner] = [property.getSourceFile(), property.initializer];
-      if (!ts.isObjectLiteralExpression(inner)) continue;
-      for (const each of liftBraces(
-        file.text,
-        property.getStart(),
-        inner.getStart(),
-        inner.end - 1,
-      ))
-        append(byFile, file, each);
-    }
+    const subpaths: Change[] = [];
+    for (const { node, gone, path } of paths)
+      if (path)
+        (gone ? this.moveOf({ module: gone }).changes : subpaths).push([
+          node,
+          requoted(node, path),
+        ]);
+    const moves = [...this.moves.values()]
+      .filter(
+        ({ isBlocked, changes }) =>
+          !isBlocked && changes.every(([node]) => own.has(node.getSourceFile())),
+      )
+      .flatMap(({ changes }) => changes);
 
-    return files.flatMap((file) => {
-      const text = byFile.has(file) && replaced(file.text, byFile.get(file) ?? []);
-      const source = text && text !== file.text && editable(nameOf(file), readBytes(file.fileName));
-      if (!text || !source || source.text !== file.text) return [];
-      // Every other edit puts one token in the place of another.
-      if (![...this.lifts].some((lift) => lift.getSourceFile() === file)) return { source, text };
-      const options = { fileName: file.fileName.replace(/\.d\./, "."), reportDiagnostics: true };
-      return ts.transpileModule(text, options).diagnostics?.length ? [] : { source, text };
+    const stuck = paths.find(({ gone, path }) => !gone && !path)?.node;
+    if (stuck)
+      holdBack(
+        `imports such as ${code(stuck.text)}, since the installed package lacks the new minor`,
+      );
+    const hasNewTypes = !stuck && subpaths.some(([node, text]) => text !== node.getText());
+    const lifts = [...this.lifts].flatMap(([property, fitsInstalled]): Placed[] => {
+      const [file, inner] = [property.getSourceFile(), property.initializer];
+      if (!own.has(file) || !ts.isObjectLiteralExpression(inner)) return [];
+      // An old class or serializer would drop the fields in their new place, in silence.
+      if (!fitsInstalled && !hasNewTypes) {
+        holdBack(
+          `the fields of ${code(property.name.getText())}, since the installed types lack their new place`,
+        );
+        return [];
+      }
+      const all = liftBraces(file.text, property.getStart(), inner.getStart(), inner.end - 1);
+      return all.map((each) => [file, each]);
+    });
+
+    const placed = (changes: Change[]) =>
+      changes
+        .filter(([node, text]) => text !== node.getText())
+        .map(
+          ([node, text]): Placed => [
+            node.getSourceFile(),
+            { start: node.getStart(), end: node.end, text },
+          ],
+        );
+    return [[...placed(moves), ...lifts], placed(moves), lifts, []].map((more) => {
+      const plan: Plan = new Map();
+      for (const [file, each] of [...placed(subpaths), ...more]) append(plan, file, each);
+      return plan;
     });
   }
 
@@ -167,8 +196,11 @@ export class ProgramFixes {
     if (path === node.text) return path;
     const { ts, program } = this.project;
     const from = node.getSourceFile().fileName;
-    const found = ts.resolveModuleName(path, from, program.getCompilerOptions(), ts.sys);
-    return found.resolvedModule ? path : undefined;
+    const resolves = (name: string) =>
+      ts.resolveModuleName(name, from, program.getCompilerOptions(), ts.sys).resolvedModule;
+    if (resolves(path)) return path;
+    // A path that leads nowhere now is no generated package's, for all that is known.
+    return gone || resolves(node.text) ? undefined : node.text;
   }
 }
 

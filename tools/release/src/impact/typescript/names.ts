@@ -155,7 +155,9 @@ export class Names {
     // A Pulumi output has the properties of its value.
     const isOutput = type.aliasSymbol?.name === "Output";
     const found = this.ofType(isOutput ? type.aliasTypeArguments?.[0] : type);
-    return (found ?? this.ofType(checker.getBaseConstraintOfType(type)))?.type;
+    const own = (found ?? this.ofType(checker.getBaseConstraintOfType(type)))?.type;
+    // A value is what it was, whatever it is asserted to be.
+    return own ?? (node === expression ? undefined : this.ofExpression(node));
   }
 
   /** The kind of the client's `resource(V1Pod)`. */

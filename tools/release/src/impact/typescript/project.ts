@@ -97,6 +97,21 @@ export class Project {
     return kind >= FirstAssignment && kind <= LastAssignment;
   }
 
+  /** Whether a literal's type stays that one value, and is not widened to `string`. */
+  keepsItsType(node: TS.Node): boolean {
+    const { ts, checker } = this;
+    const { parent } = node;
+    if (ts.isVariableDeclaration(parent) && !parent.type)
+      return checker.getTypeAtLocation(parent.name).isStringLiteral();
+    return (
+      (ts.isExpression(node) && checker.getContextualType(node) !== undefined) ||
+      ts.findAncestor(
+        node,
+        (each) => ts.isAsExpression(each) && ts.isConstTypeReference(each.type),
+      ) !== undefined
+    );
+  }
+
   /** An expression without the brackets and assertions around it. */
   bare(node: TS.Node): TS.Node {
     const { ts } = this;

@@ -2,106 +2,93 @@ import { isBuiltin } from "node:module";
 import { dirname, relative, resolve } from "node:path";
 import { counted } from "@kindsmith/core/counted";
 import { groupBy } from "@kindsmith/core/model/collections";
+import { readBytes } from "@kindsmith/core/sources/io/files";
 import type { Observer } from "@kindsmith/core/sources/observer";
 import type TS from "typescript";
-import { code, series } from "../../diff/wording.js";
+import { code, prose, series } from "../../diff/wording.js";
 import { loadTypeScript } from "../../versioning/package-view.js";
+import { editable, replaced } from "../edits.js";
 import type { Place, Report } from "../report.js";
 import type { Upgrade } from "../upgrade.js";
+import { Configs, compilerOf } from "./configs.js";
+import type { Context } from "./context.js";
 import { ProgramFixes } from "./fixes.js";
+import { examineImports, isSpecifier } from "./imports.js";
 import { isGenerated, Names } from "./names.js";
 import { Project } from "./project.js";
-import { examineReads, isSpecifier } from "./reads.js";
-import { type Context, examineWrites } from "./writes.js";
+import { examineReads } from "./reads.js";
+import { type Plan, verify } from "./verify.js";
+import { examineWrites } from "./writes.js";
 
-/** Looks at TypeScript and JavaScript files, each with the nearest `tsconfig.json`. */
+type PlaceAt = (file: TS.SourceFile, offset: number) => Place;
+
+/** Looks at TypeScript and JavaScript files, each with its `tsconfig.json`. */
 export function examineProjects(
   upgrade: Upgrade,
   files: string[],
   report: Report,
-  observer: Observer,
+  options: Observer & { verifiesEdits?: boolean },
 ): void {
   const ts = loadTypeScript(dirname(files[0] ?? "."));
-  const configOf = (file: string) => ts.findConfigFile(dirname(resolve(file)), ts.sys.fileExists);
-  for (const [configFile, all] of groupBy(files, configOf)) {
-    observer.onProgress?.(`Reading the program of ${configFile ?? all[0]}`);
-    const config = configFile ? readConfig(ts, configFile, report) : undefined;
-    const given = config?.options ?? {};
-    const isOutput = (file: string) =>
-      given.outDir && resolve(file).startsWith(resolve(given.outDir, "_").slice(0, -1));
-    const own = new Map(all.filter((file) => !isOutput(file)).map((file) => [resolve(file), file]));
-    const defaults = {
-      module: ts.ModuleKind.ESNext,
-      moduleResolution: ts.ModuleResolutionKind.Bundler,
-    };
-    const options = {
-      ...(given.module === undefined && given.moduleResolution === undefined ? defaults : {}),
-      target: ts.ScriptTarget.ES2022,
-      lib: ["lib.es2022.d.ts"],
-      ...given,
-      // Global typings take long to read, and say nothing of an API.
-      types: [],
-      allowJs: true,
-      strictNullChecks: true,
-    };
-    const host = ts.createCompilerHost(options);
-    host.jsDocParsingMode = ts.JSDocParsingMode.ParseForTypeInfo;
+  const configs = new Configs(ts, report);
+  for (const [config, all] of groupBy(files, (file) => configs.of(file))) {
+    options.onProgress?.(`Reading the program of ${config?.options.configFilePath ?? all[0]}`);
+    const written = all.filter((file) => !configs.isOutput(file));
+    const own = new Map(written.map((file) => [resolve(file), file]));
     // The config's declaration files may hold globals, and are named by no import.
     const ambient = config?.fileNames.filter((name) => name.endsWith(".d.ts")) ?? [];
-    const program = ts.createProgram([...own.keys(), ...ambient], options, host);
+    // Global typings take long to read, and say nothing of an API.
+    const quick = {
+      types: [],
+      lib: config?.options.lib ?? ["lib.es2022.d.ts"],
+      strictNullChecks: true,
+    };
+    const program = compilerOf(ts, config, quick)([...own.keys(), ...ambient]);
     const sources = [...own].flatMap(([path, name]) => {
       const source = program.getSourceFile(path);
       if (!source) report.addUnreadable(`${name}: cannot be read`);
       return source && !isGenerated(source) ? source : [];
     });
-    const nameOf = ({ fileName }: TS.SourceFile) =>
-      own.get(resolve(fileName)) ?? relative("", fileName);
-    examineProject(upgrade, new Project(ts, program, sources), report, nameOf);
+    const placeAt: PlaceAt = (file, offset) => {
+      const { line, character } = file.getLineAndCharacterOfPosition(offset);
+      const name = own.get(resolve(file.fileName)) ?? relative("", file.fileName);
+      return { file: name, line: line + 1, column: character + 1 };
+    };
+    const plans = examineProject(upgrade, new Project(ts, program, sources), report, placeAt);
+
+    let plan = plans[0] as Plan;
+    if (options.verifiesEdits && plan.size > 0) {
+      const compile = compilerOf(ts, config, { skipLibCheck: true });
+      const roots = [...new Set([...(config?.files ?? []), ...own.keys()])];
+      plan = verifiedPlan(
+        ts,
+        verify(plans, (texts) => compile(roots, texts)),
+        report,
+        placeAt,
+      );
+    }
+    addEdits(plan, report, placeAt);
   }
 }
 
-function readConfig(ts: typeof TS, file: string, report: Report) {
-  const complain = ({ messageText }: TS.Diagnostic) =>
-    report.addUnreadable(
-      `${relative("", file)}: ${ts.flattenDiagnosticMessageText(messageText, " ")}`,
-    );
-  const host = { ...ts.sys, onUnRecoverableConfigFileDiagnostic: complain };
-  const config = ts.getParsedCommandLineOfConfigFile(file, undefined, host);
-  const problems = config ? ts.getConfigFileParsingDiagnostics(config) : [];
-  // A config may list no file, or have the options of a later compiler.
-  for (const problem of problems)
-    if (![18002, 18003, 5023, 5025, 6046].includes(problem.code)) complain(problem);
-  return config;
-}
-
-function examineProject(
-  upgrade: Upgrade,
-  project: Project,
-  report: Report,
-  nameOf: (file: TS.SourceFile) => string,
-): void {
+/** @returns the ways to edit it, the fullest first */
+function examineProject(upgrade: Upgrade, project: Project, report: Report, placeAt: PlaceAt) {
   const { ts, program } = project;
-  const placeAt = (file: TS.SourceFile, offset: number): Place => {
-    const { line, character } = file.getLineAndCharacterOfPosition(offset);
-    return { file: nameOf(file), line: line + 1, column: character + 1 };
-  };
   const placeOf = (node: TS.Node) => placeAt(node.getSourceFile(), node.getStart());
-  const leaveOut = ({ file, line }: Place, what: string) =>
-    report.notChecked.push(`${file}:${line}: ${what}`);
   const names = new Names(project, upgrade);
   const context: Context = {
     ...{ upgrade, project, names, fixes: new ProgramFixes(project, upgrade) },
     tell: (node, effect) => report.add(placeOf(node), effect),
-    leaveOut: (node, what) => leaveOut(placeOf(node), what),
+    leaveOut: (node, what) => report.leaveOut(placeOf(node), what),
   };
   examineWrites(context);
+  examineImports(context);
   examineReads(context);
-  report.edits.push(...context.fixes.edits(nameOf));
   report.checked.files += project.files.length;
 
   for (const file of project.files) {
     const [fault] = program.getSyntacticDiagnostics(file);
-    if (fault) leaveOut(placeAt(file, fault.start), "what follows a syntax error");
+    if (fault) report.leaveOut(placeAt(file, fault.start), "what follows a syntax error");
   }
   const missing = new Set(
     project.nodes
@@ -112,7 +99,58 @@ function examineProject(
       .filter((node) => !isBuiltin(node.text) && !names.fileOf(node))
       .map(({ text }) => code(text)),
   );
-  if (missing.size === 0) return;
-  const modules = `${counted(missing.size, "module")} whose types are not installed`;
-  report.notChecked.push(`the reads and calls that go through ${modules}: ${series([...missing])}`);
+  if (missing.size > 0) {
+    const modules = `${counted(missing.size, "module")} whose types are not installed`;
+    report.notChecked.push(
+      `the reads and calls that go through ${modules}: ${series([...missing])}`,
+    );
+  }
+  return context.fixes.plans((reason) => report.notFixed.push(reason));
+}
+
+function verifiedPlan(
+  ts: typeof TS,
+  { plan, newErrors, objection }: ReturnType<typeof verify>,
+  report: Report,
+  placeAt: PlaceAt,
+): Plan {
+  const describe = ({ file, start = 0, messageText }: TS.Diagnostic) => ({
+    place: placeAt(file as TS.SourceFile, start),
+    text: prose(ts.flattenDiagnosticMessageText(messageText, " ").replace(/\s+/g, " ")),
+  });
+  for (const { place, text } of newErrors.map(describe)) {
+    const message = `It no longer compiles: ${text}`;
+    report.afterEdits.push({
+      ...place,
+      verdict: "breaks",
+      change: "compile-error",
+      path: "",
+      message,
+    });
+  }
+  if (objection) {
+    const { place, text } = describe(objection);
+    report.notFixed.push(`some of the program, since ${place.file} would not compile: ${text}`);
+  }
+  return plan;
+}
+
+/** A project's files depend on each other, so all are edited or none. */
+function addEdits(plan: Plan, report: Report, placeAt: PlaceAt): void {
+  const edits = [];
+  for (const [file, replacements] of plan) {
+    const name = placeAt(file, 0).file;
+    const [source, text] = [
+      editable(name, readBytes(file.fileName)),
+      replaced(file.text, replacements),
+    ];
+    if (source?.text !== file.text || text === undefined) {
+      report.notFixed.push(
+        `the program of ${name}, since ${source ? "its edits clash" : "that file is not in UTF-8"}`,
+      );
+      return;
+    }
+    edits.push({ source, text });
+  }
+  report.edits.push(...edits);
 }

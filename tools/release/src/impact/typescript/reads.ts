@@ -1,139 +1,145 @@
 import type { TypeDef } from "@kindsmith/core/model/api";
 import type TS from "typescript";
-import { code, sentences } from "../../diff/wording.js";
+import { code, literal, sentences } from "../../diff/wording.js";
+import { becameOptional, fieldsWithNewTypes, lostValue } from "../declarations.js";
 import { isRemoval } from "../examine.js";
-import type { Context } from "./writes.js";
+import { typeIn, type Upgrade } from "../upgrade.js";
+import type { Context } from "./context.js";
 
-/** Looks at the fields that a program reads, and at the modules, classes and types that it names. */
+type Name = TS.Identifier | TS.StringLiteralLike;
+
+/** Looks at the fields that a program reads. */
 export function examineReads(context: Context): void {
   const { upgrade, project, names } = context;
-  const { ts } = project;
-  const places = upgrade.changes.flatMap((change) => [change, ...change.alsoAt]);
-  const changed = new Set(places.map(({ field }) => field));
-  const modulesOf = (api: typeof upgrade.old) =>
-    new Set(Object.values(api.types).map((t) => t.module));
-  const kept = modulesOf(upgrade.next);
-  const gone = [...modulesOf(upgrade.old)].filter((module) => !kept.has(module));
-
+  const { ts, checker } = project;
+  const changed = new Set([
+    ...upgrade.changes.flatMap((change) => [change, ...change.alsoAt]).map(({ field }) => field),
+    ...Object.values(upgrade.old.types).flatMap((type) => {
+      const pair = upgrade.pairOf(type);
+      return pair ? fieldsWithNewTypes(pair) : [];
+    }),
+  ]);
   for (const node of project.nodes) {
-    const { parent } = node;
-    if (ts.isStringLiteralLike(node) && isSpecifier(ts, node) && names.mayBeGenerated(node)) {
-      const module = gone.find((each) => node.text.endsWith(`/${each}`));
-      if (module) tellOfModule(context, node, module);
-      context.fixes.specifier(node, module);
-    }
-    if (!ts.isIdentifier(node) && !ts.isStringLiteralLike(node)) continue;
-    if (ts.isIdentifier(node) && names.candidates(node.text).length > 0) examineName(context, node);
-    if (!changed.has(node.text)) continue;
-    if (ts.isPropertyAccessExpression(parent) && parent.name === node)
-      examineRead(context, node, parent, names.ofExpression(parent.expression));
-    else if (ts.isElementAccessExpression(parent) && ts.isStringLiteralLike(node))
-      examineRead(context, node, parent, names.ofExpression(parent.expression));
-    else if (ts.isBindingElement(parent) && (parent.propertyName ?? parent.name) === node)
-      examineRead(context, node, parent, names.ofExpression(parent.parent));
-    else if (ts.isLiteralTypeNode(parent) && ts.isIndexedAccessTypeNode(parent.parent))
-      examineRead(context, node, parent, names.ofExpression(parent.parent.objectType));
+    if (!(ts.isIdentifier(node) || ts.isStringLiteralLike(node)) || !changed.has(node.text))
+      continue;
+    const holder = holderOf(ts, node);
+    if (!holder) continue;
+    const type = names.ofExpression(holder);
+    if (type) examineRead(context, node, type);
+    else if (checker.getTypeAtLocation(holder).flags & ts.TypeFlags.Any)
+      examineUntyped(context, node, holder);
   }
 }
 
-export function isSpecifier(ts: typeof TS, { parent }: TS.StringLiteralLike): boolean {
-  if (ts.isCallExpression(parent)) return /^(import|require)$/.test(parent.expression.getText());
-  return (
-    ts.isImportDeclaration(parent) ||
-    ts.isExportDeclaration(parent) ||
-    ts.isExternalModuleReference(parent) ||
-    ts.isImportTypeNode(parent.parent)
-  );
-}
-
-function tellOfModule({ upgrade, tell }: Context, node: TS.Node, module: string): void {
-  const kinds = upgrade.old.kinds.filter(({ type }) => upgrade.old.types[type]?.module === module);
-  const successor = kinds.map((kind) => upgrade.successorOf(kind)).find(Boolean)?.pair.next.module;
-  const message = `The module ${code(module)} is gone${successor ? `; use ${code(successor)}` : ""}.`;
-  const causes = upgrade.changes.filter(
-    ({ change, apiVersion }) => change === "group-version-removed" && apiVersion === module,
-  );
-  tell(node, { verdict: "breaks", change: "group-version-removed", path: "", message, causes });
-}
-
-function examineName({ upgrade, project, names, fixes, tell }: Context, name: TS.Identifier): void {
-  const { ts } = project;
-  const isAffected = ({ type }: { type: TypeDef }) => {
-    const pair = upgrade.pairOf(type);
-    if (!pair || !upgrade.next.types[type.id]) return true;
-    return upgrade.kinds.has(type.id) && upgrade.causesAt(pair).some(isAboutRequests);
-  };
-  if (!names.candidates(name.text).some(isAffected)) return;
+/** The expression, pattern or type of which a name picks a field. */
+function holderOf(ts: typeof TS, name: Name): TS.Node | undefined {
   const { parent } = name;
-  const isLast =
-    (ts.isPropertyAccessExpression(parent) && parent.name === name) ||
-    (ts.isQualifiedName(parent) && parent.right === name);
-  const isListed = ts.isImportSpecifier(parent) || ts.isExportSpecifier(parent);
-  const named = names.classOf(isLast || isListed ? parent : name);
-  if (!named || !isAffected(named)) return;
-  const { type } = named;
-  const pair = upgrade.pairOf(type);
-  if (pair && upgrade.next.types[type.id]) {
-    for (const cause of isListed ? [] : upgrade.causesAt(pair).filter(isAboutRequests)) {
-      const message = sentences(cause.message, cause.reason);
-      tell(name, {
-        verdict: "may-break",
-        change: cause.change,
-        path: "",
-        message,
-        causes: [cause],
-      });
-    }
-    return;
-  }
-  const causes = upgrade.causesOfLoss(type);
-  const change = causes.find((each) => !each.change.startsWith("group"))?.change ?? "type-removed";
-  const message = pair
-    ? `The type ${code(type.name)} is now ${code(pair.next.name)}.`
-    : upgrade.lossOf(type);
-  tell(name, { verdict: "breaks", change, path: "", message, causes });
-  fixes.name(name, named);
+  if (ts.isPropertyAccessExpression(parent))
+    return parent.name === name ? parent.expression : undefined;
+  if (ts.isElementAccessExpression(parent) && ts.isStringLiteralLike(name))
+    return parent.expression;
+  if (ts.isBindingElement(parent) && (parent.propertyName ?? parent.name) === name)
+    return ts.isObjectBindingPattern(parent.parent) ? parent.parent : undefined;
+  if (ts.isLiteralTypeNode(parent) && ts.isIndexedAccessTypeNode(parent.parent))
+    return parent.parent.objectType;
+  return undefined;
 }
 
-const isAboutRequests = ({ change }: { change: string }) =>
-  /^(scope|plural|capability|scale)-/.test(change);
-
-function examineRead(
-  { upgrade, project, tell }: Context,
-  name: TS.Identifier | TS.StringLiteralLike,
-  access: TS.Node,
-  type: TypeDef | undefined,
-): void {
+function examineRead({ upgrade, project, tell }: Context, name: Name, type: TypeDef): void {
   const { ts } = project;
-  const pair = type && upgrade.pairOf(type);
+  const pair = upgrade.pairOf(type);
+  const access = name.parent;
   const { parent } = access;
   // A plain assignment is a write, and is looked at as one.
   const isWritten = project.isAssignment(parent) && parent.left === access;
   if (!pair || (isWritten && ts.isPropertyAccessExpression(access))) return;
-  const isGuarded =
-    (ts.isPropertyAccessExpression(parent) && parent.questionDotToken) ||
-    (ts.isBinaryExpression(parent) &&
-      parent.left === access &&
-      parent.operatorToken.getText() === "??") ||
-    (ts.isBindingElement(access) && access.initializer);
-  for (const cause of upgrade.causesAt(pair, name.text)) {
+  const isGuarded = takesAbsence(ts, access);
+  const ownPath = `${pair.old.name}.${name.text}`;
+  const causes = upgrade.causesAt(pair, name.text);
+  for (const cause of causes) {
     const { change, breaks } = cause;
     if (change === "type-renamed" || !(isWritten || breaks.includes("readers"))) continue;
     if (isGuarded && /^(field-optional|nullable-added|default-removed)$/.test(change)) continue;
     const verdict = isRemoval(cause) && breaks.includes("writers") ? "breaks" : "may-break";
-    const path = `${pair.old.name}.${name.text}`;
+    const path = pathIn(upgrade, cause, pair.next.id) ?? ownPath;
     const message = sentences(cause.message, cause.reason);
-    tell(name, {
-      verdict,
-      change,
-      path: pathIn(upgrade.changes, cause, pair.next.id) ?? path,
-      message,
-      causes: [cause],
-    });
+    tell(name, { verdict, change, path, message, causes: [cause] });
+  }
+
+  const doubt = { verdict: "may-break", path: ownPath } as const;
+  const isTold = causes.some(({ change }) => change === "field-optional");
+  if (!isTold && !isGuarded && !isWritten && becameOptional(pair, name.text)) {
+    const message = `The types now say that it may be absent, so this may not compile without ${code("?.")} or ${code("??")}.`;
+    tell(name, { ...doubt, change: "field-optional", message, causes: [] });
+  }
+  for (const other of comparedWith(ts, access)) {
+    if (!ts.isStringLiteralLike(other) || !lostValue(pair, name.text, other.text)) continue;
+    const message = `It can no longer be ${literal(other.text)}, so this comparison may not compile.`;
+    const about = causes.filter(({ change }) => change.startsWith("enum-"));
+    tell(other, { ...doubt, change: about[0]?.change ?? "enum-added", message, causes: about });
   }
 }
 
-function pathIn(changes: Context["upgrade"]["changes"], cause: unknown, typeId: string) {
+/** Whether a read is as good when the field is absent. */
+function takesAbsence(ts: typeof TS, access: TS.Node): boolean {
+  const { parent } = access;
+  if (ts.isBindingElement(access)) return access.initializer !== undefined;
+  if (ts.isBinaryExpression(parent)) {
+    const operator = parent.operatorToken.getText();
+    return (
+      /^[=!]==?$/.test(operator) || (parent.left === access && /^(\?\?|\|\||&&)$/.test(operator))
+    );
+  }
+  return ts.isOptionalChain(parent) && "questionDotToken" in parent && !!parent.questionDotToken;
+}
+
+function comparedWith(ts: typeof TS, { parent }: TS.Node): TS.Node[] {
+  if (ts.isSwitchStatement(parent))
+    return parent.caseBlock.clauses.flatMap((each) =>
+      ts.isCaseClause(each) ? each.expression : [],
+    );
+  const isComparison =
+    ts.isBinaryExpression(parent) && /^[=!]==?$/.test(parent.operatorToken.getText());
+  return isComparison ? [parent.left, parent.right] : [];
+}
+
+/**
+ * A value of the type `any` may be anything, so only names can tell. Two that follow each other as
+ * in the API, such as `spec.grill`, make a finding.
+ */
+function examineUntyped(context: Context, name: Name, holder: TS.Node): void {
+  const { upgrade, project, tell } = context;
+  const { ts } = project;
+  let outer = project.bare(holder);
+  while (ts.isElementAccessExpression(outer)) outer = project.bare(outer.expression);
+  const outerName = ts.isPropertyAccessExpression(outer) ? outer.name : outer;
+  const types = ts.isIdentifier(outerName) ? typesOfField(upgrade, outerName.text) : [];
+  const causes = types
+    .flatMap((type) => upgrade.pairOf(type) ?? [])
+    .flatMap((pair) => upgrade.causesAt(pair, name.text))
+    .filter(({ change, breaks }) => breaks.length > 0 && change !== "type-renamed");
+  const [first] = causes;
+  if (first) {
+    const message = sentences(first.message, `The value here has the type ${code("any")}.`);
+    const path = `${outerName.getText()}.${name.text}`;
+    tell(name, { verdict: "may-break", change: first.change, path, message, causes });
+  } else if (
+    upgrade.changes.some((change) =>
+      [change, ...change.alsoAt].some(({ field }) => field === name.text),
+    )
+  ) {
+    context.leaveOut(
+      name,
+      `values of the type ${code("any")} with a field named as one that changed`,
+    );
+  }
+}
+
+function typesOfField({ old }: Upgrade, name: string): TypeDef[] {
+  return Object.values(old.types).flatMap((type) => typeIn(old, type, name) ?? []);
+}
+
+function pathIn({ changes }: Upgrade, cause: unknown, typeId: string) {
   const change = changes.find((each) => each === cause);
   return change && [change, ...change.alsoAt].find((place) => place.typeId === typeId)?.path;
 }

@@ -1,31 +1,23 @@
 import type { TypeDef } from "@kindsmith/core/model/api";
 import type TS from "typescript";
-import { examine, isRemoval, type ValueEffect } from "../examine.js";
-import type { Upgrade } from "../upgrade.js";
+import { examine, isRemoval } from "../examine.js";
+import { at, type Steps, UNKNOWN } from "../written.js";
 import { forEachBranch, MAX_RUNS } from "./choices.js";
+import type { Context } from "./context.js";
 import { Evaluation } from "./evaluate.js";
-import type { ProgramFixes } from "./fixes.js";
-import type { Names } from "./names.js";
-import type { Project } from "./project.js";
 import { asWritten, follow, type Value } from "./values.js";
-
-/** What the parts of a program's examination share. */
-export interface Context {
-  upgrade: Upgrade;
-  project: Project;
-  names: Names;
-  fixes: ProgramFixes;
-  tell(node: TS.Node, effect: Omit<ValueEffect, "steps">): void;
-  leaveOut(node: TS.Node, what: string): void;
-}
 
 /** A place where a program makes or sends a value of one of the API's types. */
 interface Write {
   node: TS.Node;
   type: TypeDef;
   isPartial?: boolean;
+  /** The compiler's type that the value must fit, if it has one. */
+  expected(): TS.Type | undefined;
   valueIn(evaluation: Evaluation): Value;
 }
+
+const UNKNOWN_KIND = "objects whose kind is known only at run time";
 
 const CLIENT_CALL = /^(create|replace|apply|patch|strategicPatch)(Status)?$/;
 
@@ -39,15 +31,17 @@ export function examineWrites(context: Context): void {
     const isWhole = forEachBranch((choose) =>
       examineValue(context, write, write.valueIn(new Evaluation(project, names, choose, reached))),
     );
-    if (!isWhole) context.leaveOut(write.node, `an object that is made in over ${MAX_RUNS} ways`);
+    if (!isWhole) context.leaveOut(write.node, `objects that are made in over ${MAX_RUNS} ways`);
   };
   const constant = (node: TS.Node) => new Evaluation(project, names, () => 0, new Set()).of(node);
 
   // Whole objects come first. What they are made of is then not looked at again without them.
   const parts: (() => Write | undefined)[] = [];
   for (const node of project.nodes) {
-    if (ts.isCallExpression(node)) look(sent(context, node));
-    else if (project.isAssignment(node)) look(assigned(context, node));
+    if (ts.isCallExpression(node)) {
+      look(sent(context, node));
+      if (sendsAnyKind(context, node, constant)) context.leaveOut(node, UNKNOWN_KIND);
+    } else if (project.isAssignment(node)) look(assigned(context, node));
     else if (ts.isNewExpression(node)) {
       const write = constructed(context, node);
       if (write && context.upgrade.kinds.has(write.type.id)) look(write);
@@ -64,13 +58,19 @@ export function examineWrites(context: Context): void {
   for (const part of parts) look(part());
 }
 
-function constructed({ names }: Context, node: TS.NewExpression): Write | undefined {
+function constructed({ project, names }: Context, node: TS.NewExpression): Write | undefined {
   const named = names.classOf(node.expression);
   if (!named) return undefined;
   const given = node.arguments?.[named.isResource ? 1 : 0];
   const valueIn: Write["valueIn"] = (evaluation) =>
     given ? evaluation.of(given) : { is: "object", node, members: new Map() };
-  return { node, type: named.type, isPartial: named.isPatch, valueIn };
+  return {
+    node,
+    type: named.type,
+    isPartial: named.isPatch,
+    valueIn,
+    expected: expectedAt(project, given),
+  };
 }
 
 function sent({ project, names }: Context, node: TS.CallExpression): Write | undefined {
@@ -86,7 +86,28 @@ function sent({ project, names }: Context, node: TS.CallExpression): Write | und
     // The operations of a JSON patch may change anything.
     return value.is === "list" ? { is: "unknown", node: given } : value;
   };
-  return { node, type: named.type, isPartial: isPatch || verb === "apply" || !!status, valueIn };
+  return {
+    node,
+    type: named.type,
+    isPartial: isPatch || verb === "apply" || !!status,
+    valueIn,
+    expected: expectedAt(project, given),
+  };
+}
+
+/** Whether the client's own `apply` gets what was not looked at where it was made. */
+function sendsAnyKind(
+  { project, names }: Context,
+  { expression, arguments: [given] }: TS.CallExpression,
+  constant: (node: TS.Node) => Value,
+): boolean {
+  if (!given || !project.ts.isPropertyAccessExpression(expression)) return false;
+  if (!/^apply(All)?$/.test(expression.name.text)) return false;
+  const client = project.checker.getTypeAtLocation(expression.expression);
+  if (!client.getProperty("applyAll") || !client.getProperty("resource")) return false;
+  const value = constant(given);
+  const isUnknown = ({ is, node }: Value) => is === "unknown" && !names.ofExpression(node);
+  return (value.is === "list" ? value.items : [value]).some(isUnknown);
 }
 
 function assigned({ project, names }: Context, node: TS.BinaryExpression): Write | undefined {
@@ -98,12 +119,13 @@ function assigned({ project, names }: Context, node: TS.BinaryExpression): Write
     const value: Value = isPlain ? evaluation.of(right) : { is: "unknown", node };
     return { is: "object", node, members: new Map([[left.name.text, { key: left.name, value }]]) };
   };
-  return type && { node, type, isPartial: true, valueIn };
+  const expected = () => project.checker.getTypeAtLocation(left.expression);
+  return type && { node, type, isPartial: true, valueIn, expected };
 }
 
 /** A plain object that says which kind it is. */
 function manifest(
-  { project, upgrade }: Context,
+  { project, upgrade, leaveOut }: Context,
   node: TS.ObjectLiteralExpression,
   constant: (node: TS.Node) => Value,
 ): Write | undefined {
@@ -113,19 +135,73 @@ function manifest(
   if (keys.includes("name") || !(keys.includes("kind") || (hasSpread && keys.includes("metadata"))))
     return undefined;
   const { apiVersion, kind } = asWritten(constant(node)).value as Record<string, unknown>;
+  if (
+    keys.includes("apiVersion") &&
+    keys.includes("metadata") &&
+    [apiVersion, kind].includes(UNKNOWN)
+  )
+    leaveOut(node, UNKNOWN_KIND);
   const type = upgrade.old.types[upgrade.kindNamed(apiVersion, kind)?.type ?? ""];
   const isPartial = !keys.includes("metadata") && !hasSpread;
-  return type && { node, type, isPartial, valueIn: (evaluation) => evaluation.of(node) };
+  return (
+    type && {
+      node,
+      type,
+      isPartial,
+      valueIn: (evaluation) => evaluation.of(node),
+      expected: expectedAt(project, node),
+    }
+  );
 }
 
 function typed({ project, names }: Context, node: TS.Expression): Write | undefined {
   const named = names.ofType(project.checker.getContextualType(node));
   const valueIn: Write["valueIn"] = (evaluation) => evaluation.of(node);
-  return named && { node, type: named.type, isPartial: named.isPatch, valueIn };
+  return (
+    named && {
+      node,
+      type: named.type,
+      isPartial: named.isPatch,
+      valueIn,
+      expected: expectedAt(project, node),
+    }
+  );
 }
 
-function examineValue(context: Context, { node, type, isPartial }: Write, value: Value): void {
-  const written = { ...asWritten(value), isPartial };
+const expectedAt =
+  ({ checker }: Context["project"], node: TS.Expression | undefined) =>
+  () =>
+    node && checker.getContextualType(node);
+
+/** The types that a value may have at a path, through any unions. */
+function typesAt({ checker }: Context["project"], root: TS.Type | undefined, steps: Steps) {
+  const members = (type: TS.Type | undefined) =>
+    type?.isUnion() ? type.types : type ? [type] : [];
+  let types = members(root);
+  for (const step of steps) {
+    types = types.flatMap((type) => {
+      const property = type.getProperty(String(step));
+      return members(property ? checker.getTypeOfSymbol(property) : type.getNumberIndexType());
+    });
+  }
+  return types;
+}
+
+function examineValue(
+  context: Context,
+  { node, type, isPartial, expected }: Write,
+  value: Value,
+): void {
+  const { project, names } = context;
+  const declared = (steps: Steps) => {
+    const holders = typesAt(project, expected(), steps.slice(0, -1));
+    if (!holders.some((each) => names.ofType(each))) return undefined;
+    const { value: member } = follow(value, steps);
+    const isLiteral = (each: Value): boolean =>
+      each.is === "list" ? each.items.every(isLiteral) : project.keepsItsType(each.node);
+    return { isInPlace: isLiteral(member) };
+  };
+  const written = { ...asWritten(value), isPartial, declared };
   for (const effect of examine(context.upgrade, type, written)) {
     const found = follow(value, effect.steps);
     const isLoss = !context.upgrade.pairOf(type) && /^(apiVersion)?$/.test(effect.path);
@@ -140,7 +216,13 @@ function examineValue(context: Context, { node, type, isPartial }: Write, value:
     context.tell(isAtRoot && (isLoss || isInside(own, node)) ? node : own, { ...effect, verdict });
     if (isLoss)
       context.fixes.move(type, effect.remedy, found.isThere ? found.value.node : undefined);
-    else if (effect.remedy === "lift") context.fixes.lift(found.key);
+    else if (effect.remedy === "lift") {
+      const name = String(effect.steps.at(-1));
+      const [field = ""] = Object.keys(at(written.value, effect.steps) ?? {});
+      const holders = typesAt(project, expected(), effect.steps.slice(0, -1));
+      const isOld = (each: TS.Type) => each.getProperty(name) && !each.getProperty(field);
+      context.fixes.lift(found.key, !holders.some(isOld));
+    }
   }
 }
 
