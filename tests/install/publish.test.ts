@@ -11,8 +11,9 @@ import { startPythonIndex } from "../support/python-index.js";
 import { startRegistry } from "../support/release-copy.js";
 import { home, UserShell } from "../support/user-shell.js";
 
-const TARGETS = "models,pulumi,json-schema,rest,python,go";
+const TARGETS = "models,pulumi,json-schema,rest,python,pydantic,go";
 const ON_NPM = ["", "-json-schema", "-pulumi", "-rest"].map((suffix) => `@acme/apis${suffix}`);
+const WHEELS = "acme-apis acme-apis-pydantic";
 const MODULE = "github.com/acme/apis/packages/apis/go";
 let [registry, index, user] = [];
 
@@ -60,16 +61,19 @@ async function fieldsForConsumers(name) {
   const python = pythonWith("test");
   await consumer.must(`
     npm install --legacy-peer-deps --prefer-online ${ON_NPM.join(" ")}
-    "${python}" -m pip --isolated install -q --no-cache-dir -i ${index.env.PYTHON_INDEX_URL} -t . acme-apis
+    "${python}" -m pip --isolated install -q --no-cache-dir -i ${index.env.PYTHON_INDEX_URL} -t . --no-deps ${WHEELS}
     go mod init consumer
     go get ${MODULE}@latest`);
   const inModels =
     'require("@acme/apis/acme.io/v1").V1LampSpec.attributeTypeMap.map((a) => a.name)';
   const inPython = "from acme_apis.acme_io.v1 import LampSpec as s; print(*s.__annotations__)";
+  const inPydantic =
+    "from acme_apis_pydantic.acme_io.v1 import LampSpec as s; print(*s.model_fields)";
   const inGo = await consumer.must(`go doc ${MODULE}/acme.io/v1 LampSpec`);
   return [
     (await consumer.must(`node -p '${inModels}.join(" ")'`)).trim(),
     (await consumer.must(`"${python}" -c '${inPython}'`)).trim(),
+    (await consumer.must(`"${python}" -c '${inPydantic}'`)).trim(),
     inGo.match(/(?<=json:")\w+/g).join(" "),
   ];
 }
@@ -91,7 +95,7 @@ describeWithPrograms(["git", "go", "python3"], "kindsmith publish", () => {
 
   test("a dry run names all that is missing, and sends nothing", async () => {
     const said = await user.must("kindsmith publish --dry-run");
-    expect(said.match(/^Would publish/gm)).toHaveLength(6);
+    expect(said.match(/^Would publish/gm)).toHaveLength(7);
     expect(await user.must("npm run -s release:publish --dry-run")).toBe(said);
     expect(await published()).toEqual([[], [], null]);
     expect(await user.must("git tag")).toBe("");
@@ -134,11 +138,14 @@ describeWithPrograms(["git", "go", "python3"], "kindsmith publish", () => {
     expect(await user.must("kindsmith publish")).toContain("New tag:  @acme/apis-python@0.1.0");
     expect(await published()).toEqual([
       ON_NPM,
-      ["acme_apis-0.1.0-py3-none-any.whl", "acme_apis-0.1.0.tar.gz"],
+      ["acme_apis", "acme_apis_pydantic"].flatMap((name) => [
+        `${name}-0.1.0-py3-none-any.whl`,
+        `${name}-0.1.0.tar.gz`,
+      ]),
       ["packages/apis/go/v0.1.0"],
     ]);
     expect(await user.must("kindsmith publish")).not.toContain("Published");
-    expect(await fieldsForConsumers("first")).toEqual(["a", "a", "a"]);
+    expect(await fieldsForConsumers("first")).toEqual(["a", "a", "a", "a"]);
     expect(readdirSync(join(home, "first/node_modules/@acme/apis/dist"))).not.toContain(".env");
     rmSync(join(user.cwd, "packages/apis/models/dist/.env"));
   });
@@ -167,7 +174,7 @@ describeWithPrograms(["git", "go", "python3"], "kindsmith publish", () => {
     expect(await published()).toEqual(before);
 
     await user.must(`git checkout -q ${commit} && npm run release:publish`);
-    expect(await fieldsForConsumers("second")).toEqual(["a b", "a b", "a b"]);
+    expect(await fieldsForConsumers("second")).toEqual(["a b", "a b", "a b", "a b"]);
     expect(await user.must("git checkout -q main && kindsmith publish")).not.toContain("Published");
   });
 
