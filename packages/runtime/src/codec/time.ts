@@ -8,8 +8,6 @@ import { CodecError, tagOf, wrongShape } from "./error.js";
 const TIME =
   /^\d{4}-(?:0[1-9]|1[0-2])-(?:0[1-9]|[12]\d|3[01])[Tt](?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d(?:[^Tt\n](\d+))?([Zz]|[+-]\d\d:\d\d)(?:[Tt]|$)/u;
 
-const DAYS_IN_400_YEARS = 146_097;
-
 /** Also knows a date from another realm, such as the one outside Jest's sandbox. */
 export function isDate(value: unknown): value is Date {
   return tagOf(value) === "Date";
@@ -70,19 +68,15 @@ function withMicroseconds(text: string): string {
   return zone ? `${text.slice(0, 19)}.${fraction.padEnd(6, "0").slice(0, 6)}${zone}` : text;
 }
 
-/** `Date.parse` takes fewer forms than the server does, and is several times slower. */
+/** `Date.parse` takes fewer forms than the server does, and it and `Date.UTC` are several times slower. */
 function millisecondsOf(text: string): number {
-  // `Date.UTC` takes a year below 100 for one in the 1900s. The calendar repeats every 400 years.
-  const year = pair(text, 0) * 100 + pair(text, 2) + 400;
-  const day = pair(text, 8) - DAYS_IN_400_YEARS;
-  const time = Date.UTC(
-    year,
-    pair(text, 5) - 1,
-    day,
-    pair(text, 11),
-    pair(text, 14),
-    pair(text, 17),
-  );
+  // Counting years from March puts the leap day last. 1970 began on day 719,468 of that count.
+  const month = (pair(text, 5) + 9) % 12;
+  const year = pair(text, 0) * 100 + pair(text, 2) - (month < 10 ? 0 : 1);
+  const century = Math.floor(year / 100);
+  const leapDays = (year >> 2) - century + (century >> 2);
+  const day = year * 365 + leapDays + Math.floor(30.6 * month + 0.5) + pair(text, 8) - 719_469;
+  const time = (((day * 24 + pair(text, 11)) * 60 + pair(text, 14)) * 60 + pair(text, 17)) * 1000;
   // Nearly all times are whole seconds in UTC.
   if (text.length === 20) return time;
   const [, fraction = "", zone = ""] = TIME.exec(text) ?? [];
