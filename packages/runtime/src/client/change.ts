@@ -1,7 +1,8 @@
-import { isDeepStrictEqual } from "node:util";
 import type { StoredObject } from "./collection.js";
 import { whileReread } from "./conditions.js";
 import type { Change } from "./resource-types.js";
+
+const { isDeepStrictEqual } = process.getBuiltinModule("node:util");
 
 /**
  * The object as a change leaves it, or the copy that the change returns.

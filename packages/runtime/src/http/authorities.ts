@@ -1,6 +1,5 @@
-import { readdirSync, readFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
-import { rootCertificates } from "node:tls";
+import { fs, tls } from "../node-modules.js";
 
 /**
  * The certificates to trust where nothing else names any: Node's own, and those in `SSL_CERT_FILE`
@@ -15,12 +14,12 @@ export function environmentAuthorities(): string[] | undefined {
 export function defaultAuthorities(): string[] {
   const { SSL_CERT_FILE, SSL_CERT_DIR = "", NODE_EXTRA_CA_CERTS } = process.env;
   const listed = SSL_CERT_DIR.split(delimiter).flatMap((folder) =>
-    ifReadable(() => readdirSync(folder).map((name) => join(folder, name))),
+    ifReadable(() => fs.readdirSync(folder).map((name) => join(folder, name))),
   );
   const texts = [SSL_CERT_FILE, NODE_EXTRA_CA_CERTS, ...listed].flatMap((file) =>
-    file ? ifReadable(() => [readFileSync(file, "utf8")]) : [],
+    file ? ifReadable(() => [fs.readFileSync(file, "utf8")]) : [],
   );
-  return [...new Set([...rootCertificates, ...texts])];
+  return [...new Set([...tls.rootCertificates, ...texts])];
 }
 
 /** As in kubectl, a file or folder that these variables name need not be there. */

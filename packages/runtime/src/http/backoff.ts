@@ -1,5 +1,3 @@
-import { setTimeout } from "node:timers/promises";
-
 const FIRST_DELAY = 100;
 const LONGEST_DELAY = 30_000;
 /** For attempts that a caller is waiting for. */
@@ -16,7 +14,8 @@ export function backoff(failures: number, longest = LONGEST_DELAY): number {
 /** Waits, or rejects with the signal's reason. */
 export async function pause(milliseconds: number, signal: AbortSignal | undefined): Promise<void> {
   try {
-    await setTimeout(milliseconds, undefined, { signal });
+    const timers = process.getBuiltinModule("node:timers/promises");
+    await timers.setTimeout(milliseconds, undefined, { signal });
   } finally {
     signal?.throwIfAborted();
   }

@@ -1,9 +1,10 @@
-import { isAscii } from "node:buffer";
 import { backoff, LONGEST_RETRY_DELAY, pause } from "./backoff.js";
 import { isConnectionLost, Silence } from "./errors.js";
 import { type Exchange, Pool, type Reply } from "./pool.js";
 import { accessFor, followRedirects } from "./redirects.js";
 import { joinSignals } from "./signals.js";
+
+const { isAscii } = process.getBuiltinModule("node:buffer");
 
 /** Where a cluster is, and what gets one request in. */
 export interface Access {

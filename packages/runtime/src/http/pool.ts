@@ -1,12 +1,7 @@
-import http, {
-  type Agent,
-  type IncomingHttpHeaders,
-  type IncomingMessage,
-  type OutgoingHttpHeaders,
-} from "node:http";
-import https, { type RequestOptions } from "node:https";
+import type { Agent, IncomingHttpHeaders, IncomingMessage, OutgoingHttpHeaders } from "node:http";
+import type { RequestOptions } from "node:https";
 import type { Socket } from "node:net";
-import { checkServerIdentity } from "node:tls";
+import { http, https, tls } from "../node-modules.js";
 import { environmentAuthorities } from "./authorities.js";
 import { Silence } from "./errors.js";
 import { hostOf, proxyFor } from "./proxy-choice.js";
@@ -126,7 +121,7 @@ export class Pool {
       ca: ca ?? this.#authorities?.list,
       // As in Go, a trusted certificate need not be a root.
       allowPartialTrustChain: true,
-      checkServerIdentity: own ?? ((_, certificate) => checkServerIdentity(name, certificate)),
+      checkServerIdentity: own ?? ((_, certificate) => tls.checkServerIdentity(name, certificate)),
     };
   }
 

@@ -1,4 +1,4 @@
-import { BlockList, isIP } from "node:net";
+import { net } from "../node-modules.js";
 import { ConnectError } from "./errors.js";
 
 /** A URL's host as sockets take it, without the brackets of an IPv6 address. */
@@ -37,14 +37,15 @@ function matches(entry: string, host: string, port: number): boolean {
   const [, bracketed, plain, onlyPort] = /^(?:\[(.*)\]|([^:]*))(?::(\d+))?$/.exec(entry) ?? [];
   if (onlyPort && Number(onlyPort) !== port) return false;
   const [name = "", bits] = (bracketed ?? plain ?? entry).split("/");
-  if (!isIP(name)) {
+  if (!net.isIP(name)) {
     // With a leading dot, it stands for the subdomains only.
     const domain = name.replace(/^\*\./, ".");
     return !!domain && (host === domain || host.endsWith(domain.replace(/^\.?/, ".")));
   }
-  const [family, width] = isIP(name) === 4 ? (["ipv4", 32] as const) : (["ipv6", 128] as const);
-  if (isIP(host) !== isIP(name) || !/^\d+$/.test(bits ?? "0") || Number(bits) > width) return false;
-  const range = new BlockList();
+  const [family, width] = net.isIP(name) === 4 ? (["ipv4", 32] as const) : (["ipv6", 128] as const);
+  if (net.isIP(host) !== net.isIP(name) || !/^\d+$/.test(bits ?? "0") || Number(bits) > width)
+    return false;
+  const range = new net.BlockList();
   range.addSubnet(name, Number(bits ?? width), family);
   return range.check(host, family);
 }

@@ -1,9 +1,11 @@
 // Every program that uses a model installs the runtime, so it takes on no proxy libraries. Theirs
 // also cannot be aborted while a proxy stalls.
+
 import { once } from "node:events";
-import http, { type OutgoingHttpHeaders } from "node:http";
-import net, { type Socket } from "node:net";
-import tls, { type ConnectionOptions } from "node:tls";
+import type { OutgoingHttpHeaders } from "node:http";
+import type { Socket } from "node:net";
+import type { ConnectionOptions } from "node:tls";
+import { http, net, tls } from "../node-modules.js";
 import { defaultAuthorities } from "./authorities.js";
 import { hostOf, portOf } from "./proxy-choice.js";
 import { onAbort } from "./signals.js";

@@ -1,4 +1,4 @@
-import { createSecureContext } from "node:tls";
+import { tls } from "../node-modules.js";
 import type { Credentials } from "./credentials.js";
 import type { Setting } from "./setting.js";
 
@@ -16,7 +16,7 @@ export function checkedPair(pair: Pick<Credentials, "cert" | "key">, place: Sett
   if (!cert || lastChecked.get(place) === cert + key) return pair;
   try {
     // Without an authority, Node would take the time to load its own.
-    createSecureContext({ cert, key, ca: cert });
+    tls.createSecureContext({ cert, key, ca: cert });
   } catch (error) {
     const { reason, message } = error as Error & { reason?: string };
     place.fail(`the client certificate and key cannot be used: ${reason ?? message}`);

@@ -1,8 +1,7 @@
-import http from "node:http";
-import https from "node:https";
 import type { SignIn } from "../http/connection.js";
 import type { Exchange } from "../http/pool.js";
 import { unlessAborted } from "../http/signals.js";
+import { http, https } from "../node-modules.js";
 import { type CredentialSource, clusterInfo, settingsOf, tokenInFile } from "./credentials.js";
 import { pluginCredentials } from "./plugin.js";
 import { Setting } from "./setting.js";

@@ -1,7 +1,6 @@
-import { existsSync } from "node:fs";
-import { homedir } from "node:os";
 import { delimiter, join, resolve } from "node:path";
 import { ConnectError } from "../http/errors.js";
+import { fs } from "../node-modules.js";
 import { YamlError } from "../yaml/document.js";
 import { readDocuments } from "../yaml/read-documents.js";
 import { readText, Setting } from "./setting.js";
@@ -32,8 +31,12 @@ export function readContext(
 ): Context {
   const { kubeconfig } = options;
   const listed = (process.env.KUBECONFIG ?? "").split(delimiter).filter(Boolean);
-  const usual = listed.length > 0 ? listed : [join(homedir(), ".kube", "config")];
-  const files = kubeconfig === undefined ? usual.filter((file) => existsSync(file)) : [kubeconfig];
+  const usual =
+    listed.length > 0
+      ? listed
+      : [join(process.getBuiltinModule("node:os").homedir(), ".kube", "config")];
+  const files =
+    kubeconfig === undefined ? usual.filter((file) => fs.existsSync(file)) : [kubeconfig];
   const roots = files.flatMap(parse);
   const entries = (list: string) => roots.flatMap((root) => entriesOf(root, list));
   const find = (list: string, name: string | undefined) =>

@@ -1,5 +1,5 @@
-import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { fs } from "../node-modules.js";
 import type { Context } from "./kubeconfig.js";
 import { Setting } from "./setting.js";
 
@@ -9,7 +9,7 @@ const MOUNT = "/var/run/secrets/kubernetes.io/serviceaccount";
 export function podContext(folder = MOUNT): Context | undefined {
   const { KUBERNETES_SERVICE_HOST: host, KUBERNETES_SERVICE_PORT: port } = process.env;
   const tokenFile = join(folder, "token");
-  if (!host || !port || !existsSync(tokenFile)) return undefined;
+  if (!host || !port || !fs.existsSync(tokenFile)) return undefined;
   const server = `https://${host.includes(":") ? `[${host}]` : host}:${port}`;
   const origin = { file: folder };
   return {

@@ -1,7 +1,7 @@
-import { readFileSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { ConnectError, codeOf } from "../http/errors.js";
 import { isObject } from "../is-object.js";
+import { fs } from "../node-modules.js";
 import { formatPath, type PathStep } from "../path.js";
 import type { Position } from "../yaml/document.js";
 
@@ -70,7 +70,7 @@ export class Setting {
 
 export function readText(file: string): string {
   try {
-    const bytes = readFileSync(file);
+    const bytes = fs.readFileSync(file);
     // PowerShell saves a kubeconfig in UTF-16, and kubectl reads that.
     return new TextDecoder(bytes[0] === 0xff ? "utf-16le" : "utf-8").decode(bytes);
   } catch (error) {
