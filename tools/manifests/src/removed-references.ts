@@ -40,11 +40,14 @@ const REFERENCES = [
 
 /** The values at a path below a place. */
 function placesAt({ steps, value }: Place, path: string[]): Place[] {
+  let found = value;
+  for (const key of path) {
+    if (key === "*") break;
+    found = isObject(found) ? found[key] : undefined;
+    if (found === undefined) return [];
+  }
   const each = path.indexOf("*");
   const keys = each < 0 ? path : path.slice(0, each);
-  let found = value;
-  for (const key of keys) found = isObject(found) ? found[key] : undefined;
-  if (found === undefined) return [];
   if (each < 0) return [{ steps: [...steps, ...keys], value: found }];
   const items: unknown[] = Array.isArray(found) ? found : [];
   return items.flatMap((item, index) =>

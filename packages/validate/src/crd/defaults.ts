@@ -18,19 +18,26 @@ import type { Marks } from "./survey.js";
 
 const validate = createValidator({ cel, re2 });
 
+/** Schemas with a right default. CRDs repeat them, and building a validator takes longer than a text. */
+const faultless = new Set<string>();
+const MAX_REMEMBERED = 1000;
+const MAX_REMEMBERED_LENGTH = 10_000;
+
 export function checkDefaults(root: Field, withDefaults: Marks): void {
   const { problems } = root.report;
-  // CRDs repeat a field in many places, and building its validator takes longer than its text.
-  const faultless = new Set<string>();
   const check = (schema: Field) => {
     const fallback = schema.get("default");
-    const isScalar = typeof fallback.value !== "object";
-    const text = isScalar ? stringifyJson({ ...(schema.value as object), description: "" }) : "";
-    if (!fallback.present || faultless.has(text)) return;
+    if (!fallback.present) return;
+    // Only the root and metadata are judged by where they stand.
+    const isSpecial = schema === root || schema.key === "metadata";
+    const text = isSpecial ? "" : stringifyJson({ ...(schema.value as object), description: "" });
+    if (faultless.has(text)) return;
     const known = problems.length;
     checkDefault(fallback, schemaOf(schema, false, schema === root));
     checkNulls(fallback, schema);
-    if (isScalar && problems.length === known) faultless.add(text);
+    if (isSpecial || problems.length > known || text.length > MAX_REMEMBERED_LENGTH) return;
+    if (faultless.size >= MAX_REMEMBERED) faultless.clear();
+    faultless.add(text);
   };
   // The server does not look at the defaults within a map's values.
   const visit = (schema: Field) => {

@@ -1,5 +1,4 @@
 // A CRD as a whole: its names, versions, columns, subresources and conversion.
-import { stringifyJson } from "@kindsmith/runtime/v1";
 import {
   atMostItems,
   distinct,
@@ -41,16 +40,15 @@ export function checkCrd(crd: Field): void {
     old && itemsOf(old.get("spec"), "versions").map(schemaOf).flatMap(expressionsOf),
   );
   const versions = itemsOf(spec, "versions");
-  const faultless = new Set<string>();
+  let faultless: unknown;
   for (const entry of versions) {
     version(entry);
     const schema = schemaOf(entry);
     if (!isObject(schema.value)) continue;
-    // Versions often share one schema, which is then checked once.
-    const text = versions.length > 1 ? stringifyJson(schema.value) : "";
+    // A version often has the schema of the one before, which is then checked once.
     const start = problems.length;
-    if (!faultless.has(text) && !checkSchema(schema, stored)) continue;
-    if (problems.length === start) faultless.add(text);
+    if (!isSameJson(schema.value, faultless) && !checkSchema(schema, stored)) continue;
+    if (problems.length === start) faultless = schema.value;
     checkSelectable(entry.get("selectableFields"), schema);
     if (entry.get("subresources", "status").present) checkRootOfStatus(schema);
   }
@@ -67,6 +65,16 @@ function checkSchema(schema: Field, stored: ReadonlySet<string>): boolean {
   checkRules(schema, survey.rules, stored);
   if (!hasErrors()) checkDefaults(schema, survey.defaults);
   return true;
+}
+
+function isSameJson(one: unknown, other: unknown): boolean {
+  if (typeof one !== "object" || typeof other !== "object" || !one || !other) return one === other;
+  const [entries, members] = [Object.entries(one), other as Record<string, unknown>];
+  return (
+    Array.isArray(one) === Array.isArray(other) &&
+    entries.length === Object.keys(other).length &&
+    entries.every(([key, value]) => Object.hasOwn(other, key) && isSameJson(value, members[key]))
+  );
 }
 
 const schemaOf = (version: Field) => version.get("schema", "openAPIV3Schema");

@@ -68,7 +68,7 @@ function isPlainKey(schema: RawSchema, key: string): boolean {
         (value === "atomic" || (value === "set" && isSetItem(schema.items as RawSchema)))
       );
     case MAP_TYPE:
-      return schema.type === "object" && value === "atomic";
+      return schema.type === "object" && (value === "atomic" || value === "granular");
     case INT_OR_STRING:
       return value === true;
     case "anyOf":

@@ -22,6 +22,7 @@ export const isToolFileName = (file: string) => TOOL_FILE.test(file);
 
 /** Whether a file is one of an Ansible role's, which Jinja fills in. Only its `files` are used as they are. */
 export function isForAnsible(path: string): boolean {
+  if (!path.includes("roles")) return false;
   const role = /^(.*[/\\]roles[/\\][^/\\]+)[/\\](templates|tasks|handlers|defaults|vars)[/\\]/.exec(
     path,
   )?.[1];

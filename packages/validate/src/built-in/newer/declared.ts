@@ -92,13 +92,8 @@ interface Declared {
   opaque: string[];
 }
 
-/** By class, and then by minor. */
-const known = new WeakMap<ModelClass, Map<number, Declared>>();
-
 /** What one minor declares of a class. */
 export function declaredFor(model: ModelClass, minor: number): Declared {
-  const cached = known.get(model)?.get(minor);
-  if (cached) return cached;
   const { name, fields } = typeInfo(model);
   const declared: Declared = { rules: [], opaque: [] };
   const members: string[] = [];
@@ -113,6 +108,5 @@ export function declaredFor(model: ModelClass, minor: number): Declared {
     declared.rules.push({ [field]: isRequired ? [given, rules] : unlessZero(rules) });
   }
   if (members.length > 0) declared.rules.push(union(members));
-  known.set(model, (known.get(model) ?? new Map()).set(minor, declared));
   return declared;
 }

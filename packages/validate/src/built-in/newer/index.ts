@@ -3,27 +3,50 @@ import { type ModelClass, type Schema, stringifyJson, typeInfo } from "@kindsmit
 import { Field } from "../../field.js";
 import type { Problem } from "../../problem.js";
 import { Report } from "../../report.js";
-import { apply } from "../rule.js";
+import { apply, type Rule } from "../rule.js";
 import { declaredFor } from "./declared.js";
 import { UNDECLARED } from "./undeclared.js";
 
 const holdsObjects = ({ model, items }: Schema): boolean =>
   Boolean(model) || (items !== undefined && holdsObjects(items));
 
+/** What one minor checks in the objects of a class. */
+interface Plan {
+  rules: Rule[];
+  /** The fields whose objects are judged too. */
+  inner: Map<string, Schema>;
+}
+
+/** By minor, and then by class. */
+const plans: WeakMap<ModelClass, Plan>[] = [];
+
+function planOf(model: ModelClass, minor: number): Plan {
+  const { name, fields, kind } = typeInfo(model);
+  const { rules, opaque } = declaredFor(model, minor);
+  const undeclared = UNDECLARED[name];
+  if (undeclared && minor >= undeclared.since) rules.push(undeclared.rule);
+  const unjudged = ["metadata", kind && "status", ...opaque];
+  const inner = [...fields].filter(
+    ([key, schema]) => holdsObjects(schema) && !unjudged.includes(key),
+  );
+  return { rules, inner: new Map(inner) };
+}
+
 function visit(field: Field, { model, items }: Schema): void {
   if (items) for (const member of field.members()) visit(member, items);
   if (!model) return;
-  const { name, fields, kind } = typeInfo(model);
   const { minor } = field.report;
-  const { rules, opaque } = declaredFor(model, minor);
-  apply(field, rules);
-  const undeclared = UNDECLARED[name];
-  if (undeclared && minor >= undeclared.since) apply(field, undeclared.rule);
+  plans[minor] ??= new WeakMap();
+  let plan = plans[minor].get(model);
+  if (!plan) {
+    plan = planOf(model, minor);
+    plans[minor].set(model, plan);
+  }
+  apply(field, plan.rules);
+  if (plan.inner.size === 0) return;
   for (const key of field.keys) {
-    const schema = fields.get(key);
-    if (!schema || !holdsObjects(schema)) continue;
-    const isUnjudged = key === "metadata" || (kind && key === "status") || opaque.includes(key);
-    if (!isUnjudged) visit(field.get(key), schema);
+    const schema = plan.inner.get(key);
+    if (schema) visit(field.get(key), schema);
   }
 }
 
