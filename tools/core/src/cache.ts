@@ -86,7 +86,7 @@ export function writeCacheFile(file: string, ...parts: Uint8Array[]): boolean {
   const draft = `${file}.${crypto.randomUUID()}`;
   const written = attempt(() => {
     fs.mkdirSync(dirname(file), { recursive: true });
-    for (const part of parts) fs.appendFileSync(draft, part, { mode: 0o600 });
+    fs.writeFileSync(draft, Buffer.concat(parts), { mode: 0o600 });
     fs.renameSync(draft, file);
     return true;
   });

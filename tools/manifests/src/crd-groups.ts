@@ -9,7 +9,7 @@ import type { Source } from "@kindsmith/core/sources/source";
 import { asFluxOperatorInstalls } from "./flux-operator.js";
 
 /**
- * Reads sources of CRDs as an API for each group. Once the cache has a group, its types are loaded only
+ * Reads sources of CRDs as an API for each group. A group's types are kept, and later loaded, only
  * if an object needs them. Sources that hold more than CRDs give one API.
  */
 export async function loadByGroup(
@@ -19,28 +19,28 @@ export async function loadByGroup(
 ): Promise<{ apis: Api[]; isOnlyCrds: boolean }> {
   const opened = await openSources(flattenSources(sources), context);
   const { parts } = combine(opened.map(newestOf));
-  const read = await readPartsByGroup(parts, { ...options, checkCrds: false });
+  const read = await readPartsByGroup(parts, { ...options, checkCrds: false }, { readsAll: true });
   if (!Array.isArray(read)) return { apis: [read.api], isOnlyCrds: false };
   const isCatalogued = sources.some((source) => tagged(source).form === "catalog");
   const apis = read.map((group) => {
     options.onProgress?.(`Reading the schemas of ${group.name}`);
-    return isCatalogued ? asFluxOperatorInstalls(lazyApi(group)) : lazyApi(group);
+    const api = lazyApi(group, options);
+    return isCatalogued ? asFluxOperatorInstalls(api) : api;
   });
   return { apis, isOnlyCrds: true };
 }
 
-function lazyApi(group: CrdGroup): Api {
-  const typesKey = ["types of a group", group.key];
-  let types: Api["types"] | undefined;
-  const outline = cache.memo(["outline of a group", group.key], () => {
-    const { types: all, ...rest } = group.api();
-    cache.set(typesKey, all);
-    return rest;
+function lazyApi(group: CrdGroup, { onWarning }: LoadOptions): Api {
+  const { outline, warnings } = cache.memo(["outline of a group", group.keyWithNames], () => {
+    const { types: _, ...outline } = group.api();
+    return { outline, warnings: group.textWarnings() };
   });
+  for (const warning of warnings) onWarning?.(warning);
+  let types: Api["types"] | undefined;
   return {
     ...outline,
     get types() {
-      types ??= cache.memo(typesKey, () => group.api().types);
+      types ??= cache.memo(["types of a group", group.key], () => group.api().types);
       return types;
     },
   };

@@ -30,7 +30,7 @@ const REQUIRED = new Set([
 const OLDEST_CLIENT_MINOR = "1.34";
 
 export function requiredByClientNode(type: TypeDef, field: Field): boolean {
-  if (field.required) return false;
+  if (field.required || type.custom) return false;
   // A deprecated field is one that writers leave empty.
   const optionalSince = !field.deprecated && stillSentIn(type, field)?.first;
   return optionalSince

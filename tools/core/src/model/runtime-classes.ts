@@ -8,26 +8,27 @@ import { apiVersionOf, kindsByType, typeOf } from "./query.js";
 
 /** What a shape says beyond its type and what it holds. */
 export function refinementsOf(shape: Shape, owner: TypeDef): Partial<Schema> {
-  const list = shape.type === "array" && owner.custom && shape.listType !== "atomic";
-  return compact({
-    format: shape.format,
-    enum: shape.enum,
-    nullable: shape.nullable,
-    default: shape.default,
-    checks: shape.checks,
-    listType: list ? shape.listType : undefined,
-    mapKeys: list ? shape.mapKeys : undefined,
-  });
+  const more: Partial<Schema> = {};
+  if (shape.format !== undefined) more.format = shape.format;
+  if (shape.enum) more.enum = shape.enum;
+  if (shape.nullable) more.nullable = shape.nullable;
+  if (shape.default !== undefined) more.default = shape.default;
+  if (shape.checks) more.checks = shape.checks;
+  if (shape.type === "array" && owner.custom && shape.listType !== "atomic") {
+    if (shape.listType) more.listType = shape.listType;
+    if (shape.mapKeys) more.mapKeys = shape.mapKeys;
+  }
+  return more;
 }
 
 export function fieldRefinementsOf(field: Field, owner: TypeDef): Partial<Schema> {
+  const more: Partial<Schema> = {};
+  if (field.required) more.required = true;
   // Field sets hold no values, only keys, and are a third of a typical pod.
-  const opaque = owner.id === "meta/v1/ManagedFieldsEntry" && field.name === "fieldsV1";
-  return compact({
-    required: field.required,
-    opaque: opaque || undefined,
-    alias: clientNodeAlias(owner, field),
-  });
+  if (field.name === "fieldsV1" && owner.id === "meta/v1/ManagedFieldsEntry") more.opaque = true;
+  const alias = clientNodeAlias(owner, field);
+  if (alias) more.alias = alias;
+  return more;
 }
 
 export function optionsOf(api: Api, type: TypeDef, kind: Kind | undefined): TypeOptions {

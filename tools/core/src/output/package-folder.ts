@@ -19,6 +19,12 @@ const README = "README.md";
 /** Whether the user may have a hand in a file, so that no checksum tells if it is up to date. */
 const isShared = (path: string) => path === MANIFEST || path === README;
 
+/** An `OutputFile` as bytes, which pass between threads without being copied. */
+export interface EncodedFile {
+  path: string;
+  content: Uint8Array;
+}
+
 export type KnownFile = OutputFile | { path: string; checksum: string };
 
 /** A generated package's folder, in which the README and parts of `package.json` are the user's. */
@@ -38,12 +44,16 @@ export class PackageFolder {
   }
 
   /** @returns what `keepAll` needs to find these files again */
-  putAll(files: OutputFile[]): KnownFile[] {
-    return files.map((file) => {
-      const { path, content } = file;
-      const bytes = Buffer.from(content);
+  putAll(files: (OutputFile | EncodedFile)[]): KnownFile[] {
+    return files.map(({ path, content }) => {
+      const bytes =
+        typeof content === "string"
+          ? Buffer.from(content)
+          : Buffer.from(content.buffer, content.byteOffset, content.length);
       this.put(path, bytes);
-      return isShared(path) ? file : { path, checksum: checksumOf(bytes) };
+      return isShared(path)
+        ? { path, content: String(bytes) }
+        : { path, checksum: checksumOf(bytes) };
     });
   }
 

@@ -87,6 +87,12 @@ export class Inputs {
   }
 }
 
+/** A patch of a CRD names no group, and neither may a faulty one. */
+export function groupOfCrd({ value }: Node): string | undefined {
+  const group = (value as { spec?: { group?: unknown } }).spec?.group;
+  return typeof group === "string" ? group : undefined;
+}
+
 /** Reads a file, a folder, a URL, standard input, or what git, a renderer or the cache gives. */
 export async function* filesOf(
   source: string | FetchedFiles,

@@ -20,7 +20,7 @@ import { openSources } from "./open.js";
 import { readOpenApi } from "./openapi/read.js";
 import { readOpenApiGroups } from "./openapi/select-groups.js";
 import { combine, type FetchedFiles, newestOf, type Part } from "./opened.js";
-import { KEPT_BYTES, type ScannedFile, scanFiles } from "./scanned-file.js";
+import { includeFile, KEPT_BYTES, type ScannedFile, scanFiles } from "./scanned-file.js";
 import { DEFAULT_MINOR, embeddedApi, embeddedMetadata } from "./snapshot/embedded.js";
 import { crdsOfSnapshot, readSnapshot } from "./snapshot/snapshot.js";
 import type { ClusterSource, Source } from "./source.js";
@@ -75,21 +75,27 @@ export async function readPartsWithCrds(parts: Part[], options: LoadOptions): Pr
 /**
  * As `readPartsWithCrds`, but files that hold only CRDs give their groups in order of name, and none
  * is read until it is asked for. Their faults and warnings come only then.
+ *
+ * @param readsAll whether the caller reads every group and passes its `textWarnings` on. A file then
+ * need not be parsed both to find its group and to read it.
  */
 export async function readPartsByGroup(
   parts: Part[],
   options: LoadOptions,
+  { readsAll = false } = {},
 ): Promise<CrdGroup[] | ApiWithCrds> {
   const all = [...new Set(parts)];
   if (!all.every(isFiles)) return readPartsWithCrds(all, options);
   const scanned: ScannedFile[] = [];
-  for (const source of all) scanned.push(...(await scanFiles(source, options)));
+  for (const source of all) scanned.push(...(await scanFiles(source, options, readsAll)));
   const byGroup = new Map<string, ScannedFile[]>();
   for (const file of scanned) for (const group of file.groups ?? []) append(byGroup, group, file);
 
   if (byGroup.size === 0 || scanned.some(({ groups }) => !groups)) {
     const inputs = new Inputs();
-    for (const file of scanned) inputs.include(file.inputs());
+    for (const file of scanned) {
+      for (const warning of includeFile(inputs, file)) options.onWarning?.(warning);
+    }
     const api = await checkedApi(inputs, all, undefined, options);
     return { api, ...installableCrds(inputs, api) };
   }

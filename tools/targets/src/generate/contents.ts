@@ -1,9 +1,13 @@
 import { cache } from "@kindsmith/core/cache";
 import type { OutputFile } from "@kindsmith/core/output/output-file";
 import type { FileChange } from "@kindsmith/core/output/owned-folder";
-import { type KnownFile, PackageFolder } from "@kindsmith/core/output/package-folder";
+import {
+  type EncodedFile,
+  type KnownFile,
+  PackageFolder,
+} from "@kindsmith/core/output/package-folder";
 import { deliverSignals, type Transaction } from "@kindsmith/core/output/transaction";
-import { type CrdGroup, mergeWithCrds } from "@kindsmith/core/sources/crd/group";
+import type { CrdGroup } from "@kindsmith/core/sources/crd/group";
 import type { Observer } from "@kindsmith/core/sources/observer";
 import { tryInThreads } from "@kindsmith/core/workers";
 import { isTargetName, TARGETS } from "../built-in.js";
@@ -12,7 +16,7 @@ import type { Edition, PackagePlan, Target, TargetByGroup } from "../kit/target.
 import { runTarget } from "../run.js";
 import { withCredits } from "./credits.js";
 import type { GroupJob } from "./group-worker.js";
-import { type Outline, outlineOf } from "./outline.js";
+import { mergeOutlines, type Outline, outlineOf } from "./outline.js";
 import type { PlannedPackage } from "./plan.js";
 import { withRepository } from "./repository-field.js";
 
@@ -68,7 +72,11 @@ async function updateByGroup(
   const unversioned = { ...plan, version: "", base: plan.base && { ...plan.base, range: "" } };
   const settings = settingsOf(unversioned);
   const keyOfOwn = (input: string) => ["own files", target.name, settings, input];
-  const emitOwn = (edition: Edition) => target.emitOwn({ ...unversioned, apis: [edition] });
+  const emitOwn = (edition: Edition) => {
+    const files = target.emitOwn({ ...unversioned, apis: [edition] });
+    checkFiles(target.name, files);
+    return files;
+  };
 
   const stale = groups.filter(({ key }) => !keepPart(folder, keyOfOwn(key)));
   const onDisk = stale.map((group) => group.onDisk());
@@ -82,7 +90,7 @@ async function updateByGroup(
     group.facts();
     return outlines.get(group) as Outline;
   };
-  for await (const made of tryInThreads<GroupJob, OutputFile[]>("group-worker", jobs, bytes)) {
+  for await (const made of tryInThreads<GroupJob, EncodedFile[]>("group-worker", jobs, bytes)) {
     const group = stale[outlines.size] as CrdGroup;
     if (groups.length > 1) {
       observer.onProgress?.(
@@ -90,7 +98,6 @@ async function updateByGroup(
       );
     }
     const files = made ?? emitOwn({ prefix: "", ...group.withCrds() });
-    checkFiles(target.name, files);
     cache.set(keyOfOwn(group.key), folder.putAll(files));
     // The group is still in memory.
     outlined(group);
@@ -105,7 +112,7 @@ async function updateByGroup(
     all.map(({ digest }) => digest),
   );
   await updatePart(folder, key, () => {
-    const root = { prefix: "", ...mergeWithCrds(all.map(({ read }) => read())) };
+    const root = { prefix: "", ...mergeOutlines(all) };
     const shared = { ...target, emit: target.emitShared };
     return filesOf({ ...planned, target: shared, plan: { ...plan, apis: [root, ...minors] } });
   });

@@ -26,7 +26,7 @@ export async function openEditions(parts: Part[], options: LoadOptions): Promise
     if (options.groups?.length) throw new InputError("groups choose among CRDs, and none is named");
     return { apis: minors };
   }
-  const read = await readPartsByGroup(others, options);
+  const read = await readPartsByGroup(others, options, { readsAll: true });
   if (Array.isArray(read)) return { apis: [editionOfGroups(read), ...minors], groups: read };
   if (read.api.unserved.length > 0 && read.api.kinds.length === 0) throw nothingServed();
   return { apis: [{ prefix: "", ...read }, ...minors] };

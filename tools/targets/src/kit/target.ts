@@ -15,6 +15,12 @@ export interface Edition {
   crds?: CrdManifest[];
   /** Why some or all of the sources gave no whole CRDs, as the end of a sentence. */
   whyCrdsAreMissing?: string;
+  /**
+   * Where `api` is only an outline: by module, the class names of all the types that it stands for.
+   *
+   * @internal
+   */
+  classNames?: Map<string, string[]>;
 }
 
 /** The hand-written packages that a standalone package can carry. */
@@ -115,7 +121,7 @@ export interface TargetByGroup extends Target {
   /** The files that one group's types and CRDs decide alone. It is not told any version. */
   emitOwn(plan: PackagePlan): OutputFile[];
   /** All of an API that `emitShared` and `packaging` read. Of a CRD they get the name and group. */
-  outline(api: Api): Api;
+  outline(api: Api): Pick<Edition, "api" | "classNames">;
   emitShared(plan: PackagePlan): OutputFile[];
 }
 

@@ -5,6 +5,7 @@ import { stringifyJson } from "@kindsmith/runtime/v1";
 import { plainText } from "./text.js";
 
 const IDENTIFIER = /^[A-Za-z_$][\w$]*$/;
+const NEEDS_NO_ESCAPE = /^[\w ./-]*$/;
 
 function isIdentifier(text: string): boolean {
   return IDENTIFIER.test(text);
@@ -15,7 +16,7 @@ function escaped(character: string): string {
 }
 
 export function stringLiteral(text: string): string {
-  return printableJson(text);
+  return NEEDS_NO_ESCAPE.test(text) ? `"${text}"` : printableJson(text);
 }
 
 /**

@@ -28,7 +28,11 @@ export function classModules(layout: Layout, module: string, format: "js" | "mjs
   const base = format === "mjs" ? layout.base : undefined;
   const isBase = base && module === BASE_MODULE;
   const file = new ModuleFile(isBase ? base.file : layout.pathOf(module), format, names);
-  const runtime = (name: string) => file.symbol(base && !isBase ? base : layout.runtime, name);
+  const builders: Record<string, string> = {};
+  const runtime = (name: string) => {
+    builders[name] ??= file.symbol(base && !isBase ? base : layout.runtime, name);
+    return builders[name];
+  };
   const homeOf = (type: TypeDef) => (type.module === BASE_MODULE && base) || layout.homeOf(type);
 
   const schema = (shape: Shape, owner: TypeDef, ofField = {}): string => {

@@ -5,6 +5,7 @@ import {
   type Field,
   fieldDoc,
   indent,
+  isExtensible,
   isInherited,
   type Kind,
   leafOf,
@@ -20,7 +21,7 @@ import { type Layout, WIDENED } from "./layout.js";
 import { type Side, typeMembers } from "./type-expressions.js";
 import { addTypeFacts } from "./type-facts.js";
 
-const OPEN = "/** Keys beyond the declared fields are kept. */\n[key: string]: any;";
+const OPEN = indent("/** Keys beyond the declared fields are kept. */\n[key: string]: any;");
 
 /** A module's declarations: for each type a class, and the `Init` that its constructor takes. */
 export function declarationModule(layout: Layout, module: string): OutputFile {
@@ -40,7 +41,10 @@ export function declarationModule(layout: Layout, module: string): OutputFile {
   return file.render();
 }
 
+/** Each member of a class or an interface is made with its indentation. */
 class Declarations {
+  private readonly docs = new Map<string | undefined, string>();
+
   constructor(
     private readonly layout: Layout,
     private readonly file: ModuleFile,
@@ -56,8 +60,8 @@ class Declarations {
         .map((f) => this.property(type, f, "instance")),
       ...this.aliases(type, "instance"),
       ...(type.open ? [OPEN] : []),
-      `constructor(init?: ${layout.initName(type)});`,
-      ...(kind ? kindStatics(kind, type) : []),
+      `  constructor(init?: ${layout.initName(type)});`,
+      ...(kind ? [indent(kindStatics(kind, type).join("\n"))] : []),
     ];
     // A description that several fields share a type with would be wrong for all but one of them.
     const shared = layout.copiesOf(type).some((copy) => copy.description !== type.description);
@@ -84,14 +88,18 @@ class Declarations {
       ...this.aliases(type, "init"),
       ...(type.open ? [OPEN] : []),
     ];
-    const omitted = own.flatMap((field) => [field.name, clientNodeAlias(type, field) ?? []].flat());
-    const heritage = own.length < type.fields.length ? ` extends ${this.rest(type, omitted)}` : "";
+    const heritage = own.length < type.fields.length ? ` extends ${this.rest(type, own)}` : "";
     file.add(`export interface ${name}${heritage} ${block(members)}`);
   }
 
   /** The class's fields, but for those that its `Init` spells out. */
-  private rest({ className, custom }: TypeDef, omitted: string[]): string {
-    const keys = omitted.map(stringLiteral).join(" | ");
+  private rest(type: TypeDef, omitted: Field[]): string {
+    const { className, custom } = type;
+    const names = omitted.map((field) => {
+      const alias = clientNodeAlias(type, field);
+      return stringLiteral(field.name) + (alias ? ` | ${stringLiteral(alias)}` : "");
+    });
+    const keys = names.join(" | ");
     const rest = keys ? `${this.file.global("Omit")}<${className}, ${keys}>` : className;
     return custom ? `${this.file.symbol(this.layout.runtime, "NullIfOptional")}<${rest}>` : rest;
   }
@@ -115,21 +123,34 @@ class Declarations {
     }
     if (!required && side === "init" && type.custom && !field.shape.nullable) text += " | null";
     if (!required && isGuarded(type, field)) text += " | undefined";
-    return `${fieldDoc(field)}${memberName(field.name)}${required ? "" : "?"}: ${text};`;
+    return `${this.docOf(field)}  ${memberName(field.name)}${required ? "" : "?"}: ${text};`;
+  }
+
+  /** CRDs repeat most descriptions many times, so one that has no tags is laid out once. */
+  private docOf(field: Field): string {
+    const { description, deprecated, shape } = field;
+    if (deprecated || shape.default !== undefined || isExtensible(field))
+      return indent(fieldDoc(field));
+    let doc = this.docs.get(description);
+    if (doc === undefined) {
+      doc = indent(fieldDoc(field));
+      this.docs.set(description, doc);
+    }
+    return doc;
   }
 
   /** Any value may be assigned, but no literal can supply what the getter promises. */
   private accessors(field: Field): string {
     const [name, text] = [memberName(field.name), this.typeOf(field, "instance")];
     const constructed = `${this.file.symbol(this.layout.runtime, "Constructed")}<${text}>`;
-    return `${fieldDoc(field)}get ${name}(): ${constructed} | undefined;\nset ${name}(value: ${text} | undefined);`;
+    return `${this.docOf(field)}  get ${name}(): ${constructed} | undefined;\n  set ${name}(value: ${text} | undefined);`;
   }
 
   private aliases(type: TypeDef, side: Side): string[] {
     const renamed = type.fields.filter((field) => clientNodeAlias(type, field));
     return renamed.map((field) => {
       const doc = docComment({ deprecated: `client-node's name for \`${field.name}\`.` });
-      return `${doc}${clientNodeAlias(type, field)}?: ${this.typeOf(field, side)};`;
+      return indent(`${doc}${clientNodeAlias(type, field)}?: ${this.typeOf(field, side)};`);
     });
   }
 }
@@ -163,5 +184,5 @@ function kindStatics(kind: Kind, type: TypeDef): string[] {
 }
 
 function block(members: string[]): string {
-  return `{\n${indent(members.join("\n"))}\n}`;
+  return `{\n${members.join("\n")}\n}`;
 }

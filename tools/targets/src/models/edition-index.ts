@@ -13,8 +13,12 @@ import {
 import { inAllFormats } from "./formats.js";
 import { exportedTypes, initNamesOf, library } from "./layout.js";
 
-/** A module's exports in the index: all as they are, or else each under the name that it has there. */
-type Reexport = { module: string; names?: { name: string; alias: string; isType: boolean }[] };
+/** A module's exports in the index: all as they are, or else each with the name that it has there. */
+interface Reexport {
+  module: string;
+  /** Each class is followed by the type that its constructor takes. */
+  names?: [name: string, alias: string][];
+}
 
 /**
  * The module that holds all of an edition. A module of which it renames some exports goes through a
@@ -42,39 +46,36 @@ export function editionIndex(
   const renamings = reexports.flatMap(({ module, names }) => {
     if (!names) return [];
     return inAllFormats(renaming(module), (file) => {
-      const wanted = names.filter(({ isType }) => file.format === "d.ts" || !isType);
-      file.reexport(
-        homeOf(module),
-        wanted.map(({ name, alias }) => [name, alias]),
-      );
+      const wanted = file.format === "d.ts" ? names : names.filter((_, at) => at % 2 === 0);
+      file.reexport(homeOf(module), wanted);
     });
   });
   return [...index, ...renamings];
 }
 
 function reexportsOf(edition: Edition, plan: PackagePlan): Reexport[] {
-  const modules = [...exportedTypes(edition, plan)].map(([module, types]) => ({
-    module,
-    exported: initNamesOf(types).flatMap((initName, index) => [
-      { name: types[index]?.className as string, isType: false },
-      { name: initName, isType: true },
-    ]),
-  }));
-  const [all, clashing] = [new Set<string>(), new Set<string>()];
+  const modules = [...exportedTypes(edition, plan)].map(([module, types]) => {
+    const classNames = edition.classNames?.get(module) ?? types.map((type) => type.className);
+    const exported: string[] = [];
+    for (const [at, initName] of initNamesOf(classNames).entries())
+      exported.push(classNames[at] as string, initName);
+    return { module, exported };
+  });
+  const taken = new NameScope();
+  const clashing = new Set<string>();
   for (const { exported } of modules) {
-    for (const { name } of exported) (all.has(name) ? clashing : all).add(name);
+    for (const name of exported) {
+      if (taken.has(name)) clashing.add(name);
+      else taken.claim(name);
+    }
   }
-  if (clashing.size === 0) return modules;
 
-  const taken = new NameScope(all);
   return modules.map(({ module, exported }) => {
-    if (!exported.some(({ name }) => clashing.has(name))) return { module };
+    if (!exported.some((name) => clashing.has(name))) return { module };
     // Here, though not in its own module, a name that two groups have takes its group in front.
     const group = pascalCase(groupOf(module)).replace(/^\d/, "_$&");
-    const names = exported.map(({ name, isType }) => {
-      return { name, alias: clashing.has(name) ? taken.claim(group + name) : name, isType };
-    });
-    return { module, names };
+    const aliasOf = (name: string) => (clashing.has(name) ? taken.claim(group + name) : name);
+    return { module, names: exported.map((name) => [name, aliasOf(name)]) };
   });
 }
 

@@ -80,12 +80,13 @@ export function mostDemanding(types: TypeDef[]): TypeDef | undefined {
 }
 
 function enginesOf(type: TypeDef): string[] {
-  const checksIn = (shape: Shape): Checks[] => [
-    ...(shape.checks ? [shape.checks] : []),
-    ...(shape.type === "array" ? checksIn(shape.items) : []),
-    ...(shape.type === "map" ? checksIn(shape.values) : []),
-  ];
-  const checks = [type.checks ?? [], ...type.fields.map((field) => checksIn(field.shape))].flat();
+  const checks: Checks[] = type.checks ? [type.checks] : [];
+  const addChecks = (shape: Shape): void => {
+    if (shape.checks) checks.push(shape.checks);
+    if (shape.type === "array") addChecks(shape.items);
+    if (shape.type === "map") addChecks(shape.values);
+  };
+  for (const { shape } of type.fields) addChecks(shape);
   const text = checks.length > 0 ? stringifyJson(checks) : "";
   // Rules can match patterns too.
   if (text.includes('"rules":[')) return ["cel", "re2"];

@@ -3,6 +3,7 @@ import {
   type Api,
   type Edition,
   esmDeclarations,
+  kindsByType,
   type OutputFile,
   type PackagePlan,
   type TargetByGroup,
@@ -15,7 +16,7 @@ import { editionIndex } from "./edition-index.js";
 import { addCodec, addValidate, enginesFor, HELPERS, mostDemanding } from "./entry-points.js";
 import { example } from "./example.js";
 import { inAllFormats } from "./formats.js";
-import { Layout, library, VENDOR } from "./layout.js";
+import { classNamesOf, Layout, library, VENDOR } from "./layout.js";
 import { packaging } from "./packaging.js";
 
 export const target: TargetByGroup = {
@@ -40,9 +41,11 @@ function emitOwn(plan: PackagePlan): OutputFile[] {
   });
 }
 
-/** The index needs every type's names, and `validate` a type that shows which engines to load. */
-function outline(api: Api): Api {
-  const demanding = mostDemanding(Object.values(api.types));
+/** The index needs every class's name, the README the kinds, and `validate` a type that shows which engines to load. */
+function outline(api: Api): Pick<Edition, "api" | "classNames"> {
+  const all = Object.values(api.types);
+  const demanding = mostDemanding(all);
+  const kinds = kindsByType(api);
   const outlined = (type: TypeDef): TypeDef => {
     if (type.borrowed) return type;
     const { id, module, name, className, checks } = type;
@@ -50,8 +53,10 @@ function outline(api: Api): Api {
     const fields = type.fields.map(({ name, shape }) => ({ name, shape }));
     return { id, module, name, className, checks, fields };
   };
-  const types = Object.values(api.types).map((type) => [type.id, outlined(type)]);
-  return { ...api, types: Object.fromEntries(types) };
+  const types = all
+    .filter((type) => type.borrowed || type === demanding || kinds.has(type.id))
+    .map((type) => [type.id, outlined(type)]);
+  return { api: { ...api, types: Object.fromEntries(types) }, classNames: classNamesOf(all) };
 }
 
 function emitShared(plan: PackagePlan): OutputFile[] {

@@ -44,11 +44,17 @@ export function exportedTypes({ api }: Edition, plan: PackagePlan): Map<string, 
   return typesByModule(types.filter((type) => plan.standalone || !type.borrowed));
 }
 
-/** For each type of a module, the name of what its constructor takes. */
-export function initNamesOf(types: TypeDef[]): string[] {
+/** By module, the names of the types' classes. */
+export function classNamesOf(types: TypeDef[]): Map<string, string[]> {
+  const modules = [...typesByModule(types)];
+  return new Map(modules.map(([module, own]) => [module, own.map((type) => type.className)]));
+}
+
+/** For each class of a module, the name of what its constructor takes. */
+export function initNamesOf(classNames: string[]): string[] {
   // It gives way to a class of that very name.
-  const classNames = new NameScope(types.map((type) => type.className));
-  return types.map((type) => classNames.peek(`${type.className}Init`));
+  const rivals = new NameScope(classNames.filter((name) => /Init_*$/.test(name)));
+  return classNames.map((name) => rivals.peek(`${name}Init`));
 }
 
 /** Where each of an edition's types is written, and under which names. */
@@ -82,7 +88,8 @@ export class Layout {
     this.originals = identicalTypes(api);
     this.copies = groupBy(types, (type) => this.originals.get(type.id));
     for (const [module, members] of typesByModule(types)) {
-      for (const [index, name] of initNamesOf(members).entries())
+      const initNames = initNamesOf(members.map((type) => type.className));
+      for (const [index, name] of initNames.entries())
         this.initNames.set(members[index] as TypeDef, name);
       this.homes.set(module, { file: this.pathOf(module) });
     }

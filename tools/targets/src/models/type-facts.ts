@@ -16,13 +16,18 @@ import type { Layout } from "./layout.js";
  * `object-types/facts.ts` declares the tables, and says why these facts are not in the classes.
  */
 export function addTypeFacts(file: ModuleFile, layout: Layout, types: TypeDef[]): void {
-  const perField = (entriesOf: (field: Field) => string[]) =>
-    types.flatMap((type) =>
-      type.fields.flatMap(entriesOf).map((entry) => {
-        const fields = file.symbol(layout.runtime, "Fields");
-        return `${stringLiteral(entry)}(): ${fields}<${type.className}>;`;
-      }),
-    );
+  const perField = (entriesOf: (field: Field) => string[]) => {
+    const lines: string[] = [];
+    for (const { className, fields } of types) {
+      for (const field of fields) {
+        for (const entry of entriesOf(field)) {
+          const type = `${file.symbol(layout.runtime, "Fields")}<${className}>`;
+          lines.push(`${stringLiteral(entry)}(): ${type};`);
+        }
+      }
+    }
+    return lines;
+  };
   const tables = {
     KindsmithNamespacedKinds: types.flatMap((type) => {
       const kind = layout.kindOf(type);

@@ -37,12 +37,12 @@ function emitOwn(plan: PackagePlan): OutputFile[] {
 }
 
 /** The indexes and the README name only modules and kinds. */
-function outline(api: Api): Api {
+function outline(api: Api): { api: Api } {
   const kinds = new Set(api.kinds.map(({ type }) => type));
   const types = Object.values(api.types)
     .filter(({ id, borrowed }) => borrowed || kinds.has(id))
     .map((type) => [type.id, type.borrowed ? type : { ...type, description: "", fields: [] }]);
-  return { ...api, types: Object.fromEntries(types) };
+  return { api: { ...api, types: Object.fromEntries(types) } };
 }
 
 function emitShared(plan: PackagePlan): OutputFile[] {

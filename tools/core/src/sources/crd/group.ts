@@ -4,9 +4,9 @@ import { mergeApis } from "../../model/assemble.js";
 import { compareText } from "../../model/collections.js";
 import { compact } from "../../model/compact.js";
 import { sha256 } from "../../sha256.js";
-import { Inputs } from "../inputs.js";
+import { groupOfCrd, Inputs } from "../inputs.js";
 import type { Node } from "../io/node.js";
-import { groupOfCrd, parseFile, readUnchanged, type ScannedFile } from "../scanned-file.js";
+import { includeFile, parseFile, readUnchanged, type ScannedFile } from "../scanned-file.js";
 import { embeddedMetadata } from "../snapshot/embedded.js";
 import { type InstallableCrds, installableCrds } from "./installable.js";
 import { readCrds } from "./read.js";
@@ -35,7 +35,7 @@ export interface GroupContext {
 /** All that another thread needs to read a group. */
 export interface GroupOnDisk {
   name: string;
-  files: Omit<ScannedFile, "inputs">[];
+  files: Omit<ScannedFile, "parse">[];
   kubernetes: string;
   isChecked: boolean;
 }
@@ -47,6 +47,7 @@ interface Reading {
   api: Api;
   inputs: Inputs;
   definitions: Node[];
+  textWarnings: string[];
   installable?: InstallableCrds;
 }
 
@@ -72,7 +73,7 @@ export class CrdGroup {
       name,
       files.map((file) => ({
         ...file,
-        inputs: () => parseFile(readUnchanged(file), file.name).inputs,
+        parse: () => parseFile(readUnchanged(file), file.name),
       })),
       { metadata: embeddedMetadata(kubernetes), check, isSmall: false },
     );
@@ -81,7 +82,7 @@ export class CrdGroup {
   /** Nothing, unless its files are on the disk and are its alone. */
   onDisk(): GroupOnDisk | undefined {
     const { name, kubernetes, context } = this;
-    const files = this.files.map(({ inputs: _, ...file }) => file);
+    const files = this.files.map(({ parse: _, ...file }) => file);
     const isApart = files.every(({ isOnDisk, groups }) => isOnDisk && groups?.length === 1);
     return isApart && kubernetes
       ? { name, files, kubernetes, isChecked: !!context.check }
@@ -104,15 +105,24 @@ export class CrdGroup {
     return { api: reading.api, ...reading.installable };
   }
 
+  /** As `key`, for what may hold warnings, which name their files. */
+  get keyWithNames(): unknown[] {
+    return [this.key, this.files.map(({ name, isSkimmed }) => [name, isSkimmed])];
+  }
+
+  /** The warnings about the text of its skimmed files, such as of a key that is given twice. */
+  textWarnings(): string[] {
+    return this.read().textWarnings;
+  }
+
   /** It reads the group, unless an earlier run did. Ask right after `api`, while that is at hand. */
   facts(): GroupFacts {
     const { check } = this.context;
-    // Warnings name their files.
-    const key = ["group facts", this.key, check && this.files.map(({ name }) => name)];
+    const key = ["group facts", this.keyWithNames, check !== undefined];
     this.knownFacts ??= cache.memo(key, () => {
       const { api, crds, whyCrdsAreMissing } = this.withCrds();
       const kinds = api.kinds.filter(({ listOf }) => !listOf).length;
-      const warnings = check?.(this.read().definitions, api) ?? [];
+      const warnings = [...this.textWarnings(), ...(check?.(this.read().definitions, api) ?? [])];
       return { kinds, hasCrds: crds !== undefined, whyCrdsAreMissing, warnings };
     });
     return this.knownFacts;
@@ -123,9 +133,10 @@ export class CrdGroup {
     if (known) return known;
     latest = undefined;
     const inputs = new Inputs();
-    for (const file of this.files) inputs.include(file.inputs());
+    const textWarnings = this.files.flatMap((file) => includeFile(inputs, file));
     const definitions = inputs.definitions.filter((crd) => groupOfCrd(crd) === this.name);
-    const reading = { api: readCrds(definitions, this.context.metadata), inputs, definitions };
+    const api = readCrds(definitions, this.context.metadata);
+    const reading = { api, inputs, definitions, textWarnings };
     if (this.context.isSmall) this.reading = reading;
     else latest = { group: this, reading };
     return reading;
