@@ -71,6 +71,22 @@ test("add --from takes the last release that serves the manifests' API version",
   expect(project.pins).toMatchObject([{ version: "v9.2.0" }]);
 });
 
+test("add --from takes the experimental channel for a kind that only it has", async () => {
+  const [standard, experimental] = ["gateway-api", "gateway-api-experimental"].map((name) =>
+    CATALOG.get(name),
+  );
+  const crd = (kind) => json(sampleCrd(kind, "gateway.networking.k8s.io", {}));
+  const files = {
+    [`${standard.paths[0]}/a.json`]: crd("HTTPRoute"),
+    [`${experimental.paths[0]}/a.json`]: crd("TCPRoute"),
+  };
+  const project = new UserProject();
+  project.redirect(standard.git, new GitRepository().commit(files, "v9.0.0"));
+  project.write({ "a.json": manifest("gateway.networking.k8s.io/v1", "TCPRoute") });
+  expect(await project.must("add", "--from", ".")).toMatch(/^Added gateway-api-experimental@.*\n$/);
+  expect(project.pins).toHaveLength(1);
+});
+
 test("validate pins a release in validate.crds, and update moves it", async () => {
   const { git, paths } = CATALOG.get("flux-notification");
   const group = "notification.toolkit.fluxcd.io";

@@ -38,7 +38,7 @@ export async function addForValidation(
     const release = await fittingRelease(catalog, kinds, newContext);
     releases.push(release);
     lock.add(release.lock);
-    const source = `${catalog}@${release.version}`;
+    const source = `${release.catalog}@${release.version}`;
     added.push({ source, kinds });
     text.append(["validate", "crds"], source);
   }

@@ -1,6 +1,6 @@
 import { apiVersionOf, groupOf } from "@kindsmith/core/model/query";
 import { compareVersionPriority } from "@kindsmith/core/model/versions";
-import type { UsedKind } from "@kindsmith/core/sources/catalog/catalog";
+import { projectsWith, type UsedKind } from "@kindsmith/core/sources/catalog/catalog";
 import { versionsOf } from "@kindsmith/core/sources/catalog/newest";
 import { readParts } from "@kindsmith/core/sources/load";
 import type { Lock } from "@kindsmith/core/sources/lock/lock";
@@ -8,6 +8,7 @@ import { openSource } from "@kindsmith/core/sources/open";
 import { newestOf, type OpenContext } from "@kindsmith/core/sources/opened";
 
 export interface Release {
+  catalog: string;
   version: string;
   served: UsedKind[];
   /** Has this release's pin, and none of the others that were looked at. */
@@ -32,12 +33,14 @@ async function readRelease(
   const { parts } = newestOf(await openSource({ catalog, version }, context));
   const { kinds } = await readParts(parts, { ...context, checkCrds: false });
   const served = kinds.map((each) => ({ apiVersion: apiVersionOf(each), kind: each.kind }));
-  return { version, served, lock: context.lock };
+  return { catalog, version, served, lock: context.lock };
 }
 
 /**
- * The newest release, unless that has dropped an API version which the manifests use. Their cluster
- * must then run an earlier one, so this gives the last that serves it.
+ * The release that serves most of the kinds, of this project or else of one that defines them too,
+ * as Gateway API's experimental channel does.
+ *
+ * @param newContext gives each release that is looked at a lock of its own
  */
 export async function fittingRelease(
   catalog: string,
@@ -46,6 +49,32 @@ export async function fittingRelease(
 ): Promise<Release> {
   // An old version beside a later one is a file that was forgotten, and says nothing of the cluster.
   const used = kinds.filter((kind) => !kinds.some((other) => supersedes(other, kind)));
+  const others = projectsWith(kinds[0] as UsedKind).filter(
+    (name) => name !== catalog && used.every((kind) => projectsWith(kind).includes(name)),
+  );
+  let best = await lastToServe(catalog, used, newContext);
+  for (const name of others) {
+    if (used.every((kind) => serves(best, kind))) break;
+    best = better(best, await lastToServe(name, used, newContext), used);
+  }
+  return best;
+}
+
+/** The first, unless the second serves more of the kinds. */
+function better(first: Release, second: Release, kinds: UsedKind[]): Release {
+  const count = (release: Release) => kinds.filter((kind) => serves(release, kind)).length;
+  return count(second) > count(first) ? second : first;
+}
+
+/**
+ * The newest release, unless that has dropped an API version which the manifests use. Their cluster
+ * must then run an earlier one, so this gives the last that serves it.
+ */
+async function lastToServe(
+  catalog: string,
+  used: UsedKind[],
+  newContext: () => OpenContext,
+): Promise<Release> {
   const isTooNew = (release: Release) =>
     used.some(
       (kind) => !serves(release, kind) && release.served.some((each) => supersedes(each, kind)),
@@ -56,13 +85,12 @@ export async function fittingRelease(
   if (!isTooNew(newest)) return newest;
 
   // Each look is a download, so the releases are halved.
-  let last: Release | undefined;
+  let last = newest;
   for (let [low, high] = [0, versions.length - 1]; low < high; ) {
     const middle = (low + high) >> 1;
     const release = await at(middle);
     if (isTooNew(release)) high = middle;
     else [last, low] = [release, middle + 1];
   }
-  const count = (release: Release) => used.filter((kind) => serves(release, kind)).length;
-  return last && count(last) > count(newest) ? last : newest;
+  return better(newest, last, used);
 }
