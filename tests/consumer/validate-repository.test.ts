@@ -49,6 +49,20 @@ describe("a repository that is not rendered", () => {
     expect([status, stderr]).toEqual([0, expect.stringMatching(/^kindsmith: pass --render.*\n$/)]);
   });
 
+  test("a file that an overlay has commented out may lack what its patches add", async () => {
+    const service = "apiVersion: v1\nkind: Service\nmetadata: {name: a}\nspec: {type: NodePort}\n";
+    const files = {
+      "prod/kustomization.yaml": "resources:\n  # - ../off.yaml # for now\n",
+      "off.yaml": service,
+      "alone.yaml": service,
+    };
+    const { resources } = await report(files, ".", "--no-render");
+    expect(resources.map(({ file, problems }) => `${file} ${problems[0].severity}`)).toEqual([
+      "alone.yaml error",
+      "off.yaml warning",
+    ]);
+  });
+
   test("an Ansible role's templates are no manifests, but its files are", async () => {
     const { summary, places } = await report(
       {

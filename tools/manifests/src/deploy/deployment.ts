@@ -236,7 +236,7 @@ export class Deployment {
 
   private withDoubts({ deployer, home }: Job): Item {
     const { written, file } = deployer as Item;
-    return new Item(written, { ...file, isPartial: this.leftOver.has(home) });
+    return new Item(written, { ...file, isPartial: file.isPartial || this.leftOver.has(home) });
   }
 
   private async make(job: Job, context: DeployContext, isRepeat = false): Promise<Outcome> {

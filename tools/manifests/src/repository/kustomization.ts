@@ -2,6 +2,7 @@ import { basename, dirname, join, resolve } from "node:path";
 import { parseDocuments } from "@kindsmith/core/sources/io/documents";
 import { readBytes } from "@kindsmith/core/sources/io/files";
 import { Node } from "@kindsmith/core/sources/io/node";
+import { decodeText } from "@kindsmith/core/sources/io/text";
 import { ifReadable } from "../files.js";
 import { textAt } from "../objects.js";
 import { isRemote, PATCHES, RESOURCES, referencesIn } from "./references.js";
@@ -31,6 +32,14 @@ export const kustomizationIn = (folder: string) =>
 export function readKustomization(file: string): Kustomization {
   const parsed = ifReadable(() => parseDocuments(readBytes(file), file))?.[0]?.node;
   return kustomizationOf(file, parsed?.isObject ? parsed : new Node({}, { file }));
+}
+
+/** The paths in a kustomization's list entries that a comment sign has switched off. */
+export function switchedOffIn(file: string): string[] {
+  const text = ifReadable(() => decodeText(readBytes(file), file)) ?? "";
+  return [...text.matchAll(/^[ \t]*#[ \t]*- +["']?([\w./-]+)/gm)].map(([, path = ""]) =>
+    placeOf(resolve(dirname(file), path)),
+  );
 }
 
 export function kustomizationOf(file: string, node: Node): Kustomization {

@@ -5,7 +5,7 @@ import { isObject } from "@kindsmith/runtime/internal";
 import { documentsOf, type ManifestFile } from "../files.js";
 import { textAt } from "../objects.js";
 import type { SkipReason } from "../result.js";
-import { type Kustomization, readKustomization } from "./kustomization.js";
+import { type Kustomization, readKustomization, switchedOffIn } from "./kustomization.js";
 import { isForAnsible, isToolFileName, KUSTOMIZATION_NAMES } from "./tool-files.js";
 import { realPath } from "./work-tree.js";
 
@@ -22,6 +22,8 @@ export class Layout {
   private readonly charts = new Map<string, string | undefined>();
   private readonly realFolders = new Map<string, string>();
   private readonly kustomizeFolders = new Set<string>();
+  /** Such a file is written for a build that it is not in now, whose patches may complete it. */
+  private readonly switchedOff: Set<string>;
   /** For a file of objects, the namespace that a kustomization puts them in. */
   private readonly namespaces = new Map<string, string>();
 
@@ -31,6 +33,7 @@ export class Layout {
     this.found = named.filter(({ skip }) => !skip).map(read);
     // The patches of an excluded kustomization are still patches.
     const all = this.withBases(named.map(read));
+    this.switchedOff = new Set(all.flatMap(({ file }) => switchedOffIn(file)));
     for (const { file, settings } of all) {
       this.kustomizeFolders.add(dirname(file));
       for (const path of [file, ...settings]) this.roles.set(path, "toolFiles");
@@ -67,7 +70,8 @@ export class Layout {
     const path = this.placeOf(file.file);
     const skip = this.reasonToSkip(path);
     if (skip) return { ...file, skip };
-    if (!this.roles.has(path)) return file;
+    if (!this.roles.has(path))
+      return this.switchedOff.has(path) ? { ...file, isPartial: true } : file;
     const namespace = this.namespaces.get(path);
     const parse = namespace ? () => withNamespaceNamed(file, namespace) : undefined;
     return { ...file, isForKustomize: true, parse };
