@@ -224,5 +224,44 @@ test("a note links to its field, and the introduction to what a site generator i
   ]);
   await build("--one-file");
   expect(pagesIn(join(cwd, "docs/api"))).toEqual(["README.md"]);
-  expect(read("README.md")).toMatch(/\(#widget-acmeiov1\).*\n## Widget.*\n### `spec`.*`hue`/s);
+  expect(read("README.md")).toMatch(
+    /\(#widget-acmeiov1\).*\n## Widget.*\n### `Widget.spec`.*`hue`/s,
+  );
+});
+
+test("in one file, kinds share the table of a type, which leads to its rules", async () => {
+  const crdOf = (kind, size) => {
+    const crd = JSON.parse(
+      JSON.stringify(sampleCrd())
+        .replaceAll("Widget", kind)
+        .replaceAll("widget", kind.toLowerCase()),
+    );
+    const rules = [{ rule: "self.cpu > 0" }];
+    const pod = {
+      type: "object",
+      properties: { cpu: { type: "integer" } },
+      "x-kubernetes-validations": rules,
+    };
+    const disk = { type: "object", properties: { size } };
+    crd.spec.versions[0].schema.openAPIV3Schema.properties.spec = {
+      type: "object",
+      properties: { pod, disk },
+    };
+    return JSON.stringify(crd);
+  };
+  const cwd = scratch({
+    "crds/a.json": crdOf("Apple", { type: "integer" }),
+    "crds/b.json": crdOf("Berry", { type: "integer", maximum: 9 }),
+  });
+  await mustKindsmith([...MARKDOWN, "crds", "--one-file"], { cwd });
+  const text = readFileSync(join(cwd, "api/README.md"), "utf8");
+  expect(text.match(/(?<=^### `)\w+\.spec\..*(?=`)/gm)).toEqual([
+    "Apple.spec.disk",
+    "Apple.spec.pod",
+    "Berry.spec.disk",
+  ]);
+  expect(text).toContain("Also at `Berry.spec.pod`. It has [1 rule](#rules).");
+  expect(text.split("### `Berry.spec`")[1]).toContain("| `pod` | [`object`](#applespecpod) |");
+  const anchors = new MarkdownDocument(text).headings.map(({ href }) => href);
+  expect(anchors).toEqual(expect.arrayContaining(text.match(/(?<=\]\()#[^)]+/g)));
 });

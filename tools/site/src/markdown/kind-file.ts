@@ -1,3 +1,4 @@
+import { counted } from "@kindsmith/core/counted";
 import { escaped } from "@kindsmith/core/markdown-escapes";
 import type { Kind } from "@kindsmith/core/model/api";
 import { apiVersionOf, typeOf } from "@kindsmith/core/model/query";
@@ -9,32 +10,41 @@ import { kubectlFactsOf } from "../content/kinds/short-names";
 import type { Edition, Series } from "../content/site";
 import type { TreeField, TreeNode, TreeRule } from "../shared/pages";
 import { Slugs } from "../shared/slugs";
-import { type Section, sectionsOf } from "./kind-sections";
+import { type Section, Sections } from "./kind-sections";
 import { cell, code, codeBlock, description, link, table } from "./text";
+
+/** What the kinds in one file share. */
+export class FileOutline {
+  readonly slugs = new Slugs();
+  readonly sections = new Sections();
+  readonly anchors = new Map<Section, string>();
+}
 
 /** A kind as Markdown, with one table for each type of object in it. */
 export class KindFile {
   private readonly nodes: TreeNode[];
-  private readonly sections: Map<number, Section>;
-  private readonly anchors = new Map<Section, string>();
+  private readonly added: Section[];
+  private readonly sectionOf: (node?: number) => Section | undefined;
+  private readonly anchors: FileOutline["anchors"];
+  private readonly rulesAnchor: string | undefined;
   private readonly hasExample: boolean;
 
-  /** @param slugs has had the headings before the kind's sections, if it shares its file */
+  /** @param shared has had all before the kind's sections, if the file has other kinds */
   constructor(
     private readonly series: Series,
     private readonly edition: Edition,
     private readonly kind: Kind,
-    slugs?: Slugs,
+    shared?: FileOutline,
   ) {
+    const { slugs, sections, anchors } = shared ?? new FileOutline();
     this.nodes = fieldTree(series.editions, edition, kind, () => undefined, description);
-    this.sections = sectionsOf(this.nodes);
+    const { added, sectionOf } = sections.add(this.nodes, shared && kind.kind);
+    [this.added, this.sectionOf, this.anchors] = [added, sectionOf, anchors];
     this.hasExample = kind.resource?.verbs.includes("create") ?? false;
-    const headings = slugs ?? new Slugs();
-    if (!slugs) headings.next(kind.kind);
-    if (this.hasExample) headings.next("Example");
-    for (const section of new Set(this.sections.values())) {
-      this.anchors.set(section, headings.next(section.path || "Fields"));
-    }
+    if (!shared) slugs.next(kind.kind);
+    if (this.hasExample) slugs.next("Example");
+    for (const section of added) anchors.set(section, slugs.next(section.path || "Fields"));
+    this.rulesAnchor = added.some(ruleCount) ? slugs.next("Rules") : undefined;
   }
 
   /** The anchor of the table that has the field at a path. */
@@ -45,7 +55,7 @@ export class KindFile {
         (index, name) => this.nodes[index]?.fields.find((each) => each.name === name)?.node ?? -1,
         0,
       );
-    return this.anchors.get(this.sections.get(holder) as Section);
+    return this.anchors.get(this.sectionOf(holder) as Section);
   }
 
   /** @param marks those of its sections' headings */
@@ -56,28 +66,41 @@ export class KindFile {
     const columns = kubectlFactsOf(edition, kind).columns.map(
       ({ name, jsonPath }) => `${escaped(name)} (${code(jsonPath)})`,
     );
-    const rules = [...this.anchors].flatMap(([section, anchor]) => ruleRows(section, anchor));
+    const rules = this.added.flatMap((section) => ruleRows(section, this.anchors.get(section)));
     return [
       [code(apiVersionOf(kind)), ...badgesOf(series, edition, kind).map(escaped)].join(", "),
       deprecated ? `**Deprecated.** ${escaped(deprecated)}` : "",
       description(type.description),
       [
-        ...resourceFacts(edition, kind).map(([label, value]) => `- ${label}: ${escaped(value)}`),
+        // Every custom resource has the same verbs.
+        ...resourceFacts(edition, kind)
+          .filter(([label]) => !type.custom || label !== "Verbs")
+          .map(([label, value]) => `- ${label}: ${escaped(value)}`),
         ...(columns.length > 0 ? [`- Columns: ${columns.join(", ")}`] : []),
       ].join("\n"),
       ...(this.hasExample ? [`${marks} Example`, ...this.example(examples)] : []),
-      ...[...this.anchors.keys()].flatMap(({ node, path, lead = "", alsoAt }) => [
-        `${marks} ${path ? code(path) : "Fields"}`,
-        alsoAt.length > 0 ? `Also at ${alsoAt.map(code).join(", ")}.` : "",
-        lead,
-        factsOf(node),
-        table(
-          ["Field", "Type", "Description"],
-          node.fields.map((field) => this.row(field, !path)),
-        ),
-      ]),
+      ...this.added.flatMap((section) => this.section(section, marks)),
       rules.length > 0 ? `${marks} Rules` : "",
       table(["On", "Message", "Rule"], rules),
+    ];
+  }
+
+  private section(section: Section, marks: string): string[] {
+    const { node, path, lead = "", alsoAt } = section;
+    const count = ruleCount(section);
+    const remarks = [
+      alsoAt.length > 0 && `Also at ${alsoAt.map(code).join(", ")}.`,
+      count > 0 && `It has ${link(counted(count, "rule"), `#${this.rulesAnchor}`)}.`,
+    ];
+    return [
+      `${marks} ${path ? code(path) : "Fields"}`,
+      lead,
+      remarks.filter(Boolean).join(" "),
+      factsOf(node),
+      table(
+        ["Field", "Type", "Description"],
+        node.fields.map((field) => this.row(field, node === this.nodes[0])),
+      ),
     ];
   }
 
@@ -94,7 +117,7 @@ export class KindFile {
     if (isTop && /^(apiVersion|kind)$/.test(name) && values?.length === 1) {
       return [code(name), code(type), code(values[0] as string)];
     }
-    const section = this.sections.get(field.node ?? -1);
+    const section = this.sectionOf(field.node);
     const marks = [
       field.required && "required",
       field.mayBeRequired && "may be required",
@@ -125,7 +148,11 @@ function factsOf({ facts = [] }: Pick<TreeField, "facts">): string {
   return facts.map(([label, value]) => `${escaped(label)}: ${code(value)}`).join("; ");
 }
 
-function ruleRows({ node, path }: Section, anchor: string): string[][] {
+function ruleCount({ node }: Section): number {
+  return [node, ...node.fields].reduce((sum, { rules = [] }) => sum + rules.length, 0);
+}
+
+function ruleRows({ node, path }: Section, anchor?: string): string[][] {
   const rowsAt = (place: string, rules: TreeRule[] = []) =>
     rules.map(({ rule, message, messageExpression, each }) => {
       const suffix = each === "item" ? "[]" : each ? ".*" : "";

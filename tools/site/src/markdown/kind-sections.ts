@@ -10,51 +10,65 @@ export interface Section {
   alsoAt: string[];
 }
 
-/** A kind's types of object, each once and in the order of a manifest, by their nodes. */
-export function sectionsOf(nodes: TreeNode[]): Map<number, Section> {
-  const twin = firstTwins(nodes);
-  const sections = new Map<number, Section & { parent?: number }>([
-    [0, { node: nodes[0] as TreeNode, path: "", alsoAt: [] }],
-  ]);
-  for (const [parent, { node, path }] of sections) {
-    for (const { name, node: index, holds, itemDescription: lead } of node.fields) {
-      // Every kind has the same metadata, which is longer than most kinds.
-      if (index === undefined || (!path && name === "metadata")) continue;
-      const step = (path && `${path}.`) + name + (holds === "item" ? "[]" : holds ? ".*" : "");
-      const own = nodes[twin(index)] as TreeNode;
-      const known = sections.get(twin(index));
-      if (known) known.alsoAt.push(step);
-      else sections.set(twin(index), { node: own, path: step, lead, parent, alsoAt: [] });
+/**
+ * The sections of one Markdown file. A CRD repeats a schema wherever it uses it, and so do the CRDs
+ * beside it, but types that say the same get one section.
+ */
+export class Sections {
+  private readonly byShape = new Map<number, Section>();
+  private readonly shapes = new Map<string, number>();
+  private count = 0;
+
+  /**
+   * @param root what the kind's paths start with, if anything
+   * @returns the sections that a kind adds, in the order of a manifest, and the section of any node
+   */
+  add(nodes: TreeNode[], root = "") {
+    const shapeOf = this.shapesOf(nodes);
+    const top: Section = { node: nodes[0] as TreeNode, path: root, alsoAt: [] };
+    const children = new Map<Section, Section[]>([[top, []]]);
+    for (const [{ node, path }, own] of children) {
+      for (const { name, node: index, holds, itemDescription: lead } of node.fields) {
+        // Every kind has the same metadata, which is longer than most kinds.
+        if (index === undefined || (node === top.node && name === "metadata")) continue;
+        const step = (path && `${path}.`) + name + (holds === "item" ? "[]" : holds ? ".*" : "");
+        const known = this.byShape.get(shapeOf(index));
+        known?.alsoAt.push(step);
+        if (known) continue;
+        const section = { node: nodes[index] as TreeNode, path: step, lead, alsoAt: [] };
+        this.byShape.set(shapeOf(index), section);
+        children.set(section, []);
+        own.push(section);
+      }
     }
+    const below = (section: Section): Section[] => [
+      section,
+      ...(children.get(section) ?? []).flatMap(below),
+    ];
+    const sectionOf = (index?: number) =>
+      index === 0 ? top : index === undefined ? undefined : this.byShape.get(shapeOf(index));
+    return { added: below(top), sectionOf };
   }
 
-  const ordered = new Map<number, Section>();
-  const add = (index: number) => {
-    ordered.set(index, sections.get(index) as Section);
-    for (const [child, { parent }] of sections) if (parent === index) add(child);
-  };
-  add(0);
-  for (const index of nodes.keys()) {
-    const section = sections.get(twin(index));
-    if (section) ordered.set(index, section);
+  /** Numbers the nodes so that those which say the same, in any kind, have the same number. */
+  private shapesOf(nodes: TreeNode[]): (index: number) => number {
+    const known = new Map<number, number>();
+    const shapeOf = (index: number): number => {
+      if (known.has(index)) return known.get(index) as number;
+      // A type that holds itself has a number of its own meanwhile.
+      const own = this.count++;
+      known.set(index, own);
+      const { fields, facts, rules } = nodes[index] as TreeNode;
+      const resolved = fields.map(({ node, ...rest }) => [
+        rest,
+        node === undefined || shapeOf(node),
+      ]);
+      const text = JSON.stringify([resolved, facts, rules]);
+      const shape = this.shapes.get(text) ?? own;
+      this.shapes.set(text, shape);
+      known.set(index, shape);
+      return shape;
+    };
+    return shapeOf;
   }
-  return ordered;
-}
-
-/** A CRD repeats a schema wherever it uses it. This gives the first node that says the same. */
-function firstTwins(nodes: TreeNode[]): (index: number) => number {
-  const twins = new Map<number, number>();
-  const byText = new Map<string, number>();
-  const twin = (index: number): number => {
-    if (twins.has(index)) return twins.get(index) as number;
-    // A type that holds itself stands for itself meanwhile.
-    twins.set(index, index);
-    const { fields, facts, rules } = nodes[index] as TreeNode;
-    const resolved = fields.map(({ node, ...rest }) => [rest, node === undefined || twin(node)]);
-    const text = JSON.stringify([resolved, facts, rules]);
-    twins.set(index, byText.get(text) ?? index);
-    byText.set(text, twins.get(index) as number);
-    return twins.get(index) as number;
-  };
-  return twin;
 }
