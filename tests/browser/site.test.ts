@@ -273,8 +273,9 @@ describe("the field tree", () => {
     expect(tabs).toEqual(["YAML", "Model", "Pulumi", "Python"]);
     await page.getByRole("tab", { name: "Python" }).click();
     expect(await page.getByRole("tabpanel").innerText()).toContain("from kindsmith.v1_34.apps.v1");
+    // Git ignores its code, so `pip install` of its folder would fail in a new checkout.
     expect(await page.getByLabel("Python package").innerText()).toMatch(
-      /kindsmith \d+\.\d+\.\d+.*pip install \.\/packages\/python/s,
+      /^kindsmith \d+\.\d+\.\d+(?!.*pip)/s,
     );
   });
 });

@@ -138,6 +138,19 @@ test.each([
   },
 );
 
+test.each([
+  ["python", { "packages/python/pyproject.toml": "", "packages/python/dist/acme/v1.py": "" }],
+  ["go", { "packages/go/go.mod": "module example.com/widgets\n", "packages/go/v1/types.go": "" }],
+])(
+  "a %s package is not installed from a checkout that would lack its code",
+  async (target, files) => {
+    const installIf = async (ignored) =>
+      (await notesInLanguage(target, { ...files, ".gitignore": ignored })).at(-1).install;
+    expect(await installIf("node_modules\n")).toContain(`./packages/${target}`);
+    expect(await installIf("dist\n*.go\n")).toBeUndefined();
+  },
+);
+
 test("each package and each release has a page, with its date and a link to its changes", async () => {
   const content = new SiteContent();
   addReleasePages(await siteOf(WAITING), content);

@@ -8,7 +8,12 @@ export interface GitFacts {
   prefix: string;
   /** The day on which each heading of its changelog was committed. */
   headings: Map<string, string>;
+  /** Whether git ignores its Python or Go code, which a checkout then lacks. */
+  ignoresCode: boolean;
 }
+
+/** Where the targets write Python and Go. Many repositories ignore every `dist`. */
+const CODE = ["dist/*.py", "*.go", ":!vendor"];
 
 export function gitFactsOf(folder: string): GitFacts {
   const git = (...args: string[]) => {
@@ -32,6 +37,8 @@ export function gitFactsOf(folder: string): GitFacts {
       [...(tags || "").matchAll(/^(\S+) (\S+)$/gm)].map(([, tag = "", day = ""]) => [tag, day]),
     ),
     prefix,
+    ignoresCode:
+      git("ls-files", "--others", "--ignored", "--exclude-standard", "--", ...CODE) !== "",
     headings: new Map([...headings].map(([, day = "", heading = ""]) => [heading.trim(), day])),
   };
 }

@@ -37,12 +37,13 @@ export function installerOf(own: ProjectPackage, root: string): Installer | unde
   if (NPM_TARGETS.includes(target)) return npmInstaller(name, history);
   const steps = portablePath(root, folder);
   const path = steps.startsWith("../") ? steps : `./${steps}`;
-  // A folder that a shell would need quoted gets no line.
-  const has = (file: string) => /^[\w./@-]+$/.test(path) && existsSync(join(folder, file));
+  // A folder that a shell would need quoted gets no line, and nor does one whose code no checkout has.
+  const has = (file: string) => existsSync(join(folder, file));
+  const isInCheckout = /^[\w./@-]+$/.test(path) && !history?.git.ignoresCode;
 
   if (target !== "go") {
     // Nothing in a repository says whether a wheel was uploaded.
-    const fromCheckout = has("pyproject.toml") ? `pip install ${path}` : undefined;
+    const fromCheckout = isInCheckout && has("pyproject.toml") ? `pip install ${path}` : undefined;
     const isPython = target === "python" || target === "pydantic";
     return isPython ? { name, fromRelease: () => undefined, fromCheckout } : undefined;
   }
@@ -51,7 +52,7 @@ export function installerOf(own: ProjectPackage, root: string): Installer | unde
   const bare = module?.replace(/\/v\d+$/, "");
   return {
     name: bare ?? name,
-    fromCheckout: module && `go mod edit -replace ${module}=${path}`,
+    fromCheckout: module && isInCheckout ? `go mod edit -replace ${module}=${path}` : undefined,
     fromRelease(version) {
       // That is the host of a module whose path nobody chose.
       if (!bare || bare.startsWith("example.com/")) return undefined;
