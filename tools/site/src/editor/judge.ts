@@ -1,4 +1,6 @@
 import type { Json } from "@kindsmith/core/model/api";
+import { Node } from "@kindsmith/core/sources/io/node";
+import { objectsIn } from "@kindsmith/manifests/objects";
 import { isObject } from "@kindsmith/runtime/internal";
 import {
   parseYaml,
@@ -51,18 +53,17 @@ export async function judge(text: string, schemas: Schemas, old?: string) {
 
   const findings: Finding[] = [];
   const objects: (JudgedObject | undefined)[] = [];
-  const located = documents.flatMap(({ value, locate }) =>
-    objectsIn(value, []).map(({ value, at }) => ({
+  const located = documents.flatMap((document) =>
+    objectsOf(document).map(({ value, at }) => ({
       value,
-      locate: (path: Step[]) => locate([...at, ...path]),
+      locate: (path: Step[]) => document.locate([...at, ...path]),
     })),
   );
   const comments = commentsOf(text, located);
   let isUnchecked = false;
   for (const document of documents) {
     findings.push(...findingsInText(document));
-    for (const { value, at } of objectsIn(document.value, [])) {
-      const manifest = (isObject(value) ? value : {}) as Record<string, Json>;
+    for (const { value: manifest, at } of objectsOf(document)) {
       const known = await schemas.find(manifest.apiVersion, manifest.kind);
       const stored = old && objects.length === 0 ? parseYaml(old)[0] : undefined;
       const remarks = known?.validate(known.kind, manifest, stored) ?? [
@@ -97,15 +98,23 @@ export async function judge(text: string, schemas: Schemas, old?: string) {
   };
 }
 
-function objectsIn(value: unknown, at: Step[]): { value: unknown; at: Step[] }[] {
-  const { kind, items } = Object(value);
-  if (kind !== "List" || !Array.isArray(items)) return [{ value, at }];
-  return items.flatMap((item, index) => objectsIn(item, [...at, "items", index]));
+/** A document's objects, as `validate` finds them. An item may take its kind from its list. */
+function objectsOf({ value }: YamlDocument) {
+  return [...objectsIn(new Node(value, { file: "" }))].map(({ node, at, apiVersion, kind }) => {
+    const own = (isObject(node.value) ? node.value : {}) as Record<string, Json>;
+    return { value: apiVersion && kind ? { ...own, apiVersion, kind } : own, at };
+  });
 }
 
 function findingsInText({ duplicates, ignoredFrom }: YamlDocument): Finding[] {
   const repeated = duplicates.map(({ path, line, column }): Finding => {
-    return { severity: "error", path: formatPath(path), message: "duplicate key", line, column };
+    return {
+      severity: "warning",
+      path: formatPath(path),
+      message: "duplicate key; only the last counts",
+      line,
+      column,
+    };
   });
   const message = "kubectl ignores the text from here to the next ---";
   return ignoredFrom
