@@ -4,6 +4,7 @@ import { scratch } from "../../../tests/support/paths.js";
 import { loadSite } from "../src/build/load-site";
 import { comparison } from "../src/content/comparison";
 import { exampleSource } from "../src/content/examples/example";
+import { readManifests } from "../src/content/examples/manifests";
 import { documentedKinds } from "../src/content/kinds/catalog";
 import { kindDirectory } from "../src/content/kinds/directory";
 import { fieldTree } from "../src/content/kinds/field-tree";
@@ -128,6 +129,18 @@ test("an example is in the languages that its package has", () => {
       /^from acme_lamps.acme_io.v1 import Lamp\n.*"hosts": \["example"\]/s,
     ),
   });
+});
+
+test("an example keeps its comments in each language", () => {
+  const yaml =
+    "apiVersion: acme.io/v1\nkind: Lamp\nmetadata: {name: a}\nspec:\n  hosts: [a] # The desk.\n";
+  const written = readManifests(scratch({ "lamp.yaml": yaml }));
+  const [edition] = lamps.editions;
+  const { programs } = exampleSource(edition, documentedKinds(edition)[0], written);
+  expect(programs.map(({ code }) => /\S+ The desk\./.exec(code)?.[0])).toEqual([
+    "# The desk.",
+    "// The desk.",
+  ]);
 });
 
 test("a list's items keep their description and their rules", () => {

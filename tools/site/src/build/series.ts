@@ -4,6 +4,7 @@ import type { Config } from "@kindsmith/core/config/config";
 import { InputError } from "@kindsmith/core/input-error";
 import type { Api } from "@kindsmith/core/model/api";
 import { validatorOf } from "@kindsmith/manifests/library";
+import { programOf } from "@kindsmith/targets/convert/program";
 import type { Project, ProjectRelease } from "@kindsmith/targets/generate/projects";
 import { crdFactsOf } from "../content/kinds/crd-facts";
 import type { PackageHistories } from "../content/releases/package-history";
@@ -139,12 +140,12 @@ async function seriesOf(project: Project, context: SeriesContext): Promise<Serie
       models,
       pulumi,
       languageNotes: writers.flatMap(({ note }) => note ?? []),
-      programsOf: (kind, manifest) =>
+      programsOf: (written) =>
         writers.flatMap(({ own, write, note }) => {
-          const holder = holderOf(own, kind.group);
+          const holder = holderOf(own, written.kind.group);
           const { target, name, version: held } = examplePackage(holder, project);
-          const object = { name, edition: { prefix: subpath, api }, kind, manifest };
-          const program = write([{ ...object, version: held }], EXAMPLE_WIDTH);
+          const object = { ...written, name, version: held, edition: { prefix: subpath, api } };
+          const program = programOf(write, [object], EXAMPLE_WIDTH);
           return program
             ? { ...program, target, note: holder === own ? note : noteOf(holder, version) }
             : [];

@@ -1,7 +1,7 @@
-import type { Api, Json, Kind } from "@kindsmith/core/model/api";
+import type { Api } from "@kindsmith/core/model/api";
 import type { ApiValidator } from "@kindsmith/manifests/library";
 import type { Project } from "@kindsmith/targets/generate/projects";
-import type { Example } from "@kindsmith/targets/kit/example";
+import type { Example, ExampleObject } from "@kindsmith/targets/kit/example";
 import type { ExamplePackage } from "../shared/editing";
 import type { PackageNote } from "../shared/pages";
 import type { CrdFacts } from "./kinds/crd-facts";
@@ -49,7 +49,7 @@ export interface Edition {
   /** Which releases of the project's Go and Python packages have this version. */
   languageNotes: PackageNote[];
   /** A manifest as a program in the types of each of the project's packages. */
-  programsOf(kind: Kind, manifest: Record<string, Json>): Program[];
+  programsOf(object: Pick<ExampleObject, "kind" | "manifest" | "comments">): Program[];
   crds: CrdFacts;
 }
 

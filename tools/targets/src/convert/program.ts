@@ -1,13 +1,13 @@
 // Nothing that this module imports needs Node, so that a browser can run it.
-import type { Example, ExampleObject, ExampleWriter } from "../kit/example.js";
+import type { Example, ExampleObject } from "../kit/example.js";
 import { typedValue } from "./typed-value.js";
 
 export { commentsOf, type LocatedObject } from "./comments.js";
 
 /** Valid manifests as one program, or nothing if the writer has no types for one of them. */
-export function programOf(
-  write: ExampleWriter,
-  objects: ExampleObject[],
+export function programOf<Each extends Omit<ExampleObject, "options">>(
+  write: (objects: Each[], width: number, isFile: boolean) => Example | undefined,
+  objects: Each[],
   width: number,
   isFile = false,
 ): Example | undefined {

@@ -1,4 +1,6 @@
 import type { Kind } from "@kindsmith/core/model/api";
+import { parseYamlDocuments } from "@kindsmith/runtime/yaml";
+import { commentsOf } from "@kindsmith/targets/convert/program";
 import type { Example } from "../../shared/pages";
 import type { Edition, Program } from "../site";
 import { codeBlock, highlight } from "../text/html";
@@ -25,7 +27,8 @@ export function exampleSource(
     written,
     checkOf(edition, kind),
   );
-  const programs = edition.programsOf(kind, manifest);
+  const [comments] = yaml.includes("#") ? commentsOf(yaml, parseYamlDocuments(yaml)) : [];
+  const programs = edition.programsOf({ kind, manifest, comments });
   return { manifest, problems, yaml, programs };
 }
 
