@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { beforeAll, expect, test } from "vitest";
 import { parse } from "yaml";
 import { script } from "../../packages/docs/test/serving";
+import { sampleCrd } from "../support/crds.js";
 import { cases, scratch } from "../support/paths.js";
 import { mustRun } from "../support/run.js";
 import { checkLinks } from "./links";
@@ -23,9 +24,22 @@ const releases = [
   { version: "v2", sources: ["./second.json"] },
 ];
 const sources = [{ name: "prose", releases }];
+const tags = Array.from({ length: 26 }, (_, n) => ({
+  version: `v${n}`,
+  sources: ["./widget.json"],
+}));
+const packages = [
+  { name: "old", sources: [{ name: "old", releases: tags }], targets: ["json-schema"] },
+];
 const project = scratch({
+  "widget.json": JSON.stringify(sampleCrd()),
   "second.json": JSON.stringify(second),
-  "kindsmith.config.json": JSON.stringify({ version: 1, sources, targets: ["models", "pulumi"] }),
+  "kindsmith.config.json": JSON.stringify({
+    version: 1,
+    sources,
+    packages,
+    targets: ["models", "pulumi"],
+  }),
 });
 const out = join(project, "site");
 
@@ -81,6 +95,13 @@ test("and in the change notes, which lead to a field with punctuation in its nam
     .click();
   await site.arrives(page, `${SWEEPER}#spec.a%2Eb%2Fc%20d`, "Sweeper");
   expect(await targetText(page)).toMatch(/a\.b\/c d.*added in v2/s);
+});
+
+test("two versions that are too old to be compared lead to a comparison that the site has", async () => {
+  const page = await site.open("compare/?api=old&from=v0&to=v5");
+  await page.getByRole("link", { name: "v0 to v25" }).click();
+  await site.arrives(page, "compare/?api=old&from=v0&to=v25", "Compare");
+  await page.getByText("0 of 0 changes").waitFor();
 });
 
 test("no link is broken under a base path", () => {

@@ -2,8 +2,11 @@ import { counted } from "@kindsmith/core/counted";
 import type { ArticlePage, Html } from "../shared/pages";
 import { catalogOf } from "./kinds/catalog";
 import { versionsTable } from "./releases/versions-table";
-import type { Edition, Series } from "./site";
+import { type Edition, isLarge, type Series } from "./site";
 import { escapeHtml, link } from "./text/html";
+
+const TOO_LARGE =
+  "<p>An API of this size has no pages for its modules. Each kind's page has all its fields, and an example in each language.</p>";
 
 /** A project's own page: where it comes from, its packages, its versions and its kinds. */
 export function projectPage(series: Series, base: string): ArticlePage {
@@ -24,6 +27,7 @@ export function projectPage(series: Series, base: string): ArticlePage {
       versionsTable(series, base),
       '<h2 id="kinds">Kinds</h2>',
       `<p>${link(newest.href, escapeHtml(newest.title))} has ${count}.</p>`,
+      series.editions.some(({ api }) => isLarge(api)) ? TOO_LARGE : "",
       `<ul>${kinds.join("")}</ul>`,
     ].join(""),
     contents: [],

@@ -26,10 +26,10 @@ export function LinkList(props: { links: Link[]; current?: string; className?: s
   );
 }
 
-/** Lets a long name wrap after a slash or between its words, and not in the middle of one. */
+/** Lets a long name wrap after a slash or a dot, or between its words, and not in the middle of one. */
 export function withBreaks(label: string): ReactNode {
   if (label.length < 24) return label;
-  const parts = label.split(/(?<=\/)|(?<=[a-z])(?=[A-Z])/);
+  const parts = label.split(/(?<=[/.])|(?<=[a-z])(?=[A-Z])/);
   return createElement(Fragment, null, ...parts.flatMap((part) => [part, createElement("wbr")]));
 }
 

@@ -1,7 +1,7 @@
 import { useHistory } from "@docusaurus/router";
 import { counted } from "@kindsmith/core/counted";
 import { type KeyboardEvent, useEffect, useMemo, useRef, useState } from "react";
-import { Icon } from "./markup";
+import { Icon, withBreaks } from "./markup";
 import type { Chosen } from "./site";
 import { useSearch } from "./use-search";
 
@@ -39,13 +39,16 @@ export function Search({ chosen }: { chosen: Chosen }) {
   );
 }
 
+const BRIEF_SEARCH =
+  " An API of this size is searched by names only. On a kind's page, the filter finds every field.";
+
 function SearchDialog({ chosen, onClose }: { chosen: Chosen; onClose: () => void }) {
   const history = useHistory();
   const dialog = useRef<HTMLDialogElement>(null);
   const [query, setQuery] = useState("");
   const [active, setActive] = useState(0);
   const [entered, setEntered] = useState(false);
-  const { search, failed } = useSearch(chosen);
+  const { search, isBrief, failed } = useSearch(chosen);
   const results = useMemo(() => search?.(query) ?? [], [search, query]);
   const scope = `${chosen.api.title} ${chosen.edition.version}`;
 
@@ -76,7 +79,8 @@ function SearchDialog({ chosen, onClose }: { chosen: Chosen; onClose: () => void
   if (failed) status = "The search index could not be loaded. Close this and try again.";
   else if (!query.trim()) status = "Type a name, a path such as spec.replicas, or a few words.";
   else if (!search) status = "Loading…";
-  else if (results.length === 0) status = `Nothing in ${scope} matches.`;
+  else if (results.length === 0)
+    status = `Nothing in ${scope} matches.${isBrief ? BRIEF_SEARCH : ""}`;
 
   return (
     // biome-ignore lint/a11y/useKeyWithClickEvents: a modal dialog closes on Escape by itself
@@ -125,7 +129,7 @@ function SearchDialog({ chosen, onClose }: { chosen: Chosen; onClose: () => void
             onPointerMove={() => setActive(index)}
           >
             <span className="badge sort">{sort}</span>
-            <span className="result">{label}</span>
+            <span className="result">{withBreaks(label)}</span>
             {elsewhere && <span className="badge changed">not here; in {elsewhere}</span>}
             <small>
               {context}

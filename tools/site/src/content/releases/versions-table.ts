@@ -26,7 +26,7 @@ export function versionsTable({ name, editions }: Series, base: string): Html {
     return [link(edition.href, escapeHtml(edition.version)), changes];
   });
   const [first, last] = [editions[0] as Edition, editions.at(-1) as Edition];
-  const compare = link(compareHref(base, name, first.version, last.version), "Compare any two");
+  const compare = link(compareHref(base, name, first.version, last.version), "Compare versions");
   return [
     table(["Version", "Changes"], rows.reverse()),
     editions.length > 2 ? `<p>${compare}.</p>` : "",

@@ -32,6 +32,8 @@ export default function Compare(props: RouteProps) {
     .filter((key) => query.has(key) && (key === "api" ? api.name !== query.get(key) : !named(key)))
     .map((key) => query.get(key));
   const isKept = isCompared(editions, from, to);
+  const older = editions.find((each) => each === from || each === to) as EditionInfo;
+  const newest = editions.at(-1) as EditionInfo;
   const ready = last !== undefined && from !== to && isKept;
   const { data, failed } = useJson<Comparison>(
     ready ? comparisonHref(to.href, from.version) : undefined,
@@ -100,7 +102,11 @@ export default function Compare(props: RouteProps) {
         {from === to && <p className="empty">Choose two different versions.</p>}
         {!isKept && (
           <p className="empty">
-            A version this old is compared only with its neighbours and with the newest.
+            A version this old is compared only with its neighbours and with the newest. See{" "}
+            <a href={withFilters(compareHref(base, api.name, older.version, newest.version))}>
+              {older.version} to {newest.version}
+            </a>
+            , where each note names the version that brought it.
           </p>
         )}
         {failed && <p className="notice">The comparison could not be loaded. Reload the page.</p>}
