@@ -55,7 +55,7 @@ function historyOf(project) {
     .map((version) => join(folder, version));
 }
 
-/** Seconds from saving HTTPRoute's CRD until `--serve` has the page with that edit. */
+/** Seconds from saving HTTPRoute's CRD until `--serve` has the page with that edit. An open page asks every 0.3 s. */
 async function timesToPreview(config, rounds) {
   const child = spawn(
     process.execPath,
@@ -63,7 +63,10 @@ async function timesToPreview(config, rounds) {
     { env },
   );
   try {
-    const [url] = /http:\S+/.exec(String(await once(child.stdout, "data")));
+    const errors = child.stderr.toArray();
+    const said = String(await Promise.race([once(child.stdout, "data"), errors]));
+    const [url] = /(?<=^The site is at )\S+/.exec(said) ?? [];
+    if (!url) throw new Error(`site --serve did not start: ${said}`);
     const crds = join(dirname(config), "crds");
     const file = join(
       crds,
@@ -75,7 +78,9 @@ async function timesToPreview(config, rounds) {
     for (let round = 0; round < rounds; round++) {
       const start = performance.now();
       writeFileSync(file, text.replaceAll("HTTPRoute provides", `Edit ${round}.`));
-      while (!(await (await fetch(page)).text()).includes(`Edit ${round}.`)) await setTimeout(50);
+      const signal = AbortSignal.timeout(60_000);
+      while (!(await (await fetch(page, { signal })).text()).includes(`Edit ${round}.`))
+        await setTimeout(50);
       times.push((performance.now() - start) / 1000);
     }
     return times;
