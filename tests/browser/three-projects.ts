@@ -1,6 +1,6 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { readFileSync } from "node:fs";
+import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { writeFiles } from "../support/paths.js";
@@ -257,7 +257,10 @@ export function testThreeProjects(cwd, kindsmith) {
       await page.keyboard.type("  eng");
       await page.getByRole("option", { name: /^engine/ }).click();
       await page.keyboard.type("my");
-      await page.getByRole("option", { name: "mysql" }).click();
+      await page.getByRole("option", { name: "mysql" }).waitFor();
+      // CodeMirror ignores a key that comes right after its list.
+      await page.waitForTimeout(200);
+      await page.keyboard.press("Tab");
       await page.keyboard.insertText("\n  hosts: [localhost]");
       const findings = page.getByRole("list", { name: "Findings" });
       await findings.getByText("may not be localhost").waitFor();
@@ -299,6 +302,29 @@ export function testThreeProjects(cwd, kindsmith) {
       const page = await site.open(DATABASE.replace("v1.2.0", "next"));
       writeFiles(cwd, { "crds/database.json": crd("Database", { size, replicas: size }) });
       await byId(page, "spec.replicas").getByText("added in next").waitFor();
+
+      // Each save puts the rebuild off, so all of this is seen without one.
+      const notice = page.getByRole("complementary", { name: "Preview" });
+      await notice.getByText("being rebuilt").waitFor();
+      writeFiles(cwd, { "crds/bucket.json": crd("Bucket", { size }) });
+      await page.locator(".kindsmith-sidebar").getByRole("link", { name: "Bucket" }).click();
+      await site.arrives(page, "platform/next/buckets.acme.io/v1/Bucket/", "Bucket");
+      await page.reload();
+      await byId(page, "spec.size").waitFor();
+
+      writeFiles(cwd, { "crds/bucket.json": "{" });
+      await notice.getByText(/behind your files: .*bucket\.json/).waitFor();
+      await page.goto(site.url + DATABASE.replace("v1.2.0", "next"));
+      for (const name of ["bucket", "database"]) rmSync(join(cwd, `crds/${name}.json`));
+      await page.getByRole("heading", { name: "Page not found" }).waitFor();
+
+      // The rebuild brings the manual, and then nothing is behind.
+      await page.goto(`${site.url}manual/guide/`);
+      writeFiles(cwd, { "docs/guide.md": "# Guide\n\nRewritten.\n" });
+      await notice.getByText("being rebuilt").waitFor();
+      await page.getByText("Rewritten.").waitFor({ timeout: 200_000 });
+      await page.waitForResponse("**/preview.json");
+      expect(await notice.count()).toBe(0);
     });
 
     test.each([DATABASE, "releases/acme-platform/2.0.0/"])("is accessible at /%s", async (path) => {

@@ -1,6 +1,6 @@
 import { fork } from "node:child_process";
-import { once } from "node:events";
 import type { Observer } from "@kindsmith/core/sources/observer";
+import { endOf } from "./child";
 import { type ContentManifest, readContent } from "./content-folder";
 import { ownFile } from "./own-files";
 import type { BuildInput } from "./request";
@@ -25,22 +25,20 @@ export class ContentError extends Error {}
 export async function runContentStep(
   job: ContentJob,
   observer: Observer,
+  signal?: AbortSignal,
 ): Promise<ContentManifest> {
   const child = fork(ownFile("write-content.js"), [JSON.stringify(job)], {
     cwd: job.cwd,
     execArgv: [],
   });
-  const stop = () => child.kill();
-  process.once("exit", stop);
   let failure: string | undefined;
   child.on("message", ({ progress, warning, error }: ContentMessage) => {
     if (progress) observer.onProgress?.(progress);
     if (warning) observer.onWarning?.(warning);
     failure ??= error;
   });
-  const [status, signal] = await once(child, "close");
-  process.off("exit", stop);
+  const status = await endOf(child, "SIGTERM", signal);
   if (failure) throw new ContentError(failure);
-  if (status !== 0) throw new Error(`writing the site's content ended with ${signal ?? status}`);
+  if (status !== 0) throw new Error(`writing the site's content ended with ${status}`);
   return readContent(job.work);
 }

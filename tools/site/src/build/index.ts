@@ -25,6 +25,7 @@ export function basePathOf(request: SiteRequest): string {
 export async function buildSite(
   request: SiteRequest & BuildInput,
   observer: Observer,
+  signal?: AbortSignal,
 ): Promise<SiteResult> {
   const base = basePathOf(request);
   checkOutputFolder(request.out);
@@ -34,7 +35,7 @@ export async function buildSite(
   process.once("exit", removeWork);
   try {
     const build = request.format === "markdown" ? buildMarkdown : buildHtml;
-    const pages = await build(request, base, work, warningOnce(observer));
+    const pages = await build(request, base, work, warningOnce(observer), signal);
     await replaceSite(join(work, "build"), request.out, base);
     return { pages };
   } finally {
@@ -58,15 +59,21 @@ async function buildMarkdown(request: SiteRequest, _: string, work: string, obse
   return writeMarkdown(request, join(work, "build"), observer);
 }
 
-async function buildHtml(request: SiteRequest, base: string, work: string, observer: Observer) {
+async function buildHtml(
+  request: SiteRequest,
+  base: string,
+  work: string,
+  observer: Observer,
+  signal?: AbortSignal,
+) {
   const missing = missingRequirements(SITE_NEEDS);
   if (missing) throw new InputError(`${missing}\nWith --format markdown it needs none of them.`);
   const job = { input: request, base, work, whole: true };
-  const content = await runContentStep(job, observer).catch((error) => {
+  const content = await runContentStep(job, observer, signal).catch((error) => {
     throw error instanceof ContentError ? new InputError(error.message) : error;
   });
   const pages = content.routes.length + content.manual.length;
   observer.onProgress?.(`Docusaurus builds ${pages} pages`);
-  await runDocusaurus(work, content, observer);
+  await runDocusaurus(work, content, observer, signal);
   return pages;
 }

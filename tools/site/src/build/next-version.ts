@@ -4,6 +4,7 @@ import { packagesOf } from "@kindsmith/core/config/packages";
 import { tagged } from "@kindsmith/core/sources/arguments";
 import { inWorkingTree } from "@kindsmith/core/sources/git/working-tree";
 import type { ReleasesSource, Source } from "@kindsmith/core/sources/source";
+import { kustomizationIn, readKustomization } from "@kindsmith/manifests/repository/kustomization";
 import type { GenerateOptions } from "@kindsmith/targets/generate/options";
 import { loadProjects, type Project } from "@kindsmith/targets/generate/projects";
 
@@ -44,11 +45,27 @@ export function localPathsOf(options: GenerateOptions, root: string): string[] {
     const own = tagged(source);
     if (own.form === "releases")
       return own.releases.flatMap(({ sources }) => sources.flatMap(pathsOf));
-    if (own.form === "git") return inWorkingTree(own, root)?.folders ?? [];
-    if (own.form === "helm") return [own.helm].filter(existsSync);
-    return own.form === "files" ? [own.text] : own.form === "kustomize" ? [own.kustomize] : [];
+    if (own.form === "git") {
+      const folders = inWorkingTree(own, root)?.folders ?? [];
+      return own.kustomize ? folders.flatMap(inputsOfKustomization) : folders;
+    }
+    if (own.form === "helm") return [own.helm, ...(own.valuesFiles ?? [])].filter(existsSync);
+    if (own.form === "kustomize") return inputsOfKustomization(own.kustomize);
+    return own.form === "files" ? [own.text] : [];
   };
   return packagesOf(options).flatMap(({ sources }) =>
     sources.flatMap(pathsOf).map((path) => resolve(path)),
   );
+}
+
+/** A kustomization's folder, and the files outside it that it uses, as `config/default` does `../crd`. */
+function inputsOfKustomization(folder: string): string[] {
+  const kustomizations = new Set([kustomizationIn(resolve(folder)) ?? []].flat());
+  const paths = [folder];
+  for (const file of kustomizations) {
+    const { bases, resources, patches, settings } = readKustomization(file);
+    for (const base of bases) kustomizations.add(base);
+    paths.push(file, ...resources, ...patches, ...settings);
+  }
+  return paths;
 }

@@ -1,11 +1,14 @@
+import { existsSync, readFileSync } from "node:fs";
 import type { IncomingMessage, ServerResponse } from "node:http";
-import { resolve, sep } from "node:path";
+import { basename, join, resolve } from "node:path";
+import { setTimeout } from "node:timers/promises";
 import type { Observer } from "@kindsmith/core/sources/observer";
 import { watch } from "chokidar";
 import { describeSite } from "../content/describe-site";
 import { SymbolTable } from "../content/reference/symbol-table";
-import type { SiteContent } from "../content/site-content";
+import { SiteContent } from "../content/site-content";
 import { decoded, previewHref } from "../shared/addresses";
+import type { LivePage, PreviewState } from "../shared/preview";
 import { basePathOf, buildSite } from "./index";
 import { loadSite, type Memory } from "./load-site";
 import type { SiteRequest } from "./request";
@@ -16,14 +19,14 @@ const PAUSE = { beforeReading: 80, beforeBuilding: 3000 };
 
 /**
  * Builds a site into `request.out`, serves it, and keeps it up to date. After a change, the pages of
- * the reference are made on demand, which takes a moment. A whole build follows for all else.
+ * the reference are made on demand, which takes a moment. A whole build follows for all else, and
+ * until then every page says so.
  *
  * @returns its address
  */
 export async function previewSite(request: SiteRequest, port: number, observer: Observer) {
   const preview = new Preview(request, { onWarning: observer.onWarning });
-  await preview.watch();
-  await preview.build(observer);
+  await preview.start(observer);
   return serveSite(request.out, port, observer, (...exchange) => preview.answer(...exchange));
 }
 
@@ -33,16 +36,16 @@ class Preview {
     // The server keeps the process alive, and without one it should end.
     persistent: false,
     ignoreInitial: true,
-    ignored: (path) => /^(\.git|node_modules)$/.test(path.slice(path.lastIndexOf(sep) + 1)),
+    ignored: (path) => /^(\.git|node_modules)$/.test(basename(path)),
   });
   private memory: Memory = { apis: new Map() };
-  /** What the files say now, while the built site is behind them. */
-  private content: SiteContent | undefined;
-  /** How many times the files were read, and how many builds were shown. */
-  private readonly state = { revision: 0, build: 0 };
-  private readonly timers = new Map<number, NodeJS.Timeout>();
-  private reading = Promise.resolve();
-  private building = Promise.resolve();
+  /** What the files said when they were last read. */
+  private content = new SiteContent();
+  // Counting from the clock lets a page that an earlier run built see that it is old.
+  private readonly state: PreviewState = { revision: Date.now(), built: 0 };
+  /** Updates run one after another, and a new change cuts those before it short. */
+  private updates = Promise.resolve();
+  private latest = new AbortController();
   private configFile = "";
 
   constructor(
@@ -52,76 +55,96 @@ class Preview {
     this.base = basePathOf(request);
   }
 
-  async watch(): Promise<void> {
-    await this.load();
-    this.watcher.on("error", (error) => this.warn(error));
+  async start(observer: Observer): Promise<void> {
+    this.watcher.on("error", (error) => this.fail(error));
     this.watcher.on("all", (_event, path) => {
       if (resolve(path) === this.configFile) this.memory = { apis: new Map() };
-      this.after(PAUSE.beforeReading, () => {
-        this.reading = this.reading.then(() => this.read()).catch((error) => this.warn(error));
-      });
+      this.latest.abort();
+      this.latest = new AbortController();
+      const { signal } = this.latest;
+      this.state.notice = "Reading your files…";
+      // Only the first build can fail the chain, and that ends the command.
+      this.updates = this.updates.then(
+        () => this.update(signal),
+        () => {},
+      );
     });
-  }
-
-  async build(observer: Observer): Promise<void> {
-    const { revision } = this.state;
-    await buildSite({ ...this.request, preview: true }, observer);
-    if (revision !== this.state.revision) return;
-    this.content = undefined;
-    this.state.build++;
+    this.updates = this.read().then(() => this.build(observer));
+    await this.updates;
   }
 
   /** Says whether it has answered the request. */
   answer({ url = "/" }: IncomingMessage, response: ServerResponse): boolean {
-    const [path = "", page] = url.split("?").map(decoded);
-    const own = page === undefined ? () => this.state : this.content?.pages.get(page)?.data;
-    const isData = /\.json$/.test(path);
-    const make =
-      path === previewHref(this.base)
-        ? () => JSON.stringify(own?.() ?? null)
-        : isData && this.content?.files.get(path);
-    if (!make) return false;
+    const [path = "", query] = url.split("?").map(decoded);
     try {
-      const body = make();
-      response
-        .writeHead(200, { "content-type": "application/json", "cache-control": "no-store" })
-        .end(body);
+      const { type, body } = this.liveAnswer(path, query) ?? {};
+      if (!type) return false;
+      const headers = { "content-type": `${type}; charset=utf-8`, "cache-control": "no-store" };
+      response.writeHead(200, headers).end(body);
     } catch (error) {
-      this.warn(error);
+      this.fail(error);
       response.writeHead(500).end();
     }
     return true;
   }
 
-  private async load() {
-    const site = await loadSite({ ...this.request, preview: true }, this.base, "", {}, this.memory);
-    this.configFile = resolve(site.configFile);
-    this.watcher.add(site.inputs);
-    return site;
+  private liveAnswer(path: string, query?: string) {
+    const { state, content, base, request } = this;
+    if (path === previewHref(base)) {
+      const value = query === undefined ? state : this.livePage(query);
+      return { type: "application/json", body: JSON.stringify(value) };
+    }
+    if (state.built === state.revision) return undefined;
+    if (content.pages.has(path) && !existsSync(join(request.out, path.slice(base.length)))) {
+      // The page for unknown addresses asks for the live one.
+      return { type: "text/html", body: readFileSync(join(request.out, "404.html")) };
+    }
+    const file = /\.(json|md)$/.test(path) && content.files.get(path);
+    const type = path.endsWith(".md") ? "text/markdown" : "application/json";
+    return file ? { type, body: file() } : undefined;
+  }
+
+  private livePage(href: string): LivePage<object> | null {
+    const found = this.content.pages.get(href);
+    return found ? { sort: found.sort, page: found.data(), sidebar: found.sidebar } : null;
+  }
+
+  private async update(signal: AbortSignal): Promise<void> {
+    try {
+      await setTimeout(PAUSE.beforeReading, undefined, { signal });
+      await this.read();
+      signal.throwIfAborted();
+      this.state.notice =
+        "Kinds and their changes are up to date. Markdown pages, modules and settings are being rebuilt…";
+      await setTimeout(PAUSE.beforeBuilding, undefined, { signal });
+      await this.build(this.observer, signal);
+      if (!signal.aborted) this.state.notice = undefined;
+    } catch (error) {
+      if (!signal.aborted) this.fail(error);
+    }
   }
 
   private async read(): Promise<void> {
-    const site = await this.load();
+    const input = { ...this.request, preview: this.state.revision };
+    const site = await loadSite(input, this.base, "", {}, this.memory);
+    this.configFile = resolve(site.configFile);
+    this.watcher.add(site.inputs);
     // TypeDoc's pages and the user's links to them wait for the build.
     const settings = { ...site.settings, introduction: undefined, introductionFile: undefined };
     const reference = { symbols: new SymbolTable([]), libraries: [] };
     this.content = describeSite({ ...site, settings }, reference, false).content;
-    this.content.pages.delete(this.base);
     this.state.revision++;
-    this.after(PAUSE.beforeBuilding, () => {
-      const { revision } = this.state;
-      this.building = this.building
-        .then(() => (revision === this.state.revision ? this.build(this.observer) : undefined))
-        .catch((error) => this.warn(error));
-    });
   }
 
-  private after(pause: number, action: () => void): void {
-    clearTimeout(this.timers.get(pause));
-    this.timers.set(pause, setTimeout(action, pause));
+  private async build(observer: Observer, signal?: AbortSignal): Promise<void> {
+    const { revision } = this.state;
+    await buildSite({ ...this.request, preview: revision }, observer, signal);
+    this.state.built = revision;
   }
 
-  private warn(error: unknown): void {
-    this.observer.onWarning?.(`the preview stays as it was: ${(error as Error).message}`);
+  private fail(error: unknown): void {
+    const { message } = error as Error;
+    this.state.notice = `This preview is behind your files: ${message}`;
+    this.observer.onWarning?.(`the preview stays as it was: ${message}`);
   }
 }

@@ -15,8 +15,8 @@ export interface SiteInput {
 
 /** What the site builder's own steps pass on. */
 export interface BuildInput extends SiteInput {
-  /** Whether the site is for `--serve`, with the working tree as a version. */
-  preview?: boolean;
+  /** For `--serve`, the revision of the user's files. The working tree is then a version. */
+  preview?: number;
 }
 
 export interface SiteRequest extends SiteInput {

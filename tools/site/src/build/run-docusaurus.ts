@@ -1,5 +1,4 @@
 import { spawn } from "node:child_process";
-import { once } from "node:events";
 import { writeFileSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
@@ -7,6 +6,7 @@ import { stripVTControlCharacters } from "node:util";
 import { InputError } from "@kindsmith/core/input-error";
 import type { Observer } from "@kindsmith/core/sources/observer";
 import manifest from "../../package.json" with { type: "json" };
+import { endOf } from "./child";
 import type { ContentManifest } from "./content-folder";
 import { linkPackages } from "./link-packages";
 import { ownFile } from "./own-files";
@@ -21,7 +21,12 @@ function threadsFor(pages: number): number {
 }
 
 /** Makes the work folder a Docusaurus site, and builds that into its `build` folder. */
-export async function runDocusaurus(work: string, content: ContentManifest, observer: Observer) {
+export async function runDocusaurus(
+  work: string,
+  content: ContentManifest,
+  observer: Observer,
+  signal?: AbortSignal,
+) {
   const core = packageFolder("@docusaurus/core") as string;
   const fromPreset = join(packageFolder("@docusaurus/preset-classic") as string, "package.json");
   // Docusaurus looks for these from the site's folder.
@@ -46,21 +51,19 @@ export async function runDocusaurus(work: string, content: ContentManifest, obse
       SKIP_HTML_MINIFICATION: "true",
     },
   });
-  const stop = () => child.kill();
-  process.once("exit", stop);
   let output = "";
   for (const stream of [child.stdout, child.stderr]) {
     stream.setEncoding("utf8").on("data", (text) => {
       output += text;
     });
   }
-  const [status, signal] = await once(child, "close");
-  process.off("exit", stop);
+  // Docusaurus handles other signals itself, but only once it is no longer busy.
+  const status = await endOf(child, "SIGKILL", signal);
 
   const said = withOriginalPaths(stripVTControlCharacters(output), work, content);
   if (status !== 0) {
     const cause = said.replace(/^(\s+at |\[INFO\] ).*\n/gm, "").trim();
-    throw new InputError(`Docusaurus could not build the site (${signal ?? status}):\n${cause}`);
+    throw new InputError(`Docusaurus could not build the site (${status}):\n${cause}`);
   }
   for (const message of said.split(/^(?=\[[A-Z]+\] )/m)) {
     const [, warning] = /^\[WARNING\] (.*)/s.exec(message) ?? [];

@@ -21,8 +21,9 @@ export interface NamedJob extends ReflectionJob {
 export async function reflectAll(jobs: NamedJob[], observer: Observer): Promise<ReflectedModule[]> {
   const results: ReflectedModule[][] = [];
   const waiting = jobs.entries();
-  const work = async () => {
-    const typedoc = new TypeDocProcess();
+  const count = Math.min(MAX_WORKERS, availableParallelism());
+  const workers = Array.from({ length: count }, () => new TypeDocProcess());
+  const work = async (typedoc: TypeDocProcess) => {
     const reflect = (job: NamedJob) => {
       observer.onProgress?.(`TypeDoc reads ${job.title}`);
       return typedoc.reflect(job);
@@ -33,7 +34,14 @@ export async function reflectAll(jobs: NamedJob[], observer: Observer): Promise<
       typedoc.stop();
     }
   };
-  await Promise.all(Array.from({ length: Math.min(MAX_WORKERS, availableParallelism()) }, work));
+  // A build that is called off must leave no TypeDoc running.
+  const end = () => {
+    for (const typedoc of workers) typedoc.stop();
+    process.kill(process.pid, "SIGTERM");
+  };
+  process.once("SIGTERM", end);
+  await Promise.all(workers.map(work));
+  process.off("SIGTERM", end);
   return results.flat();
 }
 

@@ -36,8 +36,8 @@ export interface SiteInfo {
   base: string;
   /** The reader starts in the first. */
   apis: ApiInfo[];
-  /** Whether `--serve` built it, so that its pages follow the user's files. */
-  preview?: boolean;
+  /** If `--serve` built it, from which revision of the user's files. */
+  preview?: number;
   /** The first page of the hand-written packages' reference, if the site has any. */
   library?: string;
 }

@@ -4,24 +4,35 @@ import { previewHref } from "../shared/addresses";
 import { forgetJson } from "../shared/load-json";
 import { PLUGIN_NAME } from "../shared/names";
 import type { SiteInfo } from "../shared/pages";
+import type { PreviewState } from "../shared/preview";
 
-const POLLING_INTERVAL = 300;
+/** In milliseconds. */
+const POLLING_INTERVAL = { running: 300, stopped: 3000 };
 
 const listeners = new Set<() => void>();
-let seen: { revision: number; build: number } | undefined;
+const seen: { revision: number; notice?: string } = { revision: 0 };
 let isPolling = false;
 
-async function poll(base: string): Promise<void> {
-  // Once the server has stopped, the page stays as it is.
-  const response = await fetch(previewHref(base)).catch(() => undefined);
-  if (!response?.ok) return;
-  const now = await response.json();
-  if (seen && now.build !== seen.build) return location.reload();
-  const isChanged = now.revision !== (seen?.revision ?? 0);
-  seen = now;
-  if (isChanged) forgetJson();
-  for (const listener of isChanged ? listeners : []) listener();
-  setTimeout(poll, POLLING_INTERVAL, base);
+/** @param own the revision that this page was built from */
+async function poll(base: string, own: number): Promise<void> {
+  const state: PreviewState | undefined = await fetch(previewHref(base))
+    .then((response) => response.json())
+    .catch(() => undefined);
+  if (state) {
+    const isOld = state.built !== own;
+    // A reload would lose what the user typed.
+    if (isOld && !document.querySelector(".editor")) return location.reload();
+    const revision = state.revision === own ? 0 : state.revision;
+    if (revision !== seen.revision) forgetJson();
+    seen.revision = revision;
+    seen.notice =
+      state.notice ??
+      (isOld ? "A new build is ready. It loads once you leave the editor." : undefined);
+  } else {
+    seen.notice = "This preview has stopped, and no longer follows your files.";
+  }
+  for (const listener of listeners) listener();
+  setTimeout(poll, POLLING_INTERVAL[state ? "running" : "stopped"], base, own);
 }
 
 function subscribe(listener: () => void) {
@@ -29,16 +40,25 @@ function subscribe(listener: () => void) {
   return () => void listeners.delete(listener);
 }
 
-/** How often the user's files have changed under `--serve`. On any other site it stays 0. */
+/** Under `--serve`, a new number after each change to the user's files. It is 0 while the page's own data holds. */
 export function usePreviewRevision(): number {
+  return useSyncExternalStore(
+    subscribe,
+    () => seen.revision,
+    () => 0,
+  );
+}
+
+/** Follows `--serve`, if that built the site, and says in what way the site is behind the files. */
+export function usePreviewNotice(): string | undefined {
   const { base, preview } = usePluginData(PLUGIN_NAME) as SiteInfo;
   useEffect(() => {
-    if (preview && !isPolling) void poll(base);
+    if (preview && !isPolling) void poll(base, preview);
     isPolling = true;
   }, [base, preview]);
   return useSyncExternalStore(
     subscribe,
-    () => seen?.revision ?? 0,
-    () => 0,
+    () => seen.notice,
+    () => undefined,
   );
 }

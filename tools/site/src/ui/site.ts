@@ -4,6 +4,7 @@ import { createContext, useEffect, useMemo } from "react";
 import { previewHref } from "../shared/addresses";
 import { PLUGIN_NAME } from "../shared/names";
 import type { ApiInfo, EditionInfo, LinkGroup, PageBase, SiteInfo } from "../shared/pages";
+import type { LivePage } from "../shared/preview";
 import { usePreviewRevision } from "./preview";
 import { useJson } from "./use-json";
 
@@ -15,15 +16,20 @@ export interface RouteProps {
   sidebar: string;
 }
 
+/** Under `--serve`, a page as the changed files describe it. It is null if they have no such page. */
+export function useLivePage<Page>(path: string): LivePage<Page> | null | undefined {
+  const href = `${previewHref(useSite().base)}?${encodeURIComponent(path)}`;
+  return useJson<LivePage<Page> | null>(usePreviewRevision() > 0 ? href : undefined).data;
+}
+
 export function usePage<Page>({ pack, route, sidebar }: RouteProps) {
   const page = pack[route.entry] as string;
-  const built = useMemo(() => JSON.parse(page) as Page, [page]);
-  const live = `${previewHref(useSite().base)}?${encodeURIComponent(route.path)}`;
-  const { data } = useJson<Page | null>(usePreviewRevision() > 0 ? live : undefined);
-  return {
-    page: data ?? built,
-    sidebar: useMemo(() => JSON.parse(sidebar) as LinkGroup[], [sidebar]),
-  };
+  const built = useMemo(
+    () => ({ page: JSON.parse(page) as Page, sidebar: JSON.parse(sidebar) as LinkGroup[] }),
+    [page, sidebar],
+  );
+  const live = useLivePage<Page>(route.path);
+  return { ...(live ?? built), built: built.page, isGone: live === null };
 }
 
 export function useSite(): SiteInfo {
@@ -42,8 +48,6 @@ export interface Chosen {
 export function useEdition({ edition: own, project }: Partial<PageBase> = {}): Chosen {
   const { apis } = useSite();
   const last = useLastEdition();
-  // Every page has the version switcher, so this also keeps a preview of the manual up to date.
-  usePreviewRevision();
   const candidates = apis.filter(({ name }) => project === undefined || name === project);
   const has = (api: ApiInfo) => api.editions.find(({ href }) => href === (own ?? last));
   const api = candidates.find(has) ?? (candidates[0] as ApiInfo);

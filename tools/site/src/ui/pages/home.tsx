@@ -8,7 +8,7 @@ import { FieldTree } from "../tree/field-tree";
 import { useJson } from "../use-json";
 
 export default function Home(props: RouteProps) {
-  const { page } = usePage<HomePage>(props);
+  const { page, built } = usePage<HomePage>(props);
   const { apis } = useSite();
   const { href } = useEdition().edition;
   // The page comes with the kind of the edition in which readers start.
@@ -20,7 +20,8 @@ export default function Home(props: RouteProps) {
       <div className="home">
         <div className="welcome">
           <h1>{page.heading}</h1>
-          <Markup className="introduction prose" html={page.introduction} />
+          {/* Only a whole build can follow an introduction's links. */}
+          <Markup className="introduction prose" html={built.introduction} />
           <LinkList
             className="chips"
             links={[...(page.popular[href] ?? []), { label: "All kinds", href }]}
@@ -54,6 +55,9 @@ export default function Home(props: RouteProps) {
   );
 }
 
+/** A project's own page has them all. */
+const MAX_LISTED_VERSIONS = 12;
+
 function Projects({ apis }: { apis: ApiInfo[] }) {
   return (
     <ul className="cards projects" aria-label="Projects">
@@ -65,7 +69,10 @@ function Projects({ apis }: { apis: ApiInfo[] }) {
           <p>Packages, versions and what changed in each.</p>
           <LinkList
             className="versions"
-            links={editions.map(({ version, href }) => ({ label: version, href })).reverse()}
+            links={editions
+              .slice(-MAX_LISTED_VERSIONS)
+              .map(({ version, href }) => ({ label: version, href }))
+              .reverse()}
           />
         </li>
       ))}

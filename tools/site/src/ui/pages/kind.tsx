@@ -1,4 +1,5 @@
-import type { KindPage } from "../../shared/pages";
+import NotFound from "@theme/NotFound";
+import type { KindPage, LinkGroup } from "../../shared/pages";
 import { ExampleTabs } from "../example";
 import { KindTables } from "../kind-tables";
 import { LinkList, Markup } from "../markup";
@@ -13,7 +14,11 @@ function toneOf(badge: string): string {
 }
 
 export default function Kind(props: RouteProps) {
-  const { page, sidebar } = usePage<KindPage>(props);
+  const { page, sidebar, isGone } = usePage<KindPage>(props);
+  return isGone ? <NotFound /> : <KindView page={page} sidebar={sidebar} />;
+}
+
+export function KindView({ page, sidebar }: { page: KindPage; sidebar: LinkGroup[] }) {
   const { kind, apiVersion, version, nodes, example, otherVersions } = page;
   // The sidebar lists each kind once, under its preferred version.
   const group = apiVersion.includes("/") ? apiVersion.split("/")[0] : "core";
