@@ -2,6 +2,7 @@
 import { cpSync, existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { Lock } from "@kindsmith/core/sources/lock/lock";
+import runtime from "@kindsmith/runtime/package.json" with { type: "json" };
 import { describe, expect, test } from "vitest";
 import { root, scratch } from "../support/paths.js";
 import { UserProject } from "../support/projects.js";
@@ -26,12 +27,15 @@ describe("the files of 5649d9a", () => {
     expect(changes.filter((change) => !JSON.stringify(change).includes("example.com"))).toEqual([]);
   });
 
-  test("the config generates over the old packages, which need no major release", async () => {
+  test("the config generates over the old packages, and breaks nothing of their own", async () => {
     const cwd = copy();
     await mustKindsmith(["generate"], { cwd });
-    const { stdout } = await mustKindsmith(["changeset"], { cwd });
+    const { stdout } = await kindsmith(["changeset", "--check"], { cwd });
     expect(stdout.match(/^@acme\/lamps[\w-]*: /gm)).toHaveLength(5);
-    expect(stdout).not.toContain("major");
+    // Each break has an indented line. The models package passes on the runtime's client.
+    const isNewRuntime = (line) => line.includes("a new major version of `@kindsmith/runtime`");
+    const breaks = stdout.match(/^ .*/gm) ?? [];
+    expect(breaks.map(isNewRuntime)).toEqual(runtime.version.startsWith("1.") ? [] : [true]);
   });
 
   test("the baselines still show a tightened bound", async () => {

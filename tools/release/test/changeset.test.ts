@@ -1,5 +1,6 @@
 import { cpSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { gunzipSync, gzipSync } from "node:zlib";
 import { loadConfig } from "@kindsmith/core/config/load";
 import { generate } from "@kindsmith/targets/generate/generate";
 import { beforeAll, describe, expect, test } from "vitest";
@@ -65,6 +66,23 @@ describe.concurrent("in a user's repository", () => {
       stderr: "",
     });
     expect(released.read("packages/models/CHANGELOG.md")).toMatch(/## 0\.1\.0.*First release/s);
+  });
+
+  test("a new major of the runtime, whose client a package passes on, is major", async () => {
+    const repository = released.copy();
+    const file = join(repository.cwd, "baselines/acme+apis.json.gz");
+    const baseline = JSON.parse(gunzipSync(readFileSync(file)));
+    expect(baseline.dependencies).toEqual(
+      JSON.parse(repository.read("packages/models/package.json")).dependencies,
+    );
+    // The models of Kubernetes are only imported.
+    Object.assign(baseline.dependencies, {
+      "@kindsmith/runtime": "^0.9.0",
+      "@kindsmith/models": "^0.9.0",
+    });
+    writeFileSync(file, gzipSync(json({ ...baseline, content: "other" })));
+    expect((await repository.changeset()).stdout).toContain("@acme/apis: needs a major release");
+    expect(repository.read(OWN)).toContain("a new major version of `@kindsmith/runtime`.");
   });
 
   test("a Python package whose sources no config names is not taken for one without exports", async () => {

@@ -4,7 +4,8 @@ import type { Shape, Surface } from "./graph.js";
 import { partedTypes } from "./parted-types.js";
 
 export interface SurfaceChange {
-  change: ChangeKind;
+  /** With `new-major`, `module` is a dependency whose exports the package passes on. */
+  change: ChangeKind | "new-major";
   breaking: boolean;
   /** As consumers import it. */
   module: string;

@@ -8,6 +8,7 @@ import type { Surface } from "../surface/graph.js";
 import { readStoredSurface, storeSurface } from "../surface/stored-surface.js";
 import { BaselineStore, readStored, readStoredPiece } from "./baseline-store.js";
 import type { Part, Parts } from "./declaration-parts.js";
+import { ownDependencies } from "./own-dependencies.js";
 import { storeApi, storeGroup } from "./stored-apis.js";
 import type { WatchedPackage } from "./watched-packages.js";
 
@@ -24,6 +25,8 @@ export interface Baseline {
   groups?: Record<string, string>;
   /** What it exported. Format 2 may have the declarations that say so. */
   exports(): Surface | Parts;
+  /** The ranges of the @kindsmith packages that it depended on. Older baselines lack them. */
+  dependencies?: Record<string, string>;
   /** The releases that its APIs came from, such as `cert-manager v1.19.1`, if they had any. */
   upstream?: string[];
 }
@@ -56,8 +59,13 @@ export function readBaseline(root: string, name: string): Baseline | undefined {
       stored.find("declarations")
         ? new Map(Object.entries(hashesIn(stored.get("declarations"))).map(partOf))
         : readStoredSurface(stored.get("surface")),
+    dependencies: stored.find("dependencies") && rangesIn(stored.get("dependencies")),
     upstream: stored.find("upstream")?.strings(),
   };
+}
+
+function rangesIn(map: Node): Record<string, string> {
+  return Object.fromEntries(map.entries().map(([name, range]) => [name, range.string()]));
 }
 
 function hashesIn(map: Node): Record<string, string> {
@@ -108,6 +116,7 @@ export class BaselineWriter {
       release: version,
       generator: ownVersion(),
       content,
+      dependencies: ownDependencies(subject),
       surface: Array.isArray(exports) ? storeSurface(exports) : undefined,
       upstream: upstream?.length ? upstream : undefined,
       apis: Object.fromEntries(ofEditions),

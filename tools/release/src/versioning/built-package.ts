@@ -14,6 +14,7 @@ import { digest, type Surface } from "../surface/graph.js";
 import type { Manifest } from "../surface/package-files.js";
 import type { Baseline } from "./baselines.js";
 import { compareParts, type Parts, partsOf, surfaceOfParts } from "./declaration-parts.js";
+import { passedOnBreaks } from "./own-dependencies.js";
 import { type PackageView, surfaceOf } from "./package-view.js";
 import { publishedFiles } from "./published-files.js";
 import type { WatchedPackage } from "./watched-packages.js";
@@ -71,7 +72,14 @@ export class BuiltPackage {
 
   /** How its exports, or those of another view of it, differ from a baseline's. */
   async changesSince(baseline: Baseline, observer: Observer, other?: PackageView) {
-    const [released, view] = [baseline.exports(), other ?? (await this.view())];
+    const view = other ?? (await this.view());
+    return [
+      ...passedOnBreaks(this.workspace, view, baseline.dependencies),
+      ...(await this.compare(baseline.exports(), view, observer)),
+    ];
+  }
+
+  private async compare(released: Surface | Parts, view: PackageView, observer: Observer) {
     if (Array.isArray(released)) return compareSurfaces(released, this.surfaceOf(view));
     if (!view.declared) return compareParts(released, view, this.groupNames, observer);
     const parts = [...released.values()].map(({ read }) => read());

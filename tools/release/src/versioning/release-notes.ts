@@ -13,6 +13,7 @@ import { generatorNotes } from "./generator-notes.js";
 const MAX_LINES = 20;
 
 const VERBS = {
+  "new-major": "Now passes on a new major version of",
   removed: "Removed",
   changed: "Changed the shape of",
   "added-required": "Added the required",
