@@ -25,10 +25,10 @@ const program = (from) => `
   globalThis.result = JSON.stringify(encode(V1Deployment, deployment));`;
 
 test.each(["@kindsmith/models/v1.34/apps/v1", "@kindsmith/models/v1.34"])(
-  "a bundle of one Deployment from %s is under 25 kB, and runs without Node or eval",
+  "a bundle of one Deployment from %s is under 24 kB, and runs without Node or eval",
   async (from) => {
     const code = await bundle(program(from));
-    expect(Buffer.byteLength(code)).toBeLessThan(25_000);
+    expect(Buffer.byteLength(code)).toBeLessThan(24_000);
     const context = {};
     runInNewContext(code, context, { contextCodeGeneration: { strings: false } });
     expect(context.result).toBe(

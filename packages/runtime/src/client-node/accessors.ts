@@ -3,6 +3,9 @@
 import { Time, toTime } from "../codec/time.js";
 import { defineOwn } from "../own.js";
 
+// Every bundle of a class has this module, and a minifier can shorten only a local name.
+const { defineProperty } = Object;
+
 type Members = Record<string, unknown>;
 
 /**
@@ -26,11 +29,11 @@ export function addAlias(prototype: object, name: string, alias: string): void {
       this[name] = value;
     },
   };
-  Object.defineProperty(prototype, alias, forward);
-  Object.defineProperty(prototype, name, {
+  defineProperty(prototype, alias, forward);
+  defineProperty(prototype, name, {
     set(this: object, value: unknown) {
       defineOwn(this, name, value);
-      Object.defineProperty(this, alias, { ...forward, enumerable: true });
+      defineProperty(this, alias, { ...forward, enumerable: true });
       defineOwn(this, alias + ALIAS_MARK, undefined);
     },
   });
@@ -39,7 +42,7 @@ export function addAlias(prototype: object, name: string, alias: string): void {
 /** A spread copy has no toJSON to drop the alias, so the value itself declines to appear under it. */
 function hideFromJson(value: unknown, alias: string): unknown {
   if (typeof value === "object" && value && Object.isExtensible(value) && !("toJSON" in value)) {
-    Object.defineProperty(value, "toJSON", {
+    defineProperty(value, "toJSON", {
       value: (key: string) => (key === alias ? undefined : value),
       configurable: true,
       writable: true,
@@ -50,7 +53,7 @@ function hideFromJson(value: unknown, alias: string): unknown {
 
 /** Makes a plain `Date` that is assigned to a MicroTime field write six fractional digits. */
 export function guardMicroTime(prototype: object, name: string): void {
-  Object.defineProperty(prototype, name, {
+  defineProperty(prototype, name, {
     set(this: object, first: unknown) {
       let current: unknown;
       const set = (value: unknown) => {
@@ -58,7 +61,7 @@ export function guardMicroTime(prototype: object, name: string): void {
         current = value === null || value === undefined || exact ? value : toTime(value, true);
       };
       set(first);
-      Object.defineProperty(this, name, {
+      defineProperty(this, name, {
         get: () => current,
         set,
         enumerable: true,
