@@ -40,8 +40,9 @@ What to check against:
 
 What to check:
   --render                 Also build what needs the network, such as a chart from
-                           a registry. Local charts and overlays are always built,
-                           with your own helm and kustomize.
+                           a registry, and pin it in the config's lock. Local charts
+                           and overlays are always built, with your own helm and
+                           kustomize.
   --no-render              Build nothing
   --var NAME=VALUE         A value for Flux's \${NAME}. May be repeated.
   --exclude GLOB           Leave out these files or folders. May be repeated.
