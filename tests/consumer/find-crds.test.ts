@@ -1,6 +1,6 @@
 import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { CATALOG, projectsFor } from "@kindsmith/core/sources/catalog/catalog";
+import { CATALOG } from "@kindsmith/core/sources/catalog/catalog";
 import { describe, expect, test } from "vitest";
 import { object, sampleCrd, text } from "../support/crds.js";
 import { root, scratch } from "../support/paths.js";
@@ -117,15 +117,6 @@ test("validate pins a release in validate.crds, and update moves it", async () =
   expect(project.read("kindsmith.config.json")).toContain('["flux-notification@v9.1.0"]');
   expect(project.pins).toMatchObject([{ version: "v9.1.0" }]);
   expect(await refused()).toEqual(["b"]);
-});
-
-test("a kind in another project's group names the project that defines it", () => {
-  const kinds = ["CiliumNode", "CiliumNetworkPolicy", "TracingPolicy"];
-  const projects = projectsFor(kinds.map((kind) => ({ apiVersion: "cilium.io/v2", kind })));
-  expect([...projects].map(([name, { length }]) => `${name} ${length}`)).toEqual([
-    "cilium 2",
-    "tetragon 1",
-  ]);
 });
 
 describe("JSON Schemas in kubeconform's layout", () => {

@@ -162,7 +162,8 @@ test.each([
   ["gateway.networking.k8s.io/HTTPRoute", "gateway-api"],
   ["karpenter.sh/NodePool karpenter.k8s.aws/EC2NodeClass", "karpenter"],
   ["s3.aws.upbound.io/Bucket", "crossplane-aws"],
-  ["cilium.io/CiliumNetworkPolicy", ""],
+  ["cilium.io/CiliumNode cilium.io/CiliumNetworkPolicy cilium.io/TracingPolicy", "cilium tetragon"],
+  ["acme.io/Lamp", ""],
 ])("the kinds %s are those of: %s", (names, expected) => {
   const kinds = names
     .split(" ")
