@@ -12,10 +12,13 @@ type facts struct {
 	Tags map[string]tags `json:"tags"`
 	// The fields that the server sends even when they are empty, by the same key, each with the name of its type's definition.
 	AlwaysSent map[string]string `json:"alwaysSent"`
+	// By the name under which programs import each package, such as appsv1.
+	Spellings map[string]*spelling `json:"spellings"`
 }
 
-func factsOf(w *workspace, packages []*apiPackage) facts {
-	all := facts{map[string]string{}, map[string]lifecycle{}, map[string]tags{}, map[string]string{}}
+func factsOf(w *workspace, packages []*apiPackage) (facts, error) {
+	spellings, err := w.spellings(packages)
+	all := facts{map[string]string{}, map[string]lifecycle{}, map[string]tags{}, map[string]string{}, spellings}
 	for _, module := range w.modules {
 		all.Modules[module.Path+"@"+module.Version] = module.Sum
 	}
@@ -39,5 +42,5 @@ func factsOf(w *workspace, packages []*apiPackage) facts {
 			}
 		}
 	}
-	return all
+	return all, err
 }

@@ -46,7 +46,7 @@ func run(args []string) (any, error) {
 		return nil, err
 	}
 	if args[0] == "facts" {
-		return factsOf(w, packages), nil
+		return factsOf(w, packages)
 	}
 
 	var template snapshot

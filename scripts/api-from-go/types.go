@@ -5,6 +5,7 @@ import (
 	"go/ast"
 	"go/parser"
 	"go/token"
+	"go/types"
 	"path/filepath"
 	"reflect"
 	"slices"
@@ -92,20 +93,38 @@ func (w *workspace) readTypes() ([]*apiPackage, error) {
 	var packages []*apiPackage
 	for _, path := range sortedKeys(folders) {
 		p := &apiPackage{importPath: path, version: filepath.Base(path), types: map[string]*goType{}}
-		files, _ := filepath.Glob(filepath.Join(folders[path], "*.go"))
-		for _, name := range files {
-			if strings.HasSuffix(name, "_test.go") || strings.HasSuffix(name, ".pb.go") {
-				continue
-			}
-			file, err := parser.ParseFile(token.NewFileSet(), name, nil, parser.ParseComments|parser.SkipObjectResolution)
-			if err != nil {
-				return nil, fmt.Errorf("reading %s: %w", path, err)
-			}
+		files, err := w.parse(path)
+		if err != nil {
+			return nil, err
+		}
+		for _, file := range files {
 			p.readFile(file)
 		}
 		packages = append(packages, p)
 	}
 	return packages, nil
+}
+
+// parse reads the source of a package in one of the workspace's modules.
+func (w *workspace) parse(importPath string) ([]*ast.File, error) {
+	steps := strings.SplitN(importPath, "/", 3)
+	module, known := w.modules[strings.Join(steps[:min(2, len(steps))], "/")]
+	if !known {
+		return nil, fmt.Errorf("%s is in none of Kubernetes' modules", importPath)
+	}
+	var files []*ast.File
+	names, _ := filepath.Glob(filepath.Join(module.Dir, steps[2], "*.go"))
+	for _, name := range names {
+		if strings.HasSuffix(name, "_test.go") || strings.HasSuffix(name, ".pb.go") {
+			continue
+		}
+		file, err := parser.ParseFile(token.NewFileSet(), name, nil, parser.ParseComments|parser.SkipObjectResolution)
+		if err != nil {
+			return nil, fmt.Errorf("reading %s: %w", importPath, err)
+		}
+		files = append(files, file)
+	}
+	return files, nil
 }
 
 func (p *apiPackage) readFile(file *ast.File) {
@@ -147,10 +166,7 @@ func readFields(spec *ast.TypeSpec) []goField {
 	}
 	var fields []goField
 	for _, field := range structure.Fields.List {
-		name, options := "", ""
-		if field.Tag != nil {
-			name, options, _ = strings.Cut(reflect.StructTag(strings.Trim(field.Tag.Value, "`")).Get("json"), ",")
-		}
+		name, options := jsonTag(field)
 		typeName := ""
 		if identifier, ok := field.Type.(*ast.Ident); ok {
 			typeName = identifier.Name
@@ -162,13 +178,20 @@ func readFields(spec *ast.TypeSpec) []goField {
 	return fields
 }
 
+func jsonTag(field *ast.Field) (key, options string) {
+	if field.Tag != nil {
+		key, options, _ = strings.Cut(reflect.StructTag(strings.Trim(field.Tag.Value, "`")).Get("json"), ",")
+	}
+	return key, options
+}
+
 // readLifecycle reads a method such as APILifecycleRemoved, which returns only literals.
 func (p *apiPackage) readLifecycle(method *ast.FuncDecl) {
 	event, ok := strings.CutPrefix(method.Name.Name, "APILifecycle")
 	if !ok {
 		return
 	}
-	owner := p.typeNamed(method.Recv.List[0].Type.(*ast.StarExpr).X.(*ast.Ident).Name)
+	owner := p.typeNamed(receiverOf(method))
 	values := literals(method.Body)
 	minor, _ := strconv.Atoi(values[1])
 	switch event {
@@ -181,6 +204,11 @@ func (p *apiPackage) readLifecycle(method *ast.FuncDecl) {
 	case "Replacement":
 		owner.lifecycle.Replacement = apiVersionOf(values[0], values[1]) + " " + values[2]
 	}
+}
+
+// receiverOf gives the name of the type that has a method.
+func receiverOf(method *ast.FuncDecl) string {
+	return strings.TrimPrefix(types.ExprString(method.Recv.List[0].Type), "*")
 }
 
 func literals(root ast.Node) []string {

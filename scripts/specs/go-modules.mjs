@@ -12,6 +12,7 @@ import { embeddedMinors, isFromServer, minorNumber, readSnapshot } from "./files
  * @property {Record<string, { introduced?: number, deprecated?: number, removed?: number }>} lifecycles
  * @property {Record<string, string[]>} tags
  * @property {Record<string, string>} alwaysSent
+ * @property {Record<string, { path: string, apiVersion?: string, types: Record<string, string> }>} spellings
  */
 
 const CACHE = join(process.env.XDG_CACHE_HOME ?? join(homedir(), ".cache"), "kindsmith/go-modules");

@@ -17,7 +17,7 @@ import {
   writeTable,
 } from "./files.mjs";
 import { factsOf, releaseOf, snapshotFromModules } from "./go-modules.mjs";
-import { featureGateTable, lifecycleTable, stillSentTable } from "./tables.mjs";
+import { featureGateTable, goTypeTable, lifecycleTable, stillSentTable } from "./tables.mjs";
 
 const CONFIG = "kindsmith.config.json";
 const PROVENANCE = "specs/provenance.json";
@@ -25,6 +25,7 @@ const LIFECYCLES = "packages/validate/src/server/lifecycles.json";
 const FEATURE_GATES = "packages/validate/src/server/feature-gates.json";
 const STILL_SENT = "packages/validate/src/server/still-sent.json";
 const DECLARED_RULES = "packages/validate/src/server/declared-rules.json";
+const GO_TYPES = "tools/targets/src/go/api-types.json";
 const CLASS_NAMES = "tools/core/src/model/names/settled-names.json";
 
 /** @type {(program: string, ...args: string[]) => unknown} */
@@ -72,9 +73,10 @@ function writeWhatFollows() {
   writeTable(LIFECYCLES, lifecycleTable(embedded));
   writeTable(FEATURE_GATES, featureGateTable(embedded));
   writeTable(STILL_SENT, stillSentTable(embedded));
+  writeTable(GO_TYPES, goTypeTable(embedded));
   const config = JSON.parse(readFileSync(CONFIG, "utf8"));
   writeFileSync(CONFIG, JSON.stringify({ ...config, sources }));
-  const written = [PROVENANCE, LIFECYCLES, FEATURE_GATES, STILL_SENT, CONFIG];
+  const written = [PROVENANCE, LIFECYCLES, FEATURE_GATES, STILL_SENT, GO_TYPES, CONFIG];
   run("npx", "biome", "format", "--write", ...written);
   return embedded;
 }

@@ -1,4 +1,4 @@
-// Computes the tables of model/server/ from the embedded snapshots and their Go types.
+// Computes tables from the embedded snapshots and their Go types.
 import { readFileSync } from "node:fs";
 import { minorNumber } from "./files.mjs";
 
@@ -100,4 +100,29 @@ export function stillSentTable(embedded) {
     }
   }
   return table;
+}
+
+/**
+ * By minor, the Go types of its served packages that are new or differ from those of the minor before.
+ *
+ * @param {Embedded[]} embedded
+ */
+export function goTypeTable(embedded) {
+  /** @type {Map<string, string>} */
+  const known = new Map();
+  return new Map(
+    embedded.map(({ minor, snapshot, facts }) => {
+      const packages = Object.entries(facts.spellings).flatMap(([alias, spelling]) => {
+        if (spelling.apiVersion && !snapshot.discovery[spelling.apiVersion]) return [];
+        const types = Object.entries(spelling.types).filter(
+          ([name, text]) => known.get(`${alias}.${name}`) !== text,
+        );
+        if (known.has(alias) && types.length === 0) return [];
+        known.set(alias, spelling.path);
+        for (const [name, text] of types) known.set(`${alias}.${name}`, text);
+        return [[alias, { ...spelling, types: Object.fromEntries(types) }]];
+      });
+      return [minor, Object.fromEntries(packages)];
+    }),
+  );
 }

@@ -1,10 +1,12 @@
 import { join } from "node:path";
 import { loadApi } from "@kindsmith/core/sources/load";
+import { newestMinor } from "@kindsmith/core/sources/snapshot/embedded";
 import { exampleWriter } from "@kindsmith/targets/examples";
 import { generate } from "@kindsmith/targets/generate/generate";
 import { expect, test } from "vitest";
 import { crdFolder, list, object, text, whole, widget } from "../support/crds.js";
-import { go } from "../support/go.js";
+import { everyField } from "../support/every-field.js";
+import { go, gofmtComplaints, requireKubernetes } from "../support/go.js";
 import { scratch, writeFiles } from "../support/paths.js";
 
 const either = { "x-kubernetes-int-or-string": true };
@@ -51,4 +53,32 @@ test("the site's Go examples compile, and build their manifests", async () => {
   });
   await go(join(out, "go"), "build", "./...");
   expect(JSON.parse(await go(join(out, "go"), "run", "./print"))).toMatchObject(manifests);
+});
+
+test("every field of the newest minor compiles against its k8s.io/api, and comes back", {
+  timeout: 15 * 60_000,
+}, async () => {
+  const minor = newestMinor();
+  const objects = everyField(minor);
+  const { code } = (await exampleWriter("go"))(objects, 80);
+  const names = [...code.matchAll(/^var (\w+) = /gm)].map(([, name]) => name);
+  const folder = scratch({
+    "go.mod": "module example.com/m\n",
+    "objects.go": `package main\n\n${code}\n`,
+    "main.go": `package main
+
+import (
+\t"encoding/json"
+\t"os"
+)
+
+func main() {
+\tjson.NewEncoder(os.Stdout).Encode([]any{${names.join(", ")}})
+}
+`,
+  });
+  await requireKubernetes(folder, minor);
+  expect(await gofmtComplaints(folder)).toBe("");
+  const built = JSON.parse(await go(folder, "run", "-gcflags=k8s.io/...=-N -l -dwarf=false", "."));
+  expect(built).toMatchObject(objects.map(({ manifest }) => manifest));
 });

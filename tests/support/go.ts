@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
 import { filesUnder } from "./files.js";
-import { writeFiles } from "./paths.js";
+import { root, writeFiles } from "./paths.js";
 import { mustRun, run } from "./run.js";
 
 /** Runs the go command in a folder, and returns its output. It must succeed. */
@@ -11,6 +11,14 @@ export const go = async (cwd, ...args) => (await mustRun("go", args, { cwd })).s
 export async function gofmtComplaints(cwd) {
   const { status, stdout, stderr } = await run("gofmt", ["-d", "."], { cwd });
   return (stdout + stderr || (status ? `gofmt: ${status}` : "")).slice(0, 5000);
+}
+
+/** Makes a module require what its programs import of Kubernetes' modules, as an embedded minor has them. */
+export async function requireKubernetes(cwd, minor) {
+  const provenance = JSON.parse(readFileSync(join(root, "specs/provenance.json"), "utf8"));
+  const { modules } = provenance.find(({ file }) => file.startsWith(`${minor}.`));
+  await go(cwd, "mod", "edit", ...Object.keys(modules).map((module) => `-require=${module}`));
+  await go(cwd, "mod", "tidy");
 }
 
 /** Adds a program to a generated module that knows all of its kinds. */

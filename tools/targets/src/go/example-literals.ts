@@ -6,8 +6,9 @@ import {
   type Json,
   type LiteralSyntax,
 } from "../kit/index.js";
-import { libraryAlias, libraryDefinition, type Member } from "./api-types.js";
+import type { Library, Member } from "./api-types.js";
 import type { ExampleImports } from "./example-imports.js";
+import type { IndexedPackage } from "./example-packages.js";
 import {
   aligned,
   isCanonicalQuantity,
@@ -16,16 +17,28 @@ import {
   textOfBase64,
 } from "./example-text.js";
 import { type GoType, type NamedType, spellType } from "./go-types.js";
-import type { GoPackage, GoStruct } from "./layout.js";
+import type { GoStruct } from "./layout.js";
 import { importAlias, packageFolder } from "./names.js";
+import { hasJsonMethods } from "./struct-fields.js";
 import { comment, goString } from "./text.js";
 
 /** Thrown for a value that no literal gives exactly, such as a time with an offset. */
 class NoLiteral extends Error {}
 
+/** Thrown for a key that a built-in type lacks, which decoding would drop as well. */
+export class NoField extends Error {}
+
 const SYNTAX: LiteralSyntax = { indent: "\t", padding: "", key: goString, scalar: String, comment };
 
+/** The times that Go writes as they are given, by the name of their type. */
+const TIMES = new Map([
+  ["Time", /^([1-9]\d{3})-(\d\d)-(\d\d)T(\d\d):(\d\d):(\d\d)Z$/],
+  ["MicroTime", /^([1-9]\d{3})-(\d\d)-(\d\d)T(\d\d):(\d\d):(\d\d)\.(\d{6})Z$/],
+]);
+
 const fitsInt32 = (value: Json) => value === (Number(value) | 0);
+const holdsJson = (type: GoType) =>
+  type.form === "named" && !!type.library && /^(RawExtension|JSON|FieldsV1)$/.test(type.name);
 const isObject = (value: Json): value is Record<string, Json> =>
   typeof value === "object" && value !== null && !Array.isArray(value);
 
@@ -51,9 +64,10 @@ interface Entry {
 export class LiteralWriter {
   private readonly written = new Set<Comments | undefined>();
 
-  /** @param packages the generated ones, of which a built-in kind has none */
+  /** @param packages the generated ones by group version, of which a built-in kind has none */
   constructor(
-    private readonly packages: GoPackage[],
+    private readonly packages: Map<string, IndexedPackage>,
+    private readonly library: Library,
     private readonly modulePath: string,
     private readonly imports: ExampleImports,
     private readonly width: number,
@@ -66,9 +80,10 @@ export class LiteralWriter {
 
   /** A value's literal, or else a call that decodes its JSON. */
   literal(type: GoType, value: Json, spot: Spot): string {
-    // Only a generated struct can remember how its fields were written.
-    const named = type.form === "pointer" ? type.of : type;
-    if (this.packages.length > 0 && !this.structOf(named)) return this.exact(type, value, spot);
+    // In a custom resource, only a struct that reads its own JSON remembers how that was written.
+    const struct = this.structOf(type.form === "pointer" ? type.of : type);
+    if (this.packages.size > 0 && !(struct && hasJsonMethods(struct)))
+      return this.exact(type, value, spot);
     const forgetImports = this.imports.mark();
     try {
       return this.exact(type, value, spot);
@@ -82,8 +97,8 @@ export class LiteralWriter {
   /** @param declared the named type that is defined as `type`, if there is one */
   private exact(type: GoType, value: Json, spot: Spot, declared = type): string {
     if (type.form === "named") return this.named(type, value, spot);
-    if (type.form === "pointer")
-      return value === null && spot.isItem ? "nil" : this.pointer(type.of, value, spot);
+    if (value === null && !(type.form === "pointer" && holdsJson(type.of))) return "nil";
+    if (type.form === "pointer") return this.pointer(type.of, value, spot);
     if (typeof value === "string") {
       const text = textOfBase64(value);
       if (text === undefined) throw new NoLiteral();
@@ -91,7 +106,8 @@ export class LiteralWriter {
     }
     if (typeof value !== "object" || value === null) throw new NoLiteral();
     const entries = Object.entries(value).map(([key, item]) => {
-      return { key, label: type.form === "map" ? goString(key) : "", type: type.of, value: item };
+      const label = type.form === "map" ? (this.constant(type.key, key) ?? goString(key)) : "";
+      return { key, label, type: type.of, value: item };
     });
     return this.composite(declared, entries, spot, true);
   }
@@ -108,31 +124,43 @@ export class LiteralWriter {
   private named(type: NamedType, value: Json, spot: Spot): string {
     const definition = this.definitionOf(type);
     if (Array.isArray(definition)) return this.struct(type, definition, value, spot);
+    const constant = this.constant(type, value);
+    if (constant) return constant;
     if (definition) return this.exact(definition, value, spot, type);
     if (type.library) return this.readByItself(type, value, spot);
     if (typeof value === "object") throw new NoLiteral();
-    const constant = this.structsIn(type.module)
-      .flatMap(({ enums }) => enums)
-      .find(({ name }) => name === type.name)
-      ?.constants.find((each) => each.value === value);
-    if (constant) return this.spell({ ...type, name: constant.name });
     if (type.name === "int32" && !fitsInt32(value)) throw new NoLiteral();
     if (type.name === "float64" && typeof value === "bigint") throw new NoLiteral();
     return typeof value === "string" ? textLiteral(value) : String(value);
   }
 
+  /** The constant that a type has for a value, such as `corev1.ProtocolTCP`. */
+  private constant(type: GoType | undefined, value: Json): string | undefined {
+    if (type?.form !== "named" || typeof value === "object") return undefined;
+    const name = type.library
+      ? this.library.constant(type, String(value))
+      : this.packageOf(type)?.constants.get(`${type.name} ${value}`);
+    return name && this.spell({ ...type, name });
+  }
+
   private struct(type: NamedType, fields: Member[], value: Json, spot: Spot): string {
     if (!isObject(value)) throw new NoLiteral();
-    const unknown = fields.find(({ name }) => name === "UnknownFields");
-    const byField = groupBy(Object.keys(value), (key) => this.fieldFor(fields, key) ?? unknown);
+    const named = (wanted: string) => fields.find(({ name }) => name === wanted);
+    const [nulls, unknown] = [named("NullFields"), named("UnknownFields")];
+    const byField = groupBy(Object.keys(value), (key) => {
+      const field = this.fieldFor(fields, key);
+      return (field && !field.required && value[key] === null && nulls) || field || unknown;
+    });
     const entries = [...byField].map(([field, keys]): Entry => {
-      if (!field) throw new NoLiteral();
+      if (!field && this.packages.size > 0) throw new NoLiteral();
+      if (!field)
+        throw new NoField(`Go's ${this.spell(type)} has no field ${goString(keys[0] ?? "")}`);
       const entry = { label: field.name, type: field.type };
+      if (field === nulls) return { ...entry, key: keys, value: keys };
       const members = keys.map((key): [string, Json] => [key, value[key] as Json]);
       if (field.json === undefined) {
         return { ...entry, key: keys, value: Object.fromEntries(members) };
       }
-      if (value[field.json] === null) throw new NoLiteral();
       return { ...entry, key: field.json, value: value[field.json] as Json };
     });
     return this.composite(type, entries, spot, false);
@@ -152,21 +180,26 @@ export class LiteralWriter {
       `{${label}: ${this.literal(type, value, { ...spot, isItem: false })}}`;
     const prefix = () => (spot.isItem ? "" : this.spell(type));
     const { name } = type;
-    if (/^(RawExtension|JSON|FieldsV1)$/.test(name)) {
+    if (holdsJson(type)) {
       return `${prefix()}{Raw: []byte(${jsonLiteral(value, spot.indent)})}`;
     }
-    if (name === "Quantity" && (this.packages.length === 0 || isCanonicalQuantity(value))) {
+    if (name === "Quantity" && (this.packages.size === 0 || isCanonicalQuantity(value))) {
       return `${beside("MustParse")}(${goString(String(value).trim())})`;
     }
     if (name === "IntOrString") {
       if (typeof value === "string") return `${beside("FromString")}(${goString(value)})`;
       if (fitsInt32(value)) return `${beside("FromInt32")}(${value})`;
     }
-    if (name === "Time" && /^[1-9]\d{3}-\d\d-\d\dT\d\d:\d\d:\d\dZ$/.test(String(value))) {
-      const parts = String(value).match(/\d+/g)?.map(Number).join(", ");
-      return `${beside("Date")}(${parts}, 0, ${this.imports.use("time")}.UTC)`;
+    const time = TIMES.get(name)?.exec(String(value));
+    if (time) {
+      const parts = [...time.slice(1, 7).map(Number), 1000 * Number(time[7] ?? 0)];
+      const date = `${parts.join(", ")}, ${this.imports.use("time")}.UTC`;
+      return `${beside(name === "Time" ? "Date" : "DateMicro")}(${date})`;
     }
-    if (/^JSONSchemaPropsOr(Array|Bool)$/.test(name) && isObject(value)) {
+    if (name === "JSONSchemaPropsOrBool" && typeof value === "boolean") {
+      return `${prefix()}{Allows: ${value}}`;
+    }
+    if (/^JSONSchemaPropsOr(Array|StringArray|Bool)$/.test(name) && isObject(value)) {
       const schema = withField("Schema", {
         form: "pointer",
         of: { ...type, name: "JSONSchemaProps" },
@@ -210,22 +243,21 @@ export class LiteralWriter {
     );
   }
 
-  private structsIn(module: string | undefined): GoStruct[] {
-    return this.packages.find((each) => each.module === module)?.structs ?? [];
+  private packageOf({ module }: NamedType): IndexedPackage | undefined {
+    return module === undefined ? undefined : this.packages.get(module);
   }
 
   private structOf(type: GoType): GoStruct | undefined {
-    if (type.form !== "named") return undefined;
-    return this.structsIn(type.module).find(({ name }) => name === type.name);
+    return type.form === "named" ? this.packageOf(type)?.structs.get(type.name) : undefined;
   }
 
   private definitionOf(type: NamedType): Member[] | GoType | undefined {
-    return type.library ? libraryDefinition(type) : this.structOf(type)?.fields;
+    return type.library ? this.library.definition(type) : this.structOf(type)?.fields;
   }
 
   private spell(type: GoType): string {
     return spellType(type, ({ name, module, library }) => {
-      if (library) return `${this.imports.use(library, libraryAlias(library))}.${name}`;
+      if (library) return `${this.imports.use(library, this.library.alias(library))}.${name}`;
       if (!module) return name;
       return `${this.imports.use(`${this.modulePath}/${packageFolder(module)}`, importAlias(module))}.${name}`;
     });

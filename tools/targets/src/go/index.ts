@@ -2,13 +2,14 @@ import { defineTarget, InputError, type OutputFile } from "../kit/index.js";
 import { applyConfigurations, applyFile } from "./apply.js";
 import { declareJsonMethods, declareStruct } from "./declarations.js";
 import { declareDeepCopy } from "./deep-copy.js";
-import { example } from "./example.js";
+import { example, whyNoExample } from "./example.js";
 import { GoFile } from "./go-file.js";
 import { innermost } from "./go-types.js";
 import { type GoPackage, layOut, ownApi } from "./layout.js";
 import { goModulePath, packageName } from "./names.js";
 import { moduleFiles, readme } from "./packaging.js";
 import { declareScheme } from "./scheme.js";
+import { hasJsonMethods } from "./struct-fields.js";
 import { surface } from "./surface.js";
 
 /** A Go module with a package for each group version. It needs only `k8s.io/apimachinery`. */
@@ -33,6 +34,7 @@ export const target = defineTarget({
   packaging: (plan) => [readme(plan)],
   surface,
   example,
+  whyNoExample,
 });
 
 function filesOf(modulePath: string, { module, structs }: GoPackage): OutputFile[] {
@@ -41,10 +43,7 @@ function filesOf(modulePath: string, { module, structs }: GoPackage): OutputFile
   for (const struct of structs) {
     declareStruct(types, struct);
     declareDeepCopy(copies, struct);
-    // A kind reads all of its JSON in one pass, and so knows the whole path of an unknown field.
-    if (struct.kind || struct.fields.some((field) => field.needsWire)) {
-      declareJsonMethods(json, struct.name);
-    }
+    if (hasJsonMethods(struct)) declareJsonMethods(json, struct.name);
   }
   declareScheme(scheme, structs);
   return [

@@ -62,7 +62,7 @@ const AS_WRITTEN: StructField = {
   ...wireField(
     "AsWritten",
     { form: "map", of: builtIn("string") },
-    "keeps the JSON of values that Go would write otherwise, until they change.",
+    "keeps the JSON that the other fields would not give back.",
   ),
   needsWire: false,
 };
@@ -89,6 +89,20 @@ export function structFields(
     ...(own.some(hasThreeStates) ? [NULL_FIELDS] : []),
     AS_WRITTEN,
   ];
+}
+
+/**
+ * A kind reads all of its JSON in one pass, and so knows the whole path of an unknown field. Other
+ * structs do without where they can, since a struct that embeds one would inherit its methods.
+ */
+export function hasJsonMethods({
+  kind,
+  fields,
+}: {
+  kind?: Kind | undefined;
+  fields: StructField[];
+}): boolean {
+  return kind !== undefined || fields.some((field) => field.needsWire);
 }
 
 /** Whether a field can be absent, null or set. */
