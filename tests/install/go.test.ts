@@ -171,10 +171,13 @@ describe("the cases, and awkward names and values", () => {
       expect.stringMatching(/^cpu: quantities must match/),
       "2024-04-27 09:00:00.5 +0000 UTC 5368709120",
       '{"at":"2024-05-01t12:00:00,5+99:00","limits":{"a":"0.5","b":"2"},"ports":[2,5368709120,1]}',
+      "true",
+      '{"count":2,"holes":{"b":{"newer":2}},"newer":{"a":1}}',
       '2 true strict decoding error: unknown field "metadata.nam", duplicate field "spec.cpu", unknown field "spec.deep.a[0].b.cpus", unknown field "spek"',
       "2 false <nil>",
       expect.stringMatching(/unknown field "cpus" <nil>$/),
       '{"kind":"Values","apiVersion":"acme.io/v1","metadata":{"name":"a","namespace":"b","labels":{"c":"d"}},"spec":{"count":0,"holes":{"e":null},"tags":[]}}',
+      '{"metadata":{"name":"a"}}',
     ]);
   });
 });

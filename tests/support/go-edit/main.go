@@ -8,6 +8,7 @@ import (
 
 	v1 "example.com/m/acme.io/v1"
 	"example.com/m/acme.io/v1/apply"
+	"example.com/m/convert"
 	"k8s.io/apimachinery/pkg/api/resource"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/serializer"
@@ -37,6 +38,13 @@ func main() {
 		spec.Ports = append([]intstr.IntOrString{intstr.FromInt32(2)}, spec.Ports...)
 		spec.Limits["b"] = resource.MustParse("2")
 	})
+	show(`{"count":1,"newer":{"a":1},"holes":{"b":{"newer":2}}}`, func() {
+		*spec.Count = 2
+		_, err := convert.To[struct {
+			Count *int64 `json:"count"`
+		}](spec.Holes["b"])
+		fmt.Println(err != nil)
+	})
 
 	scheme := runtime.NewScheme()
 	_ = v1.AddToScheme(scheme)
@@ -52,5 +60,9 @@ func main() {
 	built := apply.Values("a", "b").WithLabels(map[string]string{"c": "d"}).WithSpec(
 		apply.ValuesSpec().WithCount(0).WithTags().WithHoles(map[string]*apply.ValuesSpecHolesApplyConfiguration{"e": nil}))
 	data, _ := json.Marshal(built)
+	fmt.Println(string(data))
+	// controller-runtime reads the server's answer into what it applied.
+	_ = json.Unmarshal([]byte(`{"metadata":{"name":"a","managedFields":[{"manager":"b"}]}}`), built)
+	data, _ = json.Marshal(built)
 	fmt.Println(string(data))
 }

@@ -3,7 +3,7 @@ import { declareFields, declareJsonMethods } from "./declarations.js";
 import { block, GoFile } from "./go-file.js";
 import { builtIn, type GoType, metaType, nilable } from "./go-types.js";
 import type { GoPackage, GoStruct } from "./layout.js";
-import { type StructField, structFields } from "./struct-fields.js";
+import { hasJsonMethods, type StructField, structFields } from "./struct-fields.js";
 import { goString } from "./text.js";
 
 /** The form of a struct in which every field is optional, for server-side apply. */
@@ -38,6 +38,11 @@ const METADATA: Record<string, GoType> = {
 
 /** What controller-runtime asks an object's apply configuration. */
 const GETTERS = ["APIVersion", "Kind", "Name", "Namespace"];
+
+const WITHOUT_MANAGED_FIELDS = [
+  "// A client reads the server's answer into this, and the server refuses these in the next apply.",
+  "in.ManagedFields = nil",
+];
 
 const isObject = ({ fields }: GoStruct) =>
   fields.some((f) => f.embedded && f.name === "ObjectMeta");
@@ -104,11 +109,13 @@ export function applyFile(
   for (const configuration of configurations) {
     const { struct, name, fields, setters } = configuration;
     file.add(
-      `// ${name} holds the fields of ${struct.name} that were set.\n${declareFields(file, name, fields)}`,
+      declareFields(file, name, fields),
       declareConstructor(configuration),
       ...setters.map((setter) => declareSetter(file, name, setter)),
     );
-    if (struct.kind || fields.some((field) => field.needsWire)) declareJsonMethods(file, name);
+    if (hasJsonMethods({ kind: struct.kind, fields })) {
+      declareJsonMethods(file, name, isObject(struct) ? WITHOUT_MANAGED_FIELDS : []);
+    }
     if (!isObject(struct)) continue;
     file.add(
       `// IsApplyConfiguration implements runtime.ApplyConfiguration.\nfunc (in *${name}) IsApplyConfiguration() {}`,
@@ -117,7 +124,8 @@ export function applyFile(
       ),
     );
   }
-  const comment = `// Package apply has the apply configurations of ${module}, which send only the fields that were set.\n`;
+  const comment = `// Package apply has the apply configurations of ${module}, which send only the fields that were set.
+// Each starts from the function that has the name of its struct, and gains fields by its With methods.\n`;
   return file.render("apply.go", comment);
 }
 
@@ -131,10 +139,8 @@ function declareConstructor({ struct, name, parameters }: ApplyConfiguration): s
   }
   for (const each of parameters) statements.push(`in.N${each.slice(1)} = ${each}`);
   const list = parameters.length > 0 ? `${parameters.join(", ")} string` : "";
-  return `// ${struct.name} starts an apply configuration.\n${block(
-    `func ${struct.name}(${list}) *${name}`,
-    kind ? [...statements, "return in"] : [`return &${name}{}`],
-  )}`;
+  const body = kind ? [...statements, "return in"] : [`return &${name}{}`];
+  return block(`func ${struct.name}(${list}) *${name}`, body);
 }
 
 /** As in client-go, a list is added to, a map is merged into, and all else is replaced. */

@@ -34,12 +34,16 @@ function declareEnum(file: GoFile, { name, json, base, constants }: GoEnum, owne
   );
 }
 
-/** The methods of a struct whose JSON holds more than its tags can say. */
-export function declareJsonMethods(file: GoFile, name: string): void {
+/**
+ * The methods of a struct whose JSON holds more than its tags can say.
+ *
+ * @param beforeWriting statements that change the copy `in`
+ */
+export function declareJsonMethods(file: GoFile, name: string, beforeWriting: string[] = []): void {
   file.add(
     block(
       `// MarshalJSON implements json.Marshaler.\nfunc (in ${name}) MarshalJSON() ([]byte, error)`,
-      [`return ${file.wire("Marshal")}(in)`],
+      [...beforeWriting, `return ${file.wire("Marshal")}(&in)`],
     ),
     block(
       `// UnmarshalJSON implements json.Unmarshaler.\nfunc (in *${name}) UnmarshalJSON(data []byte) error`,

@@ -8,15 +8,13 @@ export function declareDeepCopy(file: GoFile, { name, kind, fields }: GoStruct):
     .filter((field) => !(field.embedded && field.name === "TypeMeta"))
     .flatMap((field) => unshare(file, field.type, `in.${field.name}`, `out.${field.name}`, 1));
   file.add(
-    "// DeepCopyInto makes out a copy that shares no memory with the receiver.\n" +
-      block(`func (in *${name}) DeepCopyInto(out *${name})`, ["*out = *in", ...copies]),
-    "// DeepCopy returns a copy that shares no memory with the receiver.\n" +
-      block(`func (in *${name}) DeepCopy() *${name}`, [
-        block("if in == nil", ["return nil"]),
-        `out := new(${name})`,
-        "in.DeepCopyInto(out)",
-        "return out",
-      ]),
+    block(`func (in *${name}) DeepCopyInto(out *${name})`, ["*out = *in", ...copies]),
+    block(`func (in *${name}) DeepCopy() *${name}`, [
+      block("if in == nil", ["return nil"]),
+      `out := new(${name})`,
+      "in.DeepCopyInto(out)",
+      "return out",
+    ]),
   );
   if (!kind) return;
   file.add(

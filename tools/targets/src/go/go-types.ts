@@ -15,7 +15,7 @@ export interface NamedType {
   module?: string;
   /** Whether an assignment would share memory, so that copying takes `DeepCopyInto`. */
   deep?: true;
-  /** Whether a server stores values that it cannot read, or would write in another way. */
+  /** Whether it writes ordinary values in another way than it read them, as `500m` for `0.5`. */
   normalized?: true;
 }
 
@@ -67,12 +67,12 @@ export function scalarType(shape: Shape): GoType {
   switch (shape.type) {
     case "string":
       return shape.format === "byte" && !shape.enum
-        ? { form: "slice", of: normalized(builtIn("byte")) }
+        ? { form: "slice", of: builtIn("byte") }
         : builtIn("string");
     case "integer":
-      return normalized(builtIn(shape.format === "int32" ? "int32" : "int64"));
+      return builtIn(shape.format === "int32" ? "int32" : "int64");
     case "number":
-      return normalized(builtIn("float64"));
+      return builtIn("float64");
     case "boolean":
       return builtIn("bool");
     case "time":
@@ -85,7 +85,7 @@ export function scalarType(shape: Shape): GoType {
       // A CRD has no type for quantities. It gives them a pattern that lists the binary suffixes.
       return shape.checks?.pattern?.includes("[KMGTPE]i")
         ? QUANTITY
-        : normalized({ ...builtIn("IntOrString"), library: "k8s.io/apimachinery/pkg/util/intstr" });
+        : { ...builtIn("IntOrString"), library: "k8s.io/apimachinery/pkg/util/intstr" };
     default:
       return RAW_JSON;
   }

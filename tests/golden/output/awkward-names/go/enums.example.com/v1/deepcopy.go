@@ -10,7 +10,6 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 )
 
-// DeepCopyInto makes out a copy that shares no memory with the receiver.
 func (in *Sieve) DeepCopyInto(out *Sieve) {
 	*out = *in
 	in.ObjectMeta.DeepCopyInto(&out.ObjectMeta)
@@ -18,7 +17,6 @@ func (in *Sieve) DeepCopyInto(out *Sieve) {
 	out.AsWritten = maps.Clone(in.AsWritten)
 }
 
-// DeepCopy returns a copy that shares no memory with the receiver.
 func (in *Sieve) DeepCopy() *Sieve {
 	if in == nil {
 		return nil
@@ -36,7 +34,6 @@ func (in *Sieve) DeepCopyObject() runtime.Object {
 	return in.DeepCopy()
 }
 
-// DeepCopyInto makes out a copy that shares no memory with the receiver.
 func (in *SieveList) DeepCopyInto(out *SieveList) {
 	*out = *in
 	in.ListMeta.DeepCopyInto(&out.ListMeta)
@@ -47,7 +44,6 @@ func (in *SieveList) DeepCopyInto(out *SieveList) {
 	out.AsWritten = maps.Clone(in.AsWritten)
 }
 
-// DeepCopy returns a copy that shares no memory with the receiver.
 func (in *SieveList) DeepCopy() *SieveList {
 	if in == nil {
 		return nil
@@ -65,7 +61,6 @@ func (in *SieveList) DeepCopyObject() runtime.Object {
 	return in.DeepCopy()
 }
 
-// DeepCopyInto makes out a copy that shares no memory with the receiver.
 func (in *SieveSpec) DeepCopyInto(out *SieveSpec) {
 	*out = *in
 	if in.Action != nil {
@@ -96,7 +91,6 @@ func (in *SieveSpec) DeepCopyInto(out *SieveSpec) {
 	out.AsWritten = maps.Clone(in.AsWritten)
 }
 
-// DeepCopy returns a copy that shares no memory with the receiver.
 func (in *SieveSpec) DeepCopy() *SieveSpec {
 	if in == nil {
 		return nil

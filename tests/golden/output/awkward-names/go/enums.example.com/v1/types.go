@@ -16,7 +16,7 @@ type Sieve struct {
 
 	Spec *SieveSpec `json:"spec,omitempty"`
 
-	// AsWritten keeps the JSON of values that Go would write otherwise, until they change.
+	// AsWritten keeps the JSON that the other fields would not give back.
 	AsWritten map[string]string `json:"-"`
 }
 
@@ -29,7 +29,7 @@ type SieveList struct {
 	// The objects in the list.
 	Items []Sieve `json:"items"`
 
-	// AsWritten keeps the JSON of values that Go would write otherwise, until they change.
+	// AsWritten keeps the JSON that the other fields would not give back.
 	AsWritten map[string]string `json:"-"`
 }
 
@@ -48,7 +48,7 @@ type SieveSpec struct {
 
 	Ratio *SieveSpecRatio `json:"ratio,omitempty"`
 
-	// AsWritten keeps the JSON of values that Go would write otherwise, until they change.
+	// AsWritten keeps the JSON that the other fields would not give back.
 	AsWritten map[string]string `json:"-"`
 }
 

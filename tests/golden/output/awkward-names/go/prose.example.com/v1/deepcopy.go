@@ -10,7 +10,6 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 )
 
-// DeepCopyInto makes out a copy that shares no memory with the receiver.
 func (in *Sweeper) DeepCopyInto(out *Sweeper) {
 	*out = *in
 	in.ObjectMeta.DeepCopyInto(&out.ObjectMeta)
@@ -18,7 +17,6 @@ func (in *Sweeper) DeepCopyInto(out *Sweeper) {
 	out.AsWritten = maps.Clone(in.AsWritten)
 }
 
-// DeepCopy returns a copy that shares no memory with the receiver.
 func (in *Sweeper) DeepCopy() *Sweeper {
 	if in == nil {
 		return nil
@@ -36,7 +34,6 @@ func (in *Sweeper) DeepCopyObject() runtime.Object {
 	return in.DeepCopy()
 }
 
-// DeepCopyInto makes out a copy that shares no memory with the receiver.
 func (in *SweeperList) DeepCopyInto(out *SweeperList) {
 	*out = *in
 	in.ListMeta.DeepCopyInto(&out.ListMeta)
@@ -47,7 +44,6 @@ func (in *SweeperList) DeepCopyInto(out *SweeperList) {
 	out.AsWritten = maps.Clone(in.AsWritten)
 }
 
-// DeepCopy returns a copy that shares no memory with the receiver.
 func (in *SweeperList) DeepCopy() *SweeperList {
 	if in == nil {
 		return nil
@@ -65,7 +61,6 @@ func (in *SweeperList) DeepCopyObject() runtime.Object {
 	return in.DeepCopy()
 }
 
-// DeepCopyInto makes out a copy that shares no memory with the receiver.
 func (in *SweeperSpec) DeepCopyInto(out *SweeperSpec) {
 	*out = *in
 	if in.Mode != nil {
@@ -87,7 +82,6 @@ func (in *SweeperSpec) DeepCopyInto(out *SweeperSpec) {
 	out.AsWritten = maps.Clone(in.AsWritten)
 }
 
-// DeepCopy returns a copy that shares no memory with the receiver.
 func (in *SweeperSpec) DeepCopy() *SweeperSpec {
 	if in == nil {
 		return nil

@@ -16,7 +16,7 @@ type Sweeper struct {
 	// Sweeps paths such as logs/*/old and /* anything */ below them.
 	Spec *SweeperSpec `json:"spec,omitempty"`
 
-	// AsWritten keeps the JSON of values that Go would write otherwise, until they change.
+	// AsWritten keeps the JSON that the other fields would not give back.
 	AsWritten map[string]string `json:"-"`
 }
 
@@ -29,7 +29,7 @@ type SweeperList struct {
 	// The objects in the list.
 	Items []Sweeper `json:"items"`
 
-	// AsWritten keeps the JSON of values that Go would write otherwise, until they change.
+	// AsWritten keeps the JSON that the other fields would not give back.
 	AsWritten map[string]string `json:"-"`
 }
 
@@ -53,7 +53,7 @@ type SweeperSpec struct {
 	// Written <bucket>/{prefix} or {{ .Name }}; a | b; size <5 & >1; </details> <!-- open
 	Target *string `json:"target,omitempty"`
 
-	// AsWritten keeps the JSON of values that Go would write otherwise, until they change.
+	// AsWritten keeps the JSON that the other fields would not give back.
 	AsWritten map[string]string `json:"-"`
 }
 

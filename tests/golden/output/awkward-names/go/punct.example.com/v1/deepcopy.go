@@ -10,7 +10,6 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 )
 
-// DeepCopyInto makes out a copy that shares no memory with the receiver.
 func (in *Kiln) DeepCopyInto(out *Kiln) {
 	*out = *in
 	in.ObjectMeta.DeepCopyInto(&out.ObjectMeta)
@@ -18,7 +17,6 @@ func (in *Kiln) DeepCopyInto(out *Kiln) {
 	out.AsWritten = maps.Clone(in.AsWritten)
 }
 
-// DeepCopy returns a copy that shares no memory with the receiver.
 func (in *Kiln) DeepCopy() *Kiln {
 	if in == nil {
 		return nil
@@ -36,7 +34,6 @@ func (in *Kiln) DeepCopyObject() runtime.Object {
 	return in.DeepCopy()
 }
 
-// DeepCopyInto makes out a copy that shares no memory with the receiver.
 func (in *KilnList) DeepCopyInto(out *KilnList) {
 	*out = *in
 	in.ListMeta.DeepCopyInto(&out.ListMeta)
@@ -47,7 +44,6 @@ func (in *KilnList) DeepCopyInto(out *KilnList) {
 	out.AsWritten = maps.Clone(in.AsWritten)
 }
 
-// DeepCopy returns a copy that shares no memory with the receiver.
 func (in *KilnList) DeepCopy() *KilnList {
 	if in == nil {
 		return nil
@@ -65,7 +61,6 @@ func (in *KilnList) DeepCopyObject() runtime.Object {
 	return in.DeepCopy()
 }
 
-// DeepCopyInto makes out a copy that shares no memory with the receiver.
 func (in *KilnSpec) DeepCopyInto(out *KilnSpec) {
 	*out = *in
 	if in.Zfast != nil {
@@ -104,7 +99,6 @@ func (in *KilnSpec) DeepCopyInto(out *KilnSpec) {
 	out.AsWritten = maps.Clone(in.AsWritten)
 }
 
-// DeepCopy returns a copy that shares no memory with the receiver.
 func (in *KilnSpec) DeepCopy() *KilnSpec {
 	if in == nil {
 		return nil
@@ -114,7 +108,6 @@ func (in *KilnSpec) DeepCopy() *KilnSpec {
 	return out
 }
 
-// DeepCopyInto makes out a copy that shares no memory with the receiver.
 func (in *KilnSpecWarmUp) DeepCopyInto(out *KilnSpecWarmUp) {
 	*out = *in
 	if in.RampMinutes != nil {
@@ -124,7 +117,6 @@ func (in *KilnSpecWarmUp) DeepCopyInto(out *KilnSpecWarmUp) {
 	out.AsWritten = maps.Clone(in.AsWritten)
 }
 
-// DeepCopy returns a copy that shares no memory with the receiver.
 func (in *KilnSpecWarmUp) DeepCopy() *KilnSpecWarmUp {
 	if in == nil {
 		return nil

@@ -9,7 +9,7 @@ import (
 
 // MarshalJSON implements json.Marshaler.
 func (in Kiln) MarshalJSON() ([]byte, error) {
-	return wire.Marshal(in)
+	return wire.Marshal(&in)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
@@ -19,7 +19,7 @@ func (in *Kiln) UnmarshalJSON(data []byte) error {
 
 // MarshalJSON implements json.Marshaler.
 func (in KilnList) MarshalJSON() ([]byte, error) {
-	return wire.Marshal(in)
+	return wire.Marshal(&in)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
@@ -29,20 +29,10 @@ func (in *KilnList) UnmarshalJSON(data []byte) error {
 
 // MarshalJSON implements json.Marshaler.
 func (in KilnSpec) MarshalJSON() ([]byte, error) {
-	return wire.Marshal(in)
+	return wire.Marshal(&in)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (in *KilnSpec) UnmarshalJSON(data []byte) error {
-	return wire.Unmarshal(data, in)
-}
-
-// MarshalJSON implements json.Marshaler.
-func (in KilnSpecWarmUp) MarshalJSON() ([]byte, error) {
-	return wire.Marshal(in)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (in *KilnSpecWarmUp) UnmarshalJSON(data []byte) error {
 	return wire.Unmarshal(data, in)
 }

@@ -15,7 +15,7 @@ type Kiln struct {
 
 	Spec *KilnSpec `json:"spec,omitempty"`
 
-	// AsWritten keeps the JSON of values that Go would write otherwise, until they change.
+	// AsWritten keeps the JSON that the other fields would not give back.
 	AsWritten map[string]string `json:"-"`
 }
 
@@ -28,7 +28,7 @@ type KilnList struct {
 	// The objects in the list.
 	Items []Kiln `json:"items"`
 
-	// AsWritten keeps the JSON of values that Go would write otherwise, until they change.
+	// AsWritten keeps the JSON that the other fields would not give back.
 	AsWritten map[string]string `json:"-"`
 }
 
@@ -51,13 +51,13 @@ type KilnSpec struct {
 
 	WarmUp KilnSpecWarmUp `json:"warm-up"`
 
-	// AsWritten keeps the JSON of values that Go would write otherwise, until they change.
+	// AsWritten keeps the JSON that the other fields would not give back.
 	AsWritten map[string]string `json:"-"`
 }
 
 type KilnSpecWarmUp struct {
 	RampMinutes *int64 `json:"ramp-minutes,omitempty"`
 
-	// AsWritten keeps the JSON of values that Go would write otherwise, until they change.
+	// AsWritten keeps the JSON that the other fields would not give back.
 	AsWritten map[string]string `json:"-"`
 }

@@ -10,7 +10,6 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 )
 
-// DeepCopyInto makes out a copy that shares no memory with the receiver.
 func (in *Turnstile) DeepCopyInto(out *Turnstile) {
 	*out = *in
 	in.ObjectMeta.DeepCopyInto(&out.ObjectMeta)
@@ -18,7 +17,6 @@ func (in *Turnstile) DeepCopyInto(out *Turnstile) {
 	out.AsWritten = maps.Clone(in.AsWritten)
 }
 
-// DeepCopy returns a copy that shares no memory with the receiver.
 func (in *Turnstile) DeepCopy() *Turnstile {
 	if in == nil {
 		return nil
@@ -36,7 +34,6 @@ func (in *Turnstile) DeepCopyObject() runtime.Object {
 	return in.DeepCopy()
 }
 
-// DeepCopyInto makes out a copy that shares no memory with the receiver.
 func (in *TurnstileList) DeepCopyInto(out *TurnstileList) {
 	*out = *in
 	in.ListMeta.DeepCopyInto(&out.ListMeta)
@@ -47,7 +44,6 @@ func (in *TurnstileList) DeepCopyInto(out *TurnstileList) {
 	out.AsWritten = maps.Clone(in.AsWritten)
 }
 
-// DeepCopy returns a copy that shares no memory with the receiver.
 func (in *TurnstileList) DeepCopy() *TurnstileList {
 	if in == nil {
 		return nil
@@ -65,7 +61,6 @@ func (in *TurnstileList) DeepCopyObject() runtime.Object {
 	return in.DeepCopy()
 }
 
-// DeepCopyInto makes out a copy that shares no memory with the receiver.
 func (in *TurnstileSpec) DeepCopyInto(out *TurnstileSpec) {
 	*out = *in
 	if in.From_ != nil {
@@ -101,7 +96,6 @@ func (in *TurnstileSpec) DeepCopyInto(out *TurnstileSpec) {
 	out.AsWritten = maps.Clone(in.AsWritten)
 }
 
-// DeepCopy returns a copy that shares no memory with the receiver.
 func (in *TurnstileSpec) DeepCopy() *TurnstileSpec {
 	if in == nil {
 		return nil
@@ -111,7 +105,6 @@ func (in *TurnstileSpec) DeepCopy() *TurnstileSpec {
 	return out
 }
 
-// DeepCopyInto makes out a copy that shares no memory with the receiver.
 func (in *TurnstileSpecProperties) DeepCopyInto(out *TurnstileSpecProperties) {
 	*out = *in
 	if in.Required != nil {
@@ -125,7 +118,6 @@ func (in *TurnstileSpecProperties) DeepCopyInto(out *TurnstileSpecProperties) {
 	out.AsWritten = maps.Clone(in.AsWritten)
 }
 
-// DeepCopy returns a copy that shares no memory with the receiver.
 func (in *TurnstileSpecProperties) DeepCopy() *TurnstileSpecProperties {
 	if in == nil {
 		return nil

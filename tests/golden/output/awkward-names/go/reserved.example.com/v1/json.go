@@ -9,7 +9,7 @@ import (
 
 // MarshalJSON implements json.Marshaler.
 func (in Turnstile) MarshalJSON() ([]byte, error) {
-	return wire.Marshal(in)
+	return wire.Marshal(&in)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
@@ -19,20 +19,10 @@ func (in *Turnstile) UnmarshalJSON(data []byte) error {
 
 // MarshalJSON implements json.Marshaler.
 func (in TurnstileList) MarshalJSON() ([]byte, error) {
-	return wire.Marshal(in)
+	return wire.Marshal(&in)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (in *TurnstileList) UnmarshalJSON(data []byte) error {
-	return wire.Unmarshal(data, in)
-}
-
-// MarshalJSON implements json.Marshaler.
-func (in TurnstileSpec) MarshalJSON() ([]byte, error) {
-	return wire.Marshal(in)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (in *TurnstileSpec) UnmarshalJSON(data []byte) error {
 	return wire.Unmarshal(data, in)
 }

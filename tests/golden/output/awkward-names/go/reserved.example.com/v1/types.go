@@ -15,7 +15,7 @@ type Turnstile struct {
 
 	Spec *TurnstileSpec `json:"spec,omitempty"`
 
-	// AsWritten keeps the JSON of values that Go would write otherwise, until they change.
+	// AsWritten keeps the JSON that the other fields would not give back.
 	AsWritten map[string]string `json:"-"`
 }
 
@@ -28,7 +28,7 @@ type TurnstileList struct {
 	// The objects in the list.
 	Items []Turnstile `json:"items"`
 
-	// AsWritten keeps the JSON of values that Go would write otherwise, until they change.
+	// AsWritten keeps the JSON that the other fields would not give back.
 	AsWritten map[string]string `json:"-"`
 }
 
@@ -51,7 +51,7 @@ type TurnstileSpec struct {
 
 	Properties *TurnstileSpecProperties `json:"properties,omitempty"`
 
-	// AsWritten keeps the JSON of values that Go would write otherwise, until they change.
+	// AsWritten keeps the JSON that the other fields would not give back.
 	AsWritten map[string]string `json:"-"`
 }
 
@@ -60,6 +60,6 @@ type TurnstileSpecProperties struct {
 
 	Type *string `json:"type,omitempty"`
 
-	// AsWritten keeps the JSON of values that Go would write otherwise, until they change.
+	// AsWritten keeps the JSON that the other fields would not give back.
 	AsWritten map[string]string `json:"-"`
 }

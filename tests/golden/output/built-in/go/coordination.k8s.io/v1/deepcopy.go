@@ -10,7 +10,6 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 )
 
-// DeepCopyInto makes out a copy that shares no memory with the receiver.
 func (in *Lease) DeepCopyInto(out *Lease) {
 	*out = *in
 	in.ObjectMeta.DeepCopyInto(&out.ObjectMeta)
@@ -18,7 +17,6 @@ func (in *Lease) DeepCopyInto(out *Lease) {
 	out.AsWritten = maps.Clone(in.AsWritten)
 }
 
-// DeepCopy returns a copy that shares no memory with the receiver.
 func (in *Lease) DeepCopy() *Lease {
 	if in == nil {
 		return nil
@@ -36,7 +34,6 @@ func (in *Lease) DeepCopyObject() runtime.Object {
 	return in.DeepCopy()
 }
 
-// DeepCopyInto makes out a copy that shares no memory with the receiver.
 func (in *LeaseList) DeepCopyInto(out *LeaseList) {
 	*out = *in
 	in.ListMeta.DeepCopyInto(&out.ListMeta)
@@ -47,7 +44,6 @@ func (in *LeaseList) DeepCopyInto(out *LeaseList) {
 	out.AsWritten = maps.Clone(in.AsWritten)
 }
 
-// DeepCopy returns a copy that shares no memory with the receiver.
 func (in *LeaseList) DeepCopy() *LeaseList {
 	if in == nil {
 		return nil
@@ -65,7 +61,6 @@ func (in *LeaseList) DeepCopyObject() runtime.Object {
 	return in.DeepCopy()
 }
 
-// DeepCopyInto makes out a copy that shares no memory with the receiver.
 func (in *LeaseSpec) DeepCopyInto(out *LeaseSpec) {
 	*out = *in
 	out.AcquireTime = in.AcquireTime.DeepCopy()
@@ -93,7 +88,6 @@ func (in *LeaseSpec) DeepCopyInto(out *LeaseSpec) {
 	out.AsWritten = maps.Clone(in.AsWritten)
 }
 
-// DeepCopy returns a copy that shares no memory with the receiver.
 func (in *LeaseSpec) DeepCopy() *LeaseSpec {
 	if in == nil {
 		return nil

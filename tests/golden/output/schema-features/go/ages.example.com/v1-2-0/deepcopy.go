@@ -10,7 +10,6 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 )
 
-// DeepCopyInto makes out a copy that shares no memory with the receiver.
 func (in *Clock) DeepCopyInto(out *Clock) {
 	*out = *in
 	in.ObjectMeta.DeepCopyInto(&out.ObjectMeta)
@@ -18,7 +17,6 @@ func (in *Clock) DeepCopyInto(out *Clock) {
 	out.AsWritten = maps.Clone(in.AsWritten)
 }
 
-// DeepCopy returns a copy that shares no memory with the receiver.
 func (in *Clock) DeepCopy() *Clock {
 	if in == nil {
 		return nil
@@ -36,7 +34,6 @@ func (in *Clock) DeepCopyObject() runtime.Object {
 	return in.DeepCopy()
 }
 
-// DeepCopyInto makes out a copy that shares no memory with the receiver.
 func (in *ClockList) DeepCopyInto(out *ClockList) {
 	*out = *in
 	in.ListMeta.DeepCopyInto(&out.ListMeta)
@@ -47,7 +44,6 @@ func (in *ClockList) DeepCopyInto(out *ClockList) {
 	out.AsWritten = maps.Clone(in.AsWritten)
 }
 
-// DeepCopy returns a copy that shares no memory with the receiver.
 func (in *ClockList) DeepCopy() *ClockList {
 	if in == nil {
 		return nil
@@ -65,7 +61,6 @@ func (in *ClockList) DeepCopyObject() runtime.Object {
 	return in.DeepCopy()
 }
 
-// DeepCopyInto makes out a copy that shares no memory with the receiver.
 func (in *ClockSpec) DeepCopyInto(out *ClockSpec) {
 	*out = *in
 	if in.Chime != nil {
@@ -75,7 +70,6 @@ func (in *ClockSpec) DeepCopyInto(out *ClockSpec) {
 	out.AsWritten = maps.Clone(in.AsWritten)
 }
 
-// DeepCopy returns a copy that shares no memory with the receiver.
 func (in *ClockSpec) DeepCopy() *ClockSpec {
 	if in == nil {
 		return nil

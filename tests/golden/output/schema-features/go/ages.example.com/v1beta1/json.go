@@ -9,7 +9,7 @@ import (
 
 // MarshalJSON implements json.Marshaler.
 func (in Clock) MarshalJSON() ([]byte, error) {
-	return wire.Marshal(in)
+	return wire.Marshal(&in)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
@@ -19,20 +19,10 @@ func (in *Clock) UnmarshalJSON(data []byte) error {
 
 // MarshalJSON implements json.Marshaler.
 func (in ClockList) MarshalJSON() ([]byte, error) {
-	return wire.Marshal(in)
+	return wire.Marshal(&in)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (in *ClockList) UnmarshalJSON(data []byte) error {
-	return wire.Unmarshal(data, in)
-}
-
-// MarshalJSON implements json.Marshaler.
-func (in ClockSpec) MarshalJSON() ([]byte, error) {
-	return wire.Marshal(in)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (in *ClockSpec) UnmarshalJSON(data []byte) error {
 	return wire.Unmarshal(data, in)
 }

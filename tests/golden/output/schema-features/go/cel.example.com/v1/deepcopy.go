@@ -10,7 +10,6 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 )
 
-// DeepCopyInto makes out a copy that shares no memory with the receiver.
 func (in *Thermostat) DeepCopyInto(out *Thermostat) {
 	*out = *in
 	in.ObjectMeta.DeepCopyInto(&out.ObjectMeta)
@@ -18,7 +17,6 @@ func (in *Thermostat) DeepCopyInto(out *Thermostat) {
 	out.AsWritten = maps.Clone(in.AsWritten)
 }
 
-// DeepCopy returns a copy that shares no memory with the receiver.
 func (in *Thermostat) DeepCopy() *Thermostat {
 	if in == nil {
 		return nil
@@ -36,7 +34,6 @@ func (in *Thermostat) DeepCopyObject() runtime.Object {
 	return in.DeepCopy()
 }
 
-// DeepCopyInto makes out a copy that shares no memory with the receiver.
 func (in *ThermostatList) DeepCopyInto(out *ThermostatList) {
 	*out = *in
 	in.ListMeta.DeepCopyInto(&out.ListMeta)
@@ -47,7 +44,6 @@ func (in *ThermostatList) DeepCopyInto(out *ThermostatList) {
 	out.AsWritten = maps.Clone(in.AsWritten)
 }
 
-// DeepCopy returns a copy that shares no memory with the receiver.
 func (in *ThermostatList) DeepCopy() *ThermostatList {
 	if in == nil {
 		return nil
@@ -65,7 +61,6 @@ func (in *ThermostatList) DeepCopyObject() runtime.Object {
 	return in.DeepCopy()
 }
 
-// DeepCopyInto makes out a copy that shares no memory with the receiver.
 func (in *ThermostatSpec) DeepCopyInto(out *ThermostatSpec) {
 	*out = *in
 	if in.NightDrop != nil {
@@ -80,7 +75,6 @@ func (in *ThermostatSpec) DeepCopyInto(out *ThermostatSpec) {
 	out.AsWritten = maps.Clone(in.AsWritten)
 }
 
-// DeepCopy returns a copy that shares no memory with the receiver.
 func (in *ThermostatSpec) DeepCopy() *ThermostatSpec {
 	if in == nil {
 		return nil

@@ -15,7 +15,7 @@ type Thermostat struct {
 
 	Spec *ThermostatSpec `json:"spec,omitempty"`
 
-	// AsWritten keeps the JSON of values that Go would write otherwise, until they change.
+	// AsWritten keeps the JSON that the other fields would not give back.
 	AsWritten map[string]string `json:"-"`
 }
 
@@ -28,7 +28,7 @@ type ThermostatList struct {
 	// The objects in the list.
 	Items []Thermostat `json:"items"`
 
-	// AsWritten keeps the JSON of values that Go would write otherwise, until they change.
+	// AsWritten keeps the JSON that the other fields would not give back.
 	AsWritten map[string]string `json:"-"`
 }
 
@@ -43,6 +43,6 @@ type ThermostatSpec struct {
 
 	Serial *string `json:"serial,omitempty"`
 
-	// AsWritten keeps the JSON of values that Go would write otherwise, until they change.
+	// AsWritten keeps the JSON that the other fields would not give back.
 	AsWritten map[string]string `json:"-"`
 }

@@ -5,19 +5,20 @@ package wire
 
 import (
 	"bytes"
+	"encoding/json"
 	"fmt"
 	"maps"
 	"reflect"
 	"slices"
+	"strconv"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/runtime"
-	"k8s.io/apimachinery/pkg/util/json"
 )
 
-// Marshal returns the JSON of a struct.
+// Marshal returns the JSON of a value.
 func Marshal(object any) ([]byte, error) {
-	return write(nil, reflect.ValueOf(object), nil)
+	return write(make([]byte, 0, 1024), reflect.ValueOf(object), nil)
 }
 
 // write appends a value's JSON to out. Whatever in it has not changed since it was read from was,
@@ -27,14 +28,24 @@ func write(out []byte, value reflect.Value, was []byte) (_ []byte, err error) {
 		return append(out, was...), nil
 	}
 	switch kind := value.Kind(); {
-	case isGenerated(value):
-		return writeStruct(out, value)
+	case kind == reflect.Invalid:
+		return append(out, null...), nil
 	case kind == reflect.Pointer && !value.IsNil():
 		return write(out, value.Elem(), was)
+	case isGenerated(value):
+		return writeStruct(out, value)
+	case kind == reflect.Struct || value.Type().NumMethod() > 0:
+		// It may have a MarshalJSON, or tags that mean more than those of a generated struct.
+	case kind == reflect.String:
+		return appendString(out, value.String()), nil
+	case kind == reflect.Bool:
+		return strconv.AppendBool(out, value.Bool()), nil
+	case value.CanInt():
+		return strconv.AppendInt(out, value.Int(), 10), nil
 	case kind == reflect.Slice && !value.IsNil() && value.Type().Elem().Kind() != reflect.Uint8:
 		return writeList(out, value, was)
-	case kind == reflect.Map && !value.IsNil():
-		old := map[string][]byte{}
+	case kind == reflect.Map && !value.IsNil() && value.Type().Key().Kind() == reflect.String:
+		var old map[string][]byte
 		if bytes.HasPrefix(was, []byte("{")) {
 			old = maps.Collect(parts(was))
 		}
@@ -48,8 +59,25 @@ func write(out []byte, value reflect.Value, was []byte) (_ []byte, err error) {
 		}
 		return closed(out, '}'), nil
 	}
+	if value.CanAddr() {
+		value = value.Addr()
+	}
 	data, err := json.Marshal(value.Interface())
 	return append(out, data...), err
+}
+
+func appendString(out []byte, text string) []byte {
+	for i := range len(text) {
+		if c := text[i]; c < ' ' || c > '~' || c == '"' || c == '\\' {
+			escaped, _ := json.Marshal(text)
+			return append(out, escaped...)
+		}
+	}
+	return append(append(append(out, '"'), text...), '"')
+}
+
+func appendLabel(out []byte, key string) []byte {
+	return append(appendString(out, key), ':')
 }
 
 func writeList(out []byte, list reflect.Value, was []byte) (_ []byte, err error) {
@@ -60,7 +88,8 @@ func writeList(out []byte, list reflect.Value, was []byte) (_ []byte, err error)
 		}
 	}
 	out = append(out, '[')
-	for _, item := range list.Seq2() {
+	for i := range list.Len() {
+		item := list.Index(i)
 		// Items move, so each looks for its old text among all that are left.
 		if at := slices.IndexFunc(old, func(text []byte) bool { return readsAs(text, item) }); at >= 0 {
 			out = append(out, old[at]...)
@@ -75,11 +104,12 @@ func writeList(out []byte, list reflect.Value, was []byte) (_ []byte, err error)
 
 func writeStruct(out []byte, value reflect.Value) (_ []byte, err error) {
 	shape := layoutOf(value.Type())
-	nulls := extra[[]string](value, "NullFields")
-	asWritten := extra[map[string]string](value, "AsWritten")
-	unknown := maps.Clone(extra[map[string]runtime.RawExtension](value, "UnknownFields"))
+	nulls := get[[]string](value, shape.nullFields)
+	asWritten := get[map[string]string](value, shape.asWritten)
+	unknown := maps.Clone(get[map[string]runtime.RawExtension](value, shape.unknownFields))
 	out = append(out, '{')
-	for _, member := range shape.members {
+	for i := range shape.members {
+		member := &shape.members[i]
 		field := value.FieldByIndex(member.index)
 		was, remembered := asWritten[member.key]
 		wasAbsent := remembered && was == ""
@@ -87,12 +117,21 @@ func writeStruct(out []byte, value reflect.Value) (_ []byte, err error) {
 			if !slices.Contains(nulls, member.key) {
 				continue
 			}
-			field, was = reflect.ValueOf((*struct{})(nil)), ""
+			field, was = reflect.Value{}, ""
 		}
 		delete(unknown, member.key)
-		if out, err = writeMember(out, member.key, field, validJSON(was)); err != nil {
-			return nil, err
+		if out, err = write(append(out, member.label...), field, validJSON(was)); err != nil {
+			return nil, fmt.Errorf("%s: %w", member.key, err)
 		}
+		out = append(out, ',')
+	}
+	for key, text := range asWritten {
+		if _, declared := shape.byKey[key]; !declared && validJSON(text) != nil {
+			unknown = Merge(unknown, map[string]runtime.RawExtension{key: {Raw: []byte(text)}})
+		}
+	}
+	if len(unknown) == 0 {
+		return closed(out, '}'), nil
 	}
 	for _, key := range slices.Sorted(maps.Keys(unknown)) {
 		if out, err = writeMember(out, key, reflect.ValueOf(unknown[key]), nil); err != nil {
@@ -104,15 +143,14 @@ func writeStruct(out []byte, value reflect.Value) (_ []byte, err error) {
 
 // validJSON guards parts against an AsWritten that a program has filled in wrongly.
 func validJSON(text string) []byte {
-	if text == "" || json.Unmarshal([]byte(text), new(any)) != nil {
+	if text == "" || !json.Valid([]byte(text)) {
 		return nil
 	}
 	return []byte(strings.TrimSpace(text))
 }
 
 func writeMember(out []byte, key string, value reflect.Value, was []byte) ([]byte, error) {
-	name, _ := json.Marshal(key)
-	out, err := write(append(append(out, name...), ':'), value, was)
+	out, err := write(appendLabel(out, key), value, was)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", key, err)
 	}

@@ -10,7 +10,6 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 )
 
-// DeepCopyInto makes out a copy that shares no memory with the receiver.
 func (in *Valve) DeepCopyInto(out *Valve) {
 	*out = *in
 	in.ObjectMeta.DeepCopyInto(&out.ObjectMeta)
@@ -18,7 +17,6 @@ func (in *Valve) DeepCopyInto(out *Valve) {
 	out.AsWritten = maps.Clone(in.AsWritten)
 }
 
-// DeepCopy returns a copy that shares no memory with the receiver.
 func (in *Valve) DeepCopy() *Valve {
 	if in == nil {
 		return nil
@@ -36,7 +34,6 @@ func (in *Valve) DeepCopyObject() runtime.Object {
 	return in.DeepCopy()
 }
 
-// DeepCopyInto makes out a copy that shares no memory with the receiver.
 func (in *ValveList) DeepCopyInto(out *ValveList) {
 	*out = *in
 	in.ListMeta.DeepCopyInto(&out.ListMeta)
@@ -47,7 +44,6 @@ func (in *ValveList) DeepCopyInto(out *ValveList) {
 	out.AsWritten = maps.Clone(in.AsWritten)
 }
 
-// DeepCopy returns a copy that shares no memory with the receiver.
 func (in *ValveList) DeepCopy() *ValveList {
 	if in == nil {
 		return nil
@@ -65,7 +61,6 @@ func (in *ValveList) DeepCopyObject() runtime.Object {
 	return in.DeepCopy()
 }
 
-// DeepCopyInto makes out a copy that shares no memory with the receiver.
 func (in *ValveSpec) DeepCopyInto(out *ValveSpec) {
 	*out = *in
 	out.Limits = maps.Clone(in.Limits)
@@ -81,7 +76,6 @@ func (in *ValveSpec) DeepCopyInto(out *ValveSpec) {
 	out.AsWritten = maps.Clone(in.AsWritten)
 }
 
-// DeepCopy returns a copy that shares no memory with the receiver.
 func (in *ValveSpec) DeepCopy() *ValveSpec {
 	if in == nil {
 		return nil

@@ -9,7 +9,7 @@ import (
 
 // MarshalJSON implements json.Marshaler.
 func (in Valve) MarshalJSON() ([]byte, error) {
-	return wire.Marshal(in)
+	return wire.Marshal(&in)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
@@ -19,20 +19,10 @@ func (in *Valve) UnmarshalJSON(data []byte) error {
 
 // MarshalJSON implements json.Marshaler.
 func (in ValveList) MarshalJSON() ([]byte, error) {
-	return wire.Marshal(in)
+	return wire.Marshal(&in)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (in *ValveList) UnmarshalJSON(data []byte) error {
-	return wire.Unmarshal(data, in)
-}
-
-// MarshalJSON implements json.Marshaler.
-func (in ValveSpec) MarshalJSON() ([]byte, error) {
-	return wire.Marshal(in)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (in *ValveSpec) UnmarshalJSON(data []byte) error {
 	return wire.Unmarshal(data, in)
 }

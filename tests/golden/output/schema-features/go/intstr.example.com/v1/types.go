@@ -16,7 +16,7 @@ type Valve struct {
 
 	Spec *ValveSpec `json:"spec,omitempty"`
 
-	// AsWritten keeps the JSON of values that Go would write otherwise, until they change.
+	// AsWritten keeps the JSON that the other fields would not give back.
 	AsWritten map[string]string `json:"-"`
 }
 
@@ -29,7 +29,7 @@ type ValveList struct {
 	// The objects in the list.
 	Items []Valve `json:"items"`
 
-	// AsWritten keeps the JSON of values that Go would write otherwise, until they change.
+	// AsWritten keeps the JSON that the other fields would not give back.
 	AsWritten map[string]string `json:"-"`
 }
 
@@ -42,6 +42,6 @@ type ValveSpec struct {
 
 	Steps []intstr.IntOrString `json:"steps,omitzero"`
 
-	// AsWritten keeps the JSON of values that Go would write otherwise, until they change.
+	// AsWritten keeps the JSON that the other fields would not give back.
 	AsWritten map[string]string `json:"-"`
 }

@@ -10,7 +10,6 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 )
 
-// DeepCopyInto makes out a copy that shares no memory with the receiver.
 func (in *Courier) DeepCopyInto(out *Courier) {
 	*out = *in
 	in.ObjectMeta.DeepCopyInto(&out.ObjectMeta)
@@ -18,7 +17,6 @@ func (in *Courier) DeepCopyInto(out *Courier) {
 	out.AsWritten = maps.Clone(in.AsWritten)
 }
 
-// DeepCopy returns a copy that shares no memory with the receiver.
 func (in *Courier) DeepCopy() *Courier {
 	if in == nil {
 		return nil
@@ -36,7 +34,6 @@ func (in *Courier) DeepCopyObject() runtime.Object {
 	return in.DeepCopy()
 }
 
-// DeepCopyInto makes out a copy that shares no memory with the receiver.
 func (in *CourierList) DeepCopyInto(out *CourierList) {
 	*out = *in
 	in.ListMeta.DeepCopyInto(&out.ListMeta)
@@ -47,7 +44,6 @@ func (in *CourierList) DeepCopyInto(out *CourierList) {
 	out.AsWritten = maps.Clone(in.AsWritten)
 }
 
-// DeepCopy returns a copy that shares no memory with the receiver.
 func (in *CourierList) DeepCopy() *CourierList {
 	if in == nil {
 		return nil
@@ -65,7 +61,6 @@ func (in *CourierList) DeepCopyObject() runtime.Object {
 	return in.DeepCopy()
 }
 
-// DeepCopyInto makes out a copy that shares no memory with the receiver.
 func (in *CourierSpec) DeepCopyInto(out *CourierSpec) {
 	*out = *in
 	if in.Bell != nil {
@@ -95,7 +90,6 @@ func (in *CourierSpec) DeepCopyInto(out *CourierSpec) {
 	out.AsWritten = maps.Clone(in.AsWritten)
 }
 
-// DeepCopy returns a copy that shares no memory with the receiver.
 func (in *CourierSpec) DeepCopy() *CourierSpec {
 	if in == nil {
 		return nil

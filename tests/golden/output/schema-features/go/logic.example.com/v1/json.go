@@ -9,7 +9,7 @@ import (
 
 // MarshalJSON implements json.Marshaler.
 func (in Courier) MarshalJSON() ([]byte, error) {
-	return wire.Marshal(in)
+	return wire.Marshal(&in)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
@@ -19,20 +19,10 @@ func (in *Courier) UnmarshalJSON(data []byte) error {
 
 // MarshalJSON implements json.Marshaler.
 func (in CourierList) MarshalJSON() ([]byte, error) {
-	return wire.Marshal(in)
+	return wire.Marshal(&in)
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (in *CourierList) UnmarshalJSON(data []byte) error {
-	return wire.Unmarshal(data, in)
-}
-
-// MarshalJSON implements json.Marshaler.
-func (in CourierSpec) MarshalJSON() ([]byte, error) {
-	return wire.Marshal(in)
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (in *CourierSpec) UnmarshalJSON(data []byte) error {
 	return wire.Unmarshal(data, in)
 }

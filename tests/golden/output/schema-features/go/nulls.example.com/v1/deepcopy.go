@@ -10,7 +10,6 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 )
 
-// DeepCopyInto makes out a copy that shares no memory with the receiver.
 func (in *Lantern) DeepCopyInto(out *Lantern) {
 	*out = *in
 	in.ObjectMeta.DeepCopyInto(&out.ObjectMeta)
@@ -18,7 +17,6 @@ func (in *Lantern) DeepCopyInto(out *Lantern) {
 	out.AsWritten = maps.Clone(in.AsWritten)
 }
 
-// DeepCopy returns a copy that shares no memory with the receiver.
 func (in *Lantern) DeepCopy() *Lantern {
 	if in == nil {
 		return nil
@@ -36,7 +34,6 @@ func (in *Lantern) DeepCopyObject() runtime.Object {
 	return in.DeepCopy()
 }
 
-// DeepCopyInto makes out a copy that shares no memory with the receiver.
 func (in *LanternList) DeepCopyInto(out *LanternList) {
 	*out = *in
 	in.ListMeta.DeepCopyInto(&out.ListMeta)
@@ -47,7 +44,6 @@ func (in *LanternList) DeepCopyInto(out *LanternList) {
 	out.AsWritten = maps.Clone(in.AsWritten)
 }
 
-// DeepCopy returns a copy that shares no memory with the receiver.
 func (in *LanternList) DeepCopy() *LanternList {
 	if in == nil {
 		return nil
@@ -65,7 +61,6 @@ func (in *LanternList) DeepCopyObject() runtime.Object {
 	return in.DeepCopy()
 }
 
-// DeepCopyInto makes out a copy that shares no memory with the receiver.
 func (in *LanternSpec) DeepCopyInto(out *LanternSpec) {
 	*out = *in
 	if in.Brightness != nil {
@@ -97,7 +92,6 @@ func (in *LanternSpec) DeepCopyInto(out *LanternSpec) {
 	out.AsWritten = maps.Clone(in.AsWritten)
 }
 
-// DeepCopy returns a copy that shares no memory with the receiver.
 func (in *LanternSpec) DeepCopy() *LanternSpec {
 	if in == nil {
 		return nil
@@ -107,7 +101,6 @@ func (in *LanternSpec) DeepCopy() *LanternSpec {
 	return out
 }
 
-// DeepCopyInto makes out a copy that shares no memory with the receiver.
 func (in *LanternSpecShade) DeepCopyInto(out *LanternSpecShade) {
 	*out = *in
 	if in.Tint != nil {
@@ -117,7 +110,6 @@ func (in *LanternSpecShade) DeepCopyInto(out *LanternSpecShade) {
 	out.AsWritten = maps.Clone(in.AsWritten)
 }
 
-// DeepCopy returns a copy that shares no memory with the receiver.
 func (in *LanternSpecShade) DeepCopy() *LanternSpecShade {
 	if in == nil {
 		return nil

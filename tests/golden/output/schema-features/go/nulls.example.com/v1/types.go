@@ -15,7 +15,7 @@ type Lantern struct {
 
 	Spec *LanternSpec `json:"spec,omitempty"`
 
-	// AsWritten keeps the JSON of values that Go would write otherwise, until they change.
+	// AsWritten keeps the JSON that the other fields would not give back.
 	AsWritten map[string]string `json:"-"`
 }
 
@@ -28,7 +28,7 @@ type LanternList struct {
 	// The objects in the list.
 	Items []Lantern `json:"items"`
 
-	// AsWritten keeps the JSON of values that Go would write otherwise, until they change.
+	// AsWritten keeps the JSON that the other fields would not give back.
 	AsWritten map[string]string `json:"-"`
 }
 
@@ -50,13 +50,13 @@ type LanternSpec struct {
 	// NullFields lists the keys that are written as null, and not left out, while their fields are nil.
 	NullFields []string `json:"-"`
 
-	// AsWritten keeps the JSON of values that Go would write otherwise, until they change.
+	// AsWritten keeps the JSON that the other fields would not give back.
 	AsWritten map[string]string `json:"-"`
 }
 
 type LanternSpecShade struct {
 	Tint *string `json:"tint,omitempty"`
 
-	// AsWritten keeps the JSON of values that Go would write otherwise, until they change.
+	// AsWritten keeps the JSON that the other fields would not give back.
 	AsWritten map[string]string `json:"-"`
 }

@@ -10,7 +10,6 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 )
 
-// DeepCopyInto makes out a copy that shares no memory with the receiver.
 func (in *Crate) DeepCopyInto(out *Crate) {
 	*out = *in
 	in.ObjectMeta.DeepCopyInto(&out.ObjectMeta)
@@ -18,7 +17,6 @@ func (in *Crate) DeepCopyInto(out *Crate) {
 	out.AsWritten = maps.Clone(in.AsWritten)
 }
 
-// DeepCopy returns a copy that shares no memory with the receiver.
 func (in *Crate) DeepCopy() *Crate {
 	if in == nil {
 		return nil
@@ -36,7 +34,6 @@ func (in *Crate) DeepCopyObject() runtime.Object {
 	return in.DeepCopy()
 }
 
-// DeepCopyInto makes out a copy that shares no memory with the receiver.
 func (in *CrateList) DeepCopyInto(out *CrateList) {
 	*out = *in
 	in.ListMeta.DeepCopyInto(&out.ListMeta)
@@ -47,7 +44,6 @@ func (in *CrateList) DeepCopyInto(out *CrateList) {
 	out.AsWritten = maps.Clone(in.AsWritten)
 }
 
-// DeepCopy returns a copy that shares no memory with the receiver.
 func (in *CrateList) DeepCopy() *CrateList {
 	if in == nil {
 		return nil
@@ -65,7 +61,6 @@ func (in *CrateList) DeepCopyObject() runtime.Object {
 	return in.DeepCopy()
 }
 
-// DeepCopyInto makes out a copy that shares no memory with the receiver.
 func (in *CrateSpec) DeepCopyInto(out *CrateSpec) {
 	*out = *in
 	out.AnyObject = in.AnyObject.DeepCopy()
@@ -74,7 +69,6 @@ func (in *CrateSpec) DeepCopyInto(out *CrateSpec) {
 	out.AsWritten = maps.Clone(in.AsWritten)
 }
 
-// DeepCopy returns a copy that shares no memory with the receiver.
 func (in *CrateSpec) DeepCopy() *CrateSpec {
 	if in == nil {
 		return nil
@@ -84,7 +78,6 @@ func (in *CrateSpec) DeepCopy() *CrateSpec {
 	return out
 }
 
-// DeepCopyInto makes out a copy that shares no memory with the receiver.
 func (in *CrateSpecPartlyKnown) DeepCopyInto(out *CrateSpecPartlyKnown) {
 	*out = *in
 	out.Seal = in.Seal.DeepCopy()
@@ -101,7 +94,6 @@ func (in *CrateSpecPartlyKnown) DeepCopyInto(out *CrateSpecPartlyKnown) {
 	out.AsWritten = maps.Clone(in.AsWritten)
 }
 
-// DeepCopy returns a copy that shares no memory with the receiver.
 func (in *CrateSpecPartlyKnown) DeepCopy() *CrateSpecPartlyKnown {
 	if in == nil {
 		return nil
@@ -111,7 +103,6 @@ func (in *CrateSpecPartlyKnown) DeepCopy() *CrateSpecPartlyKnown {
 	return out
 }
 
-// DeepCopyInto makes out a copy that shares no memory with the receiver.
 func (in *CrateSpecPartlyKnownSeal) DeepCopyInto(out *CrateSpecPartlyKnownSeal) {
 	*out = *in
 	if in.Colour != nil {
@@ -121,7 +112,6 @@ func (in *CrateSpecPartlyKnownSeal) DeepCopyInto(out *CrateSpecPartlyKnownSeal) 
 	out.AsWritten = maps.Clone(in.AsWritten)
 }
 
-// DeepCopy returns a copy that shares no memory with the receiver.
 func (in *CrateSpecPartlyKnownSeal) DeepCopy() *CrateSpecPartlyKnownSeal {
 	if in == nil {
 		return nil

@@ -16,7 +16,7 @@ type Crate struct {
 
 	Spec *CrateSpec `json:"spec,omitempty"`
 
-	// AsWritten keeps the JSON of values that Go would write otherwise, until they change.
+	// AsWritten keeps the JSON that the other fields would not give back.
 	AsWritten map[string]string `json:"-"`
 }
 
@@ -29,7 +29,7 @@ type CrateList struct {
 	// The objects in the list.
 	Items []Crate `json:"items"`
 
-	// AsWritten keeps the JSON of values that Go would write otherwise, until they change.
+	// AsWritten keeps the JSON that the other fields would not give back.
 	AsWritten map[string]string `json:"-"`
 }
 
@@ -40,7 +40,7 @@ type CrateSpec struct {
 
 	PartlyKnown *CrateSpecPartlyKnown `json:"partlyKnown,omitempty"`
 
-	// AsWritten keeps the JSON of values that Go would write otherwise, until they change.
+	// AsWritten keeps the JSON that the other fields would not give back.
 	AsWritten map[string]string `json:"-"`
 }
 
@@ -52,13 +52,13 @@ type CrateSpecPartlyKnown struct {
 	// UnknownFields holds the keys that the schema keeps without declaring them.
 	UnknownFields map[string]runtime.RawExtension `json:"-"`
 
-	// AsWritten keeps the JSON of values that Go would write otherwise, until they change.
+	// AsWritten keeps the JSON that the other fields would not give back.
 	AsWritten map[string]string `json:"-"`
 }
 
 type CrateSpecPartlyKnownSeal struct {
 	Colour *string `json:"colour,omitempty"`
 
-	// AsWritten keeps the JSON of values that Go would write otherwise, until they change.
+	// AsWritten keeps the JSON that the other fields would not give back.
 	AsWritten map[string]string `json:"-"`
 }

@@ -14,7 +14,9 @@ import (
 
 // member is a struct field that stands for one key of a JSON object.
 type member struct {
-	key      string
+	key string
+	// label is the key as JSON, with its colon.
+	label    []byte
 	index    []int
 	optional bool
 	nullable bool
@@ -24,9 +26,14 @@ type member struct {
 type layout struct {
 	members []member
 	byKey   map[string]int
-	// extras holds the index of AsWritten, NullFields and UnknownFields, where it has them.
-	extras map[string]int
+	// The indexes of the fields that stand for no key.
+	asWritten, nullFields, unknownFields extra
 }
+
+// extra is the index of a field, or none.
+type extra int
+
+const none extra = -1
 
 var layouts sync.Map
 
@@ -34,7 +41,10 @@ func layoutOf(object reflect.Type) *layout {
 	if known, ok := layouts.Load(object); ok {
 		return known.(*layout)
 	}
-	result := &layout{byKey: map[string]int{}, extras: map[string]int{}}
+	result := &layout{byKey: map[string]int{}, asWritten: none, nullFields: none, unknownFields: none}
+	extras := map[string]*extra{
+		"AsWritten": &result.asWritten, "NullFields": &result.nullFields, "UnknownFields": &result.unknownFields,
+	}
 	add := func(each member) {
 		result.byKey[each.key] = len(result.members)
 		result.members = append(result.members, each)
@@ -50,42 +60,37 @@ func layoutOf(object reflect.Type) *layout {
 				add(inner)
 			}
 		case key == "-" && !isAwkward:
-			result.extras[field.Name] = i
+			if place := extras[field.Name]; place != nil {
+				*place = extra(i)
+			}
 		case field.IsExported():
 			if key = cmp.Or(key, field.Name); isAwkward {
 				key = awkward
 			}
 			flags := field.Tag.Get("wire")
 			optional := strings.Contains(options, "omit") || strings.Contains(flags, "optional")
-			add(member{key, []int{i}, optional, strings.Contains(flags, "nullable")})
+			add(member{key, appendLabel(nil, key), []int{i}, optional, strings.Contains(flags, "nullable")})
 		}
 	}
 	layouts.Store(object, result)
 	return result
 }
 
-func (l *layout) has(extra string) bool {
-	_, ok := l.extras[extra]
-	return ok
-}
-
 func isGenerated(value reflect.Value) bool {
-	return value.Kind() == reflect.Struct && layoutOf(value.Type()).has("AsWritten")
+	return value.Kind() == reflect.Struct && layoutOf(value.Type()).asWritten != none
 }
 
-func extra[T any](object reflect.Value, name string) (value T) {
-	if index, ok := layoutOf(object.Type()).extras[name]; ok {
-		return object.Field(index).Interface().(T)
+func get[T any](object reflect.Value, index extra) (value T) {
+	if index == none || object.Field(int(index)).IsNil() {
+		return value
 	}
-	return value
+	return object.Field(int(index)).Interface().(T)
 }
 
-// setExtra leaves an empty field nil, so that a struct that was read equals one written in code.
-func setExtra(object reflect.Value, name string, content any) {
-	if value := reflect.ValueOf(content); value.Len() > 0 {
-		if index, ok := layoutOf(object.Type()).extras[name]; ok {
-			object.Field(index).Set(value)
-		}
+// set leaves an empty field nil, so that a struct that was read equals one written in code.
+func set(object reflect.Value, index extra, content any) {
+	if value := reflect.ValueOf(content); index != none && value.Len() > 0 {
+		object.Field(int(index)).Set(value)
 	}
 }
 

@@ -110,9 +110,12 @@ func (r *reader) readStruct(data []byte, value reflect.Value) (result fidelity) 
 	for key, text := range parts(data) {
 		position, declared := shape.byKey[key]
 		if !declared {
-			if shape.has("UnknownFields") {
+			if shape.unknownFields != none {
 				unknown = Merge(unknown, map[string]runtime.RawExtension{key: {Raw: bytes.Clone(text)}})
 			} else {
+				// The cluster's CRD may be newer than this module, and an update must not clear its fields.
+				asWritten = Merge(asWritten, map[string]string{key: string(text)})
+				result = max(result, respelt)
 				r.find("unknown", key)
 			}
 			continue
@@ -135,7 +138,7 @@ func (r *reader) readStruct(data []byte, value reflect.Value) (result fidelity) 
 			asWritten = Merge(asWritten, map[string]string{key: string(text)})
 		}
 	}
-	if !shape.has("AsWritten") {
+	if shape.asWritten == none {
 		return result
 	}
 	// An object may have been stored before one of its fields became required.
@@ -144,9 +147,9 @@ func (r *reader) readStruct(data []byte, value reflect.Value) (result fidelity) 
 			asWritten = Merge(asWritten, map[string]string{member.key: ""})
 		}
 	}
-	setExtra(value, "UnknownFields", unknown)
-	setExtra(value, "NullFields", nulls)
-	setExtra(value, "AsWritten", asWritten)
+	set(value, shape.unknownFields, unknown)
+	set(value, shape.nullFields, nulls)
+	set(value, shape.asWritten, asWritten)
 	return exact
 }
 

@@ -8,12 +8,11 @@ import (
 	"strings"
 
 	"k8s.io/apimachinery/pkg/runtime"
-	"k8s.io/apimachinery/pkg/util/json"
 )
 
 // Convert gives the value of type T that has the JSON of from, or says what T cannot hold.
 func Convert[T any](from any) (result T, err error) {
-	data, err := json.Marshal(from)
+	data, err := Marshal(from)
 	if err != nil {
 		return result, err
 	}
@@ -31,8 +30,12 @@ func Convert[T any](from any) (result T, err error) {
 // isCallerStrict tells whether Kubernetes' JSON or YAML library was asked to read strictly, as
 // apimachinery's strict serializers ask it. Those libraries hand no options to an UnmarshalJSON, and
 // a field can keep apimachinery's type only if its struct has one. So the call stack must tell.
+// Under any other decoder an unknown field stays in AsWritten, and the server is left to report it.
 func isCallerStrict() bool {
-	callers := make([]uintptr, 128)
+	callers := make([]uintptr, 64)
+	for goruntime.Callers(0, callers) == len(callers) {
+		callers = make([]uintptr, 2*len(callers))
+	}
 	frames := goruntime.CallersFrames(callers[:goruntime.Callers(0, callers)])
 	for {
 		frame, more := frames.Next()
