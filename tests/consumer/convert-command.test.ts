@@ -1,6 +1,7 @@
+import { join } from "node:path";
 import { expect, test } from "vitest";
 import { object, whole, widget } from "../support/crds.js";
-import { scratch } from "../support/paths.js";
+import { root, scratch } from "../support/paths.js";
 import { kindsmith } from "../support/run.js";
 
 const CRD = JSON.stringify(widget(object({ size: whole })));
@@ -16,6 +17,8 @@ const FILES = {
   "large.yaml": POD("terminationGracePeriodSeconds: 9007199254740993"),
   "silenced.yaml": `${NAMESPACE}---\n# kindsmith-ignore-object: unknown-kind\n${WIDGET}`,
   "cut.yaml": `${NAMESPACE}...\n${NAMESPACE}`,
+  "newer.yaml": POD("schedulingGroup: {podGroupName: a}"),
+  "status.json": CRD.replace('"served"', '"subresources":{"status":{"on":true}},"served"'),
   "empty.yaml": "# Nothing.\n",
   "kindsmith.config.json": '{ "version": 1 }',
 };
@@ -66,6 +69,33 @@ test.each([
   expect(importsOf(result)).toContain(`"${name}/acme.io/v1"`);
 });
 
+test("each null that the program does not send gets a warning", async () => {
+  const cwd = join(root, "tests/fixtures/convert");
+  const config = join(scratch(FILES), "kindsmith.config.json");
+  const warned = async (target) => {
+    const args = `nulls.yaml --crd nulls-crd.yaml --config ${config} --to ${target}`;
+    const { status, stderr } = await convert(args, { cwd });
+    expect(status).toBe(0);
+    return stderr
+      .replace(/; a new object .*| warning:|the types take no null here, so it is /g, "")
+      .trimEnd()
+      .split("\n");
+  };
+  const everywhere = [
+    "nulls.yaml:3:47: metadata.labels: left out",
+    "nulls.yaml:5:3: spec.plain: left out",
+    'nulls.yaml:15:9: data.empty: written as ""',
+  ];
+  expect(await warned("models")).toEqual(everywhere);
+  const dropped = (await warned("pulumi")).filter((line) => !everywhere.includes(line));
+  expect(dropped.map((line) => /^\S+ (\S+): Pulumi's provider drops/.exec(line)?.[1])).toEqual([
+    "spec.optional",
+    "spec.needed",
+    "spec.values.removed",
+    "spec.holes.a",
+  ]);
+});
+
 test("an invalid object gets the finding of validate, and no program", async () => {
   const { stdout: finding } = await kindsmith(["validate", "wrong.yaml", "--kubernetes=1.34"], {
     cwd,
@@ -80,6 +110,8 @@ test.each([
   ["silenced.yaml --to go", 1, /1 of unknown kind/],
   ["cut.yaml --to go", 1, /cut.yaml:5:1: .*kubectl ignores the text/],
   ["large.yaml --to pulumi", 2, /large.yaml:1:1: .* would round 9007199254740993/],
+  ["newer.yaml --to go", 1, /it is in 1.36.*give --kubernetes MINOR/s],
+  ["status.json --to go", 2, /status.json:1:1: .*SubresourceStatus has no field "on"/],
   ["empty.yaml --to go", 2, /no object to convert/],
   ["namespace.yaml --to rest", 2, /the target rest writes no programs/],
   ["namespace.yaml", 2, /--to is required/],

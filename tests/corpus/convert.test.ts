@@ -8,7 +8,7 @@ import { parseJson, stringifyJson } from "@kindsmith/runtime/v1";
 import { transform } from "esbuild";
 import { beforeAll, expect, test } from "vitest";
 import { pythonWith } from "../../scripts/python/environment.mjs";
-import { go, gofmtComplaints } from "../support/go.js";
+import { go, gofmtComplaints, requireKubernetes } from "../support/go.js";
 import { corpus, describeWithCorpus, root, scratch, writeFiles } from "../support/paths.js";
 import { pulumi, record, revealed } from "../support/pulumi.js";
 import { PRINT_MODELS, pyright } from "../support/python.js";
@@ -16,7 +16,6 @@ import { generateTarget, kindsmith, mustKindsmith, mustRun, typeErrors } from ".
 
 const crds = join(corpus, "crds");
 const own = join(root, "tests/fixtures/convert");
-const GO_TYPES = join(root, "tools/targets/scripts/go-api-types");
 const NAME = ["--name", "@acme/apis"];
 // Outside the repository, so that its config has no say.
 const cwd = "/";
@@ -55,9 +54,15 @@ function isSameQuantity(a, b, path) {
   }
 }
 
+const asKeys = (path) => path.replace(/\W+/g, " ").trim();
+/** The paths of the nulls that the last conversion said it would not write. */
+let lostNulls = new Set();
+const mayLoseNull = (path) =>
+  lostNulls.has(asKeys(path)) || /^\.status\b|\.creationTimestamp$/.test(path);
+
 /**
- * Where an object differs from its manifest. Any kind may lose a null. The server reads a built-in
- * kind into Go's structs, where an empty value is the same as none, and a quantity is its amount.
+ * Where an object differs from its manifest. The server reads a built-in kind into Go's structs,
+ * where an empty value is the same as none, and a quantity is its amount.
  */
 function differences(got, wanted, builtIn, path = "") {
   if (isObject(got) && isObject(wanted) && Array.isArray(got) === Array.isArray(wanted)) {
@@ -67,7 +72,8 @@ function differences(got, wanted, builtIn, path = "") {
       return differences(memberOf(got, key), memberOf(wanted, key), inner, `${path}.${key}`);
     });
   }
-  if (got === wanted || (wanted === null && got === undefined)) return [];
+  if (got === wanted) return [];
+  if (wanted === null) return mayLoseNull(path) && isZero(got) ? [] : [`${path}: lost its null`];
   const isOneAbsent = got == null || wanted == null;
   if (builtIn && isOneAbsent && isZero(got) && isZero(wanted)) return [];
   if (builtIn && isSameQuantity(got, wanted, path)) return [];
@@ -94,10 +100,18 @@ describeWithCorpus("every valid object of the corpus converts, compiles and come
   });
 
   /** The generated package's folder, and one program for all of the files. */
-  async function convert(target, paths = files, sources = [crds]) {
-    const folder = await generateTarget(target, [...sources, ...NAME]);
+  async function convert(target, paths = files, sources = []) {
+    const folder = await generateTarget(target, [
+      crds,
+      join(own, "nulls-crd.yaml"),
+      ...sources,
+      ...NAME,
+    ]);
     const args = ["convert", ...paths, "--to", target, "--crd", crds, ...NAME];
-    const { stdout: program } = await mustKindsmith(args, { cwd });
+    const { stdout: program, stderr } = await mustKindsmith(args, { cwd });
+    lostNulls = new Set(
+      stderr.match(/(?<=: warning: )\S+(?=: the types take no null)/g)?.map(asKeys),
+    );
     const lettersOf = (text) => text.replace(/\W/g, "");
     const letters = lettersOf(program);
     const comments = paths
@@ -131,7 +145,12 @@ describeWithCorpus("every valid object of the corpus converts, compiles and come
     const requests = await record(pulumi, await compiled(await convert("pulumi", kept)));
     expect(new Set(requests.map(({ type, name }) => `${type} ${name}`)).size).toBe(requests.length);
     // Requests come in any order, so each manifest takes the first that is the same.
-    const left = requests.map(({ inputs }) => revealed(inputs));
+    // The provider gives a CRD's `x_kubernetes_*` keys their hyphens back.
+    const withHyphens = (json) =>
+      json.replace(/"x_kubernetes_\w+"/g, (key) => key.replaceAll("_", "-"));
+    const left = requests.map(({ inputs }) =>
+      JSON.parse(withHyphens(JSON.stringify(revealed(inputs)))),
+    );
     const wanted = readObjects(kept).map(({ status, ...manifest }) => manifest);
     const sent = wanted.map((manifest) => {
       const isAlike = ({ kind, metadata }) =>
@@ -163,22 +182,20 @@ print(json.dumps([getattr(program, name) for name in program.__annotations__]))`
   });
 
   test("pydantic", { timeout: 20 * 60_000 }, async () => {
-    const converted = await convert("pydantic", files, [crds, "1.34"]);
+    const converted = await convert("pydantic", files, ["1.34"]);
     expectSame(await printedBy(converted, pythonWith("test"), PRINT_MODELS), manifests);
   });
 
   test("go", { timeout: 20 * 60_000 }, async () => {
     const { folder, program } = await convert("go");
     const names = namesIn(program, /^var (\w+) = /gm);
-    const requirements = readFileSync(join(GO_TYPES, "go.mod"), "utf8");
     writeFiles(folder, {
-      "go.mod": requirements.replace(/^module .*/, "module example.com/acme/apis"),
-      "go.sum": readFileSync(join(GO_TYPES, "go.sum")),
       "manifests/program.go": program,
       "manifests/all.go": `package manifests\n\nvar All = []any{${names.join(", ")}}\n`,
       "print/main.go": readFileSync(join(own, "print.go")),
       "print/manifests.json": stringifyJson(manifests),
     });
+    await requireKubernetes(folder, "1.34");
     expect(await gofmtComplaints(join(folder, "manifests"))).toBe("");
     // Without optimization, the generated packages compile in a fraction of the time.
     const printed = parseJson(
@@ -188,10 +205,5 @@ print(json.dumps([getattr(program, name) for name in program.__annotations__]))`
     // That comparison lets an empty value pass for none, which a pointer tells apart.
     const builtIn = (all) => all.filter((_, at) => isBuiltIn(manifests[at]));
     expect(builtIn(printed.built)).toEqual(builtIn(printed.decoded));
-  });
-
-  test("the table of Go's types is what their modules say", { timeout: 20 * 60_000 }, async () => {
-    const table = readFileSync(join(root, "tools/targets/src/go/api-types.json"), "utf8");
-    expect(JSON.parse(await go(GO_TYPES, "run", "."))).toEqual(JSON.parse(table));
   });
 });

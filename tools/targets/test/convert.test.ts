@@ -1,11 +1,13 @@
 import { runInNewContext } from "node:vm";
-import { embeddedSchemas } from "@kindsmith/core/sources/snapshot/embedded";
+import { embeddedMinors, embeddedSchemas } from "@kindsmith/core/sources/snapshot/embedded";
 import { parseYamlDocuments } from "@kindsmith/runtime/yaml";
 import { commentsOf } from "@kindsmith/targets/convert/program";
 import { typedValue } from "@kindsmith/targets/convert/typed-value";
+import { example as go } from "@kindsmith/targets/go/example";
 import { variableNames } from "@kindsmith/targets/kit/example";
 import { expect, test } from "vitest";
 import { bundle } from "../../../tests/support/bundle.js";
+import { everyField } from "../../../tests/support/every-field.js";
 
 const api = embeddedSchemas("1.34");
 
@@ -32,6 +34,13 @@ test("manifests become a program in each language without Node", async () => {
     'new ConfigMap("example", {\n  immutable: true, // for good\n});',
     '{\n    "apiVersion": "v1",\n    "kind": "ConfigMap",\n    "immutable": True,  # for good\n}',
   ]);
+});
+
+test.each(embeddedMinors())("Go has a typed literal for every field of %s", (minor) => {
+  const { code } = go(everyField(minor), 80, true);
+  expect(code).toContain(`k8s.io/api v0.${minor.slice(2)}.\npackage manifests`);
+  expect(code.match(/.*(fromJSON|Unstructured).*/g)).toBeNull();
+  expect(code).toMatch(/Protocol: +corev1.ProtocolSCTP,/);
 });
 
 const listed = ({ inside = [], ...own }, path) => [
@@ -69,9 +78,16 @@ test.each([
     ["ConfigMap app-config", "Service web-service", "Service 3", "Service web", "Pod p"],
     ["appConfigMap", "webService", "service", "webService2", "pPod"],
   ],
+  [
+    ["Service web shop", "Service web blog", "Service db shop", "Pod p a", "Pod p a", "Pod p a"],
+    ["shopWebService", "blogWebService", "dbService", "pPod", "pPod2", "pPod3"],
+  ],
 ])("the variables for %j", (given, expected) => {
   const objects = given
     .map((text) => text.split(" "))
-    .map(([kind, name]) => ({ kind: { kind }, manifest: { metadata: { name } } }));
+    .map(([kind, name, namespace]) => ({
+      kind: { kind },
+      manifest: { metadata: { name, namespace } },
+    }));
   expect(variableNames(objects, ["function"])).toEqual(expected);
 });

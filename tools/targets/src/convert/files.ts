@@ -9,21 +9,23 @@ import { checkFiles } from "@kindsmith/manifests/check-files";
 import { documentsOf, type ManifestFile } from "@kindsmith/manifests/files";
 import { objectsIn } from "@kindsmith/manifests/objects";
 import { openManifests } from "@kindsmith/manifests/open";
-import { lineOf, summaryLine } from "@kindsmith/manifests/reporters/reporter";
+import { lineOf, oneLine, summaryLine } from "@kindsmith/manifests/reporters/reporter";
 import { isLocalConfig } from "@kindsmith/manifests/repository/tool-files";
 import { emptySummary } from "@kindsmith/manifests/result";
 import { type Target as Judged, loadTargets as loadApis } from "@kindsmith/manifests/targets";
+import { formatPath } from "@kindsmith/runtime/internal";
 import type { ExampleObject } from "../kit/example.js";
 import { loadTargets } from "../load.js";
 import { unknownOptionWarnings } from "../options.js";
 import { type HomeOptions, Homes } from "./homes.js";
+import { lostNulls } from "./lost-nulls.js";
 import { commentsOf, programOf } from "./program.js";
 
 /** The columns after which a list or an object goes on several lines. */
 const WIDTH = 88;
 
 export interface Conversion {
-  /** What `validate` says, if it has anything to say. */
+  /** What `validate` says, and then where the program differs from the manifests. */
   findings: string;
   /** Empty unless all of the objects are valid. */
   program: string;
@@ -63,11 +65,23 @@ export async function convertFiles(
   if (found.length === 0) throw new InputError("the input has no object to convert");
   const objects = found.map(({ object }) => object);
   const example = programOf(write, objects, WIDTH, true);
-  if (example) return { findings, status, program: `${example.code}\n` };
+  if (example) {
+    const warnings = found.flatMap((each) => warningsOf(each, target.whyNoNull)).join("");
+    return { findings: findings + warnings, status, program: `${example.code}\n` };
+  }
   const { node, object } =
     found.find(({ object }) => !programOf(write, [object], WIDTH)) ?? (found[0] as Found);
   const reason = target.whyNoExample?.(object) ?? `the target ${target.name} has no type for it`;
   return node.fail(`this ${object.kind.kind} cannot be converted: ${reason}`);
+}
+
+/** A line for each null that the program does not send. */
+function warningsOf({ node, object }: Found, whyNoNull: string | undefined): string[] {
+  return lostNulls(object, whyNoNull).map(({ path, message }) => {
+    const { line = 1, column = 1 } = node.origin.locate?.([...node.path, ...path]) ?? {};
+    const place = `${node.origin.file}:${line}:${column}`;
+    return `${oneLine(`${place}: warning: ${formatPath(path)}: ${message}`)}\n`;
+  });
 }
 
 /** The files in the order of their paths. A program holds Flux's variables as they are written. */
@@ -85,11 +99,14 @@ async function check(files: ManifestFile[], judged: Judged, settings: HomeOption
   let findings = "";
   // Only a warning for validate, but the program would lack what the file seems to hold.
   let dropsText = false;
+  let namesMinor = false;
   for await (const { file, results } of checkFiles(files, [judged], summary, options)) {
     names.add(file);
     for (const result of results) {
       for (const problem of result.problems) {
         dropsText ||= problem.code === "ignored-text";
+        namesMinor ||=
+          problem.severity === "error" && /\bin (Kubernetes )?1\.\d+/.test(problem.message);
         // A program cannot do without the type of an object.
         findings += lineOf(result, problem).replace(", or pass --ignore-unknown-kinds", "");
       }
@@ -103,6 +120,7 @@ async function check(files: ManifestFile[], judged: Judged, settings: HomeOption
     );
   }
   if (status !== 0 || skipped) findings += summaryLine(summary, judged.title);
+  if (namesMinor) findings += "To write the program for another minor, give --kubernetes MINOR.\n";
   return { checked: files.filter(({ file }) => names.has(file)), findings, status };
 }
 
@@ -118,7 +136,10 @@ async function* objectsOf(file: ManifestFile, homes: Homes): AsyncIterable<Found
   );
   for (const [index, { node, apiVersion, kind }] of all.entries()) {
     const home = !(file.foundIn && isLocalConfig(node.value)) && (await homes.of(apiVersion, kind));
-    const manifest = { apiVersion, kind, ...(node.value as Record<string, Json>) };
+    // kubectl prints keys in alphabetical order, but a person starts with these.
+    const written = node.value as Record<string, Json>;
+    const { metadata } = written;
+    const manifest = { apiVersion, kind, ...(metadata ? { metadata } : {}), ...written };
     if (home) yield { node, object: { ...home, manifest, comments: comments[index] } };
   }
 }

@@ -1,6 +1,6 @@
 // Nothing that this module imports needs Node, so that a browser can run it.
 import type { Example, ExampleObject } from "../kit/example.js";
-import { typedValue } from "./typed-value.js";
+import { typedManifest } from "./typed-value.js";
 
 export { commentsOf, type LocatedObject } from "./comments.js";
 
@@ -11,10 +11,6 @@ export function programOf<Each extends Omit<ExampleObject, "options">>(
   width: number,
   isFile = false,
 ): Example | undefined {
-  const typed = objects.map((object) => {
-    const { edition, kind, manifest } = object;
-    const value = typedValue(edition.api, { type: "ref", id: kind.type }, manifest);
-    return { ...object, manifest: value as typeof manifest };
-  });
+  const typed = objects.map((object) => ({ ...object, manifest: typedManifest(object) }));
   return write(typed, width, isFile);
 }

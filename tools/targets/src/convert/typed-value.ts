@@ -1,6 +1,15 @@
 import type { Api, Json, Shape } from "@kindsmith/core/model/api";
 import { acceptsNull, requiredOnInput, typeOf } from "@kindsmith/core/model/query";
+import type { ExampleObject } from "../kit/example.js";
 import { shapeOfMember, zeroValue } from "../kit/values.js";
+
+export function typedManifest({
+  edition,
+  kind,
+  manifest,
+}: Omit<ExampleObject, "options">): Record<string, Json> {
+  return typedValue(edition.api, { type: "ref", id: kind.type }, manifest) as typeof manifest;
+}
 
 /**
  * A valid value in the form that static types allow, which the server reads as the same. It takes

@@ -1,4 +1,5 @@
 import type { Json, Kind } from "@kindsmith/core/model/api";
+import { groupBy } from "@kindsmith/core/model/collections";
 import { NameScope } from "@kindsmith/core/model/names/name-scope";
 import { pascalCase } from "@kindsmith/core/model/names/words";
 import type { Comments } from "./literals.js";
@@ -36,7 +37,8 @@ export type ExampleWriter = (
 ) => Example | undefined;
 
 /**
- * A variable for each object: `deployment` alone, `webDeployment` among others.
+ * A variable for each object: `deployment` alone, `webDeployment` among others, and
+ * `shopWebDeployment` if another namespace has one of that name.
  *
  * @param spell turns a name in camel case into the language's own style
  */
@@ -46,13 +48,23 @@ export function variableNames(
   spell = (name: string) => name,
 ): string[] {
   const scope = new NameScope(reserved, (name, attempt) => `${name}${attempt + 1}`);
-  return objects.map(({ kind, manifest }) => {
-    const { name, generateName } = Object(manifest.metadata);
-    const own = objects.length > 1 ? pascalCase(String(name ?? generateName ?? "")) : "";
+  const rivals = groupBy(objects, (object) => `${object.kind.kind} ${nameOf(object)}`);
+  const namespaceOf = ({ manifest }: ExampleObject) => Object(manifest.metadata).namespace ?? "";
+  const areApart = (all: ExampleObject[]) => new Set(all.map(namespaceOf)).size > 1;
+  const qualified = new Set([...rivals.values()].filter(areApart).flat());
+  return objects.map((object) => {
+    const { kind } = object;
+    const name = `${qualified.has(object) ? namespaceOf(object) : ""} ${nameOf(object)}`;
+    const own = objects.length > 1 ? pascalCase(name) : "";
     const words = joined(own.replace(/^\d+/, ""), pascalCase(kind.kind));
     const camel = words.replace(/^[A-Z]+?(?=[A-Z][a-z]|[^A-Z]|$)/, (start) => start.toLowerCase());
     return scope.claim(spell(scope.has(spell(camel)) && !own ? `${camel}Object` : camel));
   });
+}
+
+function nameOf({ manifest }: ExampleObject): string {
+  const { name, generateName } = Object(manifest.metadata);
+  return String(name ?? generateName ?? "");
 }
 
 /** Says no word twice: `AppConfig` and `ConfigMap` give `AppConfigMap`. */

@@ -109,6 +109,12 @@ export interface Target {
    * @internal
    */
   whyNoExample?(object: ExampleObject): string | undefined;
+  /**
+   * What `convert` says of a field's null that stands in the program, but never reaches the server.
+   *
+   * @internal
+   */
+  whyNoNull?: string;
 }
 
 /**

@@ -22,20 +22,24 @@ const templateLiteral = (text: string) => `\`${text.replace(/[\\`]|\$(?=\{)/g, "
 /**
  * A TypeScript program that calls a constructor from the module of each object's kind.
  *
- * @param callOf its last argument gets the object's comments
+ * @param callOf the last of its `args` gets the object's comments, and `options` is code that follows
  */
 export function constructorCalls(
   objects: ExampleObject[],
   width: number,
-  callOf: (object: ExampleObject) => { className: string; args: Json[] },
+  callOf: (
+    object: ExampleObject,
+    variableOf: (other: ExampleObject) => string,
+  ) => { className: string; args: Json[]; options?: string | undefined },
   exported = false,
 ): string {
   const imports = new Imports(new NameScope([], (name, attempt) => `${name}${attempt + 1}`));
   const variables = variableNames(objects, [...RESERVED, "exactInteger"]);
+  const byObject = new Map(objects.map((object, index) => [object, variables[index]]));
   const statements = objects.map((object, index) => {
     const { name, edition, kind, comments } = object;
     const from = [name, edition.prefix, typeOf(edition.api, kind.type).module].filter(Boolean);
-    const { className, args } = callOf(object);
+    const { className, args, options } = callOf(object, (other) => byObject.get(other) as string);
     const scalar = (value: Json) => {
       if (typeof value !== "bigint") {
         return isPlainLines(value) ? templateLiteral(value) : valueLiteral(value);
@@ -45,6 +49,7 @@ export function constructorCalls(
     const list = args.map((each, at) =>
       dataLiteral(each, { ...SYNTAX, scalar }, width, at === args.length - 1 ? comments : {}),
     );
+    if (options) list.push(options);
     const call = `new ${imports.use(from.join("/"), className)}(${list.join(", ")})`;
     const statement = `${exported ? "export " : ""}const ${variables[index]} = ${call};`;
     return commented(statement, comments, comment);

@@ -13,6 +13,7 @@ import {
   typeOf,
   zeroValue,
 } from "../kit/index.js";
+import { withDependencies } from "./example-order.js";
 import { alternativeTo, isManageable, isRequiredByOfficialTypes } from "./official-sdk.js";
 import { hasStatusAsOutput } from "./resources.js";
 
@@ -37,10 +38,15 @@ export const example: ExampleWriter = (objects, width) => {
   if (objects.some(whyNoExample)) return undefined;
   const resources = objects.map(asResource);
   const names = resourceNames(resources);
-  const code = constructorCalls(resources, width, (object) => ({
-    className: typeOf(object.edition.api, object.kind.type).name,
-    args: [names.get(object) as string, object.manifest],
-  }));
+  const dependencies = withDependencies(resources);
+  const code = constructorCalls([...dependencies.keys()], width, (object, variableOf) => {
+    const needed = dependencies.get(object)?.map(variableOf).join(", ");
+    return {
+      className: typeOf(object.edition.api, object.kind.type).name,
+      args: [names.get(object) as string, object.manifest],
+      options: needed && `{ dependsOn: [${needed}] }`,
+    };
+  });
   return { label: "Pulumi", language: "ts", code };
 };
 

@@ -19,6 +19,7 @@ export const target: TargetByGroup = {
   packaging,
   example,
   whyNoExample,
+  whyNoNull: "Pulumi's provider drops this null, so the server gets no such field",
 };
 
 function emitOwn(plan: PackagePlan): OutputFile[] {

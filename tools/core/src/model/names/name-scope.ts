@@ -9,6 +9,8 @@ const addUnderscores: Rename = (wanted, attempt) => wanted + "_".repeat(attempt)
  */
 export class NameScope {
   private readonly taken: Set<string>;
+  /** By wanted name, the attempt to go on from, since thousands may want one name. */
+  private readonly attempts = new Map<string, number>();
 
   /**
    * @param reserved names that are never given out, such as keywords
@@ -27,9 +29,11 @@ export class NameScope {
 
   /** The name that `claim` would give, which stays free. */
   peek(wanted: string): string {
-    let name = wanted;
-    for (let attempt = 1; this.taken.has(name); attempt++) name = this.rename(wanted, attempt);
-    return name;
+    if (!this.taken.has(wanted)) return wanted;
+    let attempt = this.attempts.get(wanted) ?? 1;
+    while (this.taken.has(this.rename(wanted, attempt))) attempt++;
+    this.attempts.set(wanted, attempt);
+    return this.rename(wanted, attempt);
   }
 
   /** Takes the wanted name, or else its first variation that is free. */
