@@ -25,9 +25,11 @@ export function schemaLocationOf(argument: string): string | undefined {
 
 function holdsSchemas(folder: string): boolean {
   const isFolder = (path: string) => existsSync(path) && statSync(path).isDirectory();
-  const namesIn = (path: string) => (isFolder(path) ? onFile(path, () => readdirSync(path)) : []);
-  for (const group of namesIn(folder).filter((name) => name.indexOf(".") > 0)) {
-    const name = namesIn(join(folder, group)).find((each) => SCHEMA_FILE.test(each));
+  const entriesIn = (path: string) =>
+    isFolder(path) ? onFile(path, () => readdirSync(path, { withFileTypes: true })) : [];
+  const groups = entriesIn(folder).filter((each) => !each.isFile() && each.name.indexOf(".") > 0);
+  for (const { name: group } of groups) {
+    const name = entriesIn(join(folder, group)).find((each) => SCHEMA_FILE.test(each.name))?.name;
     // A CRD may have such a name too.
     if (name) return !readJsonObject(join(folder, group, name)).get("kind").present;
   }
