@@ -25,6 +25,11 @@ export class Threads {
   private threads: Thread[] = [];
   /** A file is checked by the thread that has read it. */
   private readonly owners = new Map<string, Thread>();
+  /**
+   * Files that are not ordinary, but that a thread can check as long as nothing has taken their place.
+   * Even a few of them would make the main thread warm up a validator of its own.
+   */
+  private readonly special = new Set<ManifestFile>();
 
   /** @param script the built `worker.ts` */
   constructor(
@@ -107,6 +112,7 @@ export class Threads {
       const sizes = await thread.ask<number[]>({ survey: own.map(({ file }) => file) });
       for (const [index, file] of own.entries()) {
         file.isOrdinary = Boolean(sizes[index]);
+        if (!file.isOrdinary && file.foundIn !== undefined) this.special.add(file);
         this.owners.set(file.file, thread);
       }
     });
@@ -116,8 +122,9 @@ export class Threads {
   private batchesOf(files: ManifestFile[]): Batch[] {
     const batches: Batch[] = [];
     for (const file of files) {
+      const isOnDisk = file.isOrdinary || this.special.has(file);
       const isPlain =
-        file.isOrdinary && !file.skip && !file.isForKustomize && !file.isPartial && !file.variables;
+        isOnDisk && !file.skip && !file.isForKustomize && !file.isPartial && !file.variables;
       const thread = isPlain && this.owners.get(file.file);
       if (!thread) continue;
       const last = batches.at(-1);
