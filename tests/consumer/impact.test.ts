@@ -46,6 +46,15 @@ console.log(made.spec?.heat, { grill: 1 }.grill);
 const { grill } = made.spec!; // breaks field-removed
 made.spec!.heat = 260; // breaks bound-tightened
 export const part: V1OvenSpec = { grill: false }; // breaks field-removed
+const loose = { heat: 1, grill: true }; // breaks field-removed
+export const specs: V1OvenSpec[] = [loose];
+const heatUp = (spec: { heat: number }) => spec.heat++;
+const heated = { heat: 250 }; // may-break bound-tightened
+heatUp(heated);
+new V1Oven({ spec: heated }); // may-break field-removed
+Object.assign(made, { spec: { grill: true } }); // breaks field-removed
+(made as any).spec.grill; // breaks field-removed
+export type Picked = Pick<V1OvenSpec, "heat" | "grill">; // breaks field-removed
 export async function send() {
   const ovens = (await connect({ fieldManager: "me" })).resource(V1Oven);
   await ovens.patch("a", { spec: { heat: 270 } }); // breaks bound-tightened

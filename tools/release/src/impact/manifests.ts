@@ -50,7 +50,7 @@ export async function examineManifests(
   );
   if (run.unknownKinds.size === 0) return;
   const names = series([...run.unknownKinds].sort().map((name) => code(name)));
-  report.notChecked.push(`what the old API lacks, which is for kindsmith validate: ${names}`);
+  report.notChecked.push(`what neither API has, which is for kindsmith validate: ${names}`);
 }
 
 class ManifestRun {
@@ -107,7 +107,8 @@ class ManifestRun {
     const { apiVersion, kind: name } = object;
     const kind = upgrade.kindNamed(apiVersion, name);
     if (!kind) {
-      if (upgrade.hasGroupOf(apiVersion) || apiVersion.includes("${"))
+      const isUpgraded = upgrade.kindNamed(apiVersion, name, upgrade.next) !== undefined;
+      if (!isUpgraded && (upgrade.hasGroupOf(apiVersion) || apiVersion.includes("${")))
         this.unknownKinds.add(`${apiVersion} ${name}`);
       return [];
     }

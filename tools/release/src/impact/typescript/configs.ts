@@ -1,4 +1,4 @@
-// Finds the config that each file is compiled with, and makes its program.
+// Finds the config that each file is compiled with.
 import { existsSync } from "node:fs";
 import { dirname, relative, resolve, sep } from "node:path";
 import type TS from "typescript";
@@ -71,39 +71,4 @@ export class Configs {
     this.known.set(file, config);
     return config;
   }
-}
-
-/** Makes programs of one config. Each file is parsed once, unless it is given another text. */
-export function compilerOf(ts: typeof TS, config: Config | undefined, more: TS.CompilerOptions) {
-  const given = config?.options ?? {};
-  const resolution = {
-    module: ts.ModuleKind.ESNext,
-    moduleResolution: ts.ModuleResolutionKind.Bundler,
-  };
-  const options = {
-    ...(given.module === undefined && given.moduleResolution === undefined ? resolution : {}),
-    target: ts.ScriptTarget.ES2022,
-    ...given,
-    allowJs: true,
-    ...more,
-  };
-  const host = ts.createCompilerHost(options);
-  host.jsDocParsingMode = ts.JSDocParsingMode.ParseForTypeInfo;
-  const parsed = new Map<string, TS.SourceFile | undefined>();
-  return (rootNames: string[], texts = new Map<string, string>()): TS.Program => {
-    const getSourceFile: TS.CompilerHost["getSourceFile"] = (name, version) => {
-      const text = texts.get(name);
-      if (text !== undefined) return ts.createSourceFile(name, text, version);
-      if (!parsed.has(name)) parsed.set(name, host.getSourceFile(name, version));
-      return parsed.get(name);
-    };
-    // As in an editor, a referenced project's values are read from its sources, built or not.
-    const own = { ...host, getSourceFile, useSourceOfProjectReferenceRedirect: () => true };
-    return ts.createProgram({
-      rootNames,
-      options,
-      host: own,
-      projectReferences: config?.projectReferences,
-    });
-  };
 }

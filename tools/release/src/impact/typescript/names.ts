@@ -58,12 +58,8 @@ export class Names {
 
   /** Whether a module is a generated package's, or cannot be found and so may be one. */
   mayBeGenerated(specifier: TS.StringLiteralLike): boolean {
-    const file = this.fileOf(specifier);
+    const file = this.project.fileOf(specifier);
     return file ? isGenerated(file) : !specifier.text.startsWith("node:");
-  }
-
-  fileOf(specifier: TS.Node): TS.SourceFile | undefined {
-    return this.project.symbolOf(specifier)?.declarations?.[0]?.getSourceFile();
   }
 
   /** The type that a name such as `V1Pod` or `k8s.apps.v1.Deployment` stands for. */

@@ -1,4 +1,4 @@
-import { append } from "@kindsmith/core/model/collections";
+import { append, groupBy } from "@kindsmith/core/model/collections";
 import type TS from "typescript";
 
 const CHANGING_METHODS = /^(push|unshift|splice|pop|shift|fill)$/;
@@ -9,6 +9,7 @@ export class Project {
   /** All nodes of the user's files, each before those inside it. */
   readonly nodes: TS.Node[] = [];
   private readonly identifiers = new Map<string, TS.Identifier[]>();
+  private readonly risky = new Map<string, Map<TS.Symbol | undefined, TS.Identifier[]>>();
   private readonly changed = new Map<TS.Node, boolean>();
 
   constructor(
@@ -40,6 +41,11 @@ export class Project {
     return isAlias ? this.checker.getAliasedSymbol(symbol) : symbol;
   }
 
+  /** The file that a module's name leads to. */
+  fileOf(specifier: TS.Node): TS.SourceFile | undefined {
+    return this.symbolOf(specifier)?.declarations?.[0]?.getSourceFile();
+  }
+
   named(text: string): TS.Identifier[] {
     return this.identifiers.get(text) ?? [];
   }
@@ -50,25 +56,48 @@ export class Project {
     return this.named(name.text).filter((use) => use !== name && this.symbolOf(use) === symbol);
   }
 
-  /** Whether the program assigns to a variable or to anything in it. */
+  /** Whether the program assigns to a variable or to anything in it, itself or in a function. */
   isChanged(name: TS.Identifier): boolean {
     const known = this.changed.get(name);
     if (known !== undefined) return known;
-    const symbol = this.symbolOf(name);
-    const isChanged = this.changingUses(name.text).some((use) => this.symbolOf(use) === symbol);
+    // A function may call itself.
+    this.changed.set(name, false);
+    const uses = this.riskyUses(name.text).get(this.symbolOf(name)) ?? [];
+    const isChanged = uses.some((use) => {
+      const parameter = this.parameterFor(use);
+      return this.changes(use) || (parameter !== undefined && this.isChanged(parameter));
+    });
     this.changed.set(name, isChanged);
     return isChanged;
   }
 
-  private readonly changing = new Map<string, TS.Identifier[]>();
-
-  private changingUses(text: string): TS.Identifier[] {
-    const uses = this.changing.get(text) ?? this.named(text).filter((use) => this.changes(use));
-    this.changing.set(text, uses);
+  /** By symbol, the uses of a name that change it or hand it to a function. */
+  private riskyUses(text: string) {
+    const isRisky = (use: TS.Node) =>
+      this.changes(use) || this.ts.isCallExpression(this.outermost(use).parent);
+    const uses =
+      this.risky.get(text) ??
+      groupBy(this.named(text).filter(isRisky), (use) => this.symbolOf(use));
+    this.risky.set(text, uses);
     return uses;
   }
 
-  private changes(use: TS.Node): boolean {
+  /** The parameter of the program's own function that gets a variable, or a part of it. */
+  private parameterFor(use: TS.Node): TS.Identifier | undefined {
+    const { ts } = this;
+    const argument = this.outermost(use);
+    const call = argument.parent;
+    if (!ts.isCallExpression(call) || call.expression === argument) return undefined;
+    const declaration = this.symbolOf(call.expression)?.valueDeclaration;
+    const callee =
+      declaration && ts.isVariableDeclaration(declaration) ? declaration.initializer : declaration;
+    if (!ts.isFunctionLike(callee) || callee.getSourceFile().isDeclarationFile) return undefined;
+    const name = callee.parameters[call.arguments.indexOf(argument as TS.Expression)]?.name;
+    return name && ts.isIdentifier(name) ? name : undefined;
+  }
+
+  /** The longest expression that picks a part of a variable, as `a.b[0]!` does of `a`. */
+  private outermost(use: TS.Node): TS.Node {
     const { ts } = this;
     const { parent } = use;
     const isInside =
@@ -77,7 +106,13 @@ export class Project {
       ts.isNonNullExpression(parent) ||
       ts.isParenthesizedExpression(parent) ||
       ts.isAsExpression(parent);
-    if (isInside) return parent.expression === use && this.changes(parent);
+    return isInside && parent.expression === use ? this.outermost(parent) : use;
+  }
+
+  private changes(name: TS.Node): boolean {
+    const { ts } = this;
+    const use = this.outermost(name);
+    const { parent } = use;
     if (ts.isCallExpression(parent)) {
       if (parent.expression !== use)
         return parent.arguments[0] === use && parent.expression.getText() === "Object.assign";

@@ -10,7 +10,8 @@ import { loadTypeScript } from "../../versioning/package-view.js";
 import { editable, replaced } from "../edits.js";
 import type { Place, Report } from "../report.js";
 import type { Upgrade } from "../upgrade.js";
-import { Configs, compilerOf } from "./configs.js";
+import { compilerOf } from "./compiler.js";
+import { Configs } from "./configs.js";
 import type { Context } from "./context.js";
 import { ProgramFixes } from "./fixes.js";
 import { examineImports, isSpecifier } from "./imports.js";
@@ -31,8 +32,10 @@ export function examineProjects(
 ): void {
   const ts = loadTypeScript(dirname(files[0] ?? "."));
   const configs = new Configs(ts, report);
+  const compile = compilerOf(ts);
+  const missing = new Set<string>();
   for (const [config, all] of groupBy(files, (file) => configs.of(file))) {
-    options.onProgress?.(`Reading the program of ${config?.options.configFilePath ?? all[0]}`);
+    options.onProgress?.(`Reading the program of ${all[0]}`);
     const written = all.filter((file) => !configs.isOutput(file));
     const own = new Map(written.map((file) => [resolve(file), file]));
     // The config's declaration files may hold globals, and are named by no import.
@@ -43,7 +46,7 @@ export function examineProjects(
       lib: config?.options.lib ?? ["lib.es2022.d.ts"],
       strictNullChecks: true,
     };
-    const program = compilerOf(ts, config, quick)([...own.keys(), ...ambient]);
+    const program = compile({ config, overrides: quick, rootNames: [...own.keys(), ...ambient] });
     const sources = [...own].flatMap(([path, name]) => {
       const source = program.getSourceFile(path);
       if (!source) report.addUnreadable(`${name}: cannot be read`);
@@ -54,26 +57,27 @@ export function examineProjects(
       const name = own.get(resolve(file.fileName)) ?? relative("", file.fileName);
       return { file: name, line: line + 1, column: character + 1 };
     };
-    const plans = examineProject(upgrade, new Project(ts, program, sources), report, placeAt);
+    const project = new Project(ts, program, sources);
+    const plans = examineProject(upgrade, project, report, placeAt);
+    for (const name of missingModules(project)) missing.add(code(name));
 
     let plan = plans[0] as Plan;
     if (options.verifiesEdits && plan.size > 0) {
-      const compile = compilerOf(ts, config, { skipLibCheck: true });
-      const roots = [...new Set([...(config?.files ?? []), ...own.keys()])];
-      plan = verifiedPlan(
-        ts,
-        verify(plans, (texts) => compile(roots, texts)),
-        report,
-        placeAt,
-      );
+      const rootNames = [...new Set([...(config?.files ?? []), ...own.keys()])];
+      const whole = { config, rootNames, overrides: { skipLibCheck: true } };
+      const verified = verify(plans, (texts) => compile({ ...whole, texts }));
+      plan = verifiedPlan(ts, verified, report, placeAt);
     }
     addEdits(plan, report, placeAt);
   }
+  if (missing.size === 0) return;
+  const modules = `${counted(missing.size, "module")} whose types are not installed`;
+  report.notChecked.push(`the reads and calls that go through ${modules}: ${series([...missing])}`);
 }
 
 /** @returns the ways to edit it, the fullest first */
 function examineProject(upgrade: Upgrade, project: Project, report: Report, placeAt: PlaceAt) {
-  const { ts, program } = project;
+  const { program } = project;
   const placeOf = (node: TS.Node) => placeAt(node.getSourceFile(), node.getStart());
   const names = new Names(project, upgrade);
   const context: Context = {
@@ -90,22 +94,17 @@ function examineProject(upgrade: Upgrade, project: Project, report: Report, plac
     const [fault] = program.getSyntacticDiagnostics(file);
     if (fault) report.leaveOut(placeAt(file, fault.start), "what follows a syntax error");
   }
-  const missing = new Set(
-    project.nodes
-      .filter(
-        (node): node is TS.StringLiteralLike =>
-          ts.isStringLiteralLike(node) && isSpecifier(ts, node),
-      )
-      .filter((node) => !isBuiltin(node.text) && !names.fileOf(node))
-      .map(({ text }) => code(text)),
-  );
-  if (missing.size > 0) {
-    const modules = `${counted(missing.size, "module")} whose types are not installed`;
-    report.notChecked.push(
-      `the reads and calls that go through ${modules}: ${series([...missing])}`,
-    );
-  }
   return context.fixes.plans((reason) => report.notFixed.push(reason));
+}
+
+function missingModules(project: Project): string[] {
+  const { ts } = project;
+  return project.nodes
+    .filter(
+      (node): node is TS.StringLiteralLike => ts.isStringLiteralLike(node) && isSpecifier(ts, node),
+    )
+    .filter((node) => !isBuiltin(node.text) && !project.fileOf(node))
+    .map(({ text }) => text);
 }
 
 function verifiedPlan(

@@ -42,7 +42,12 @@ function holderOf(ts: typeof TS, name: Name): TS.Node | undefined {
     return ts.isObjectBindingPattern(parent.parent) ? parent.parent : undefined;
   if (ts.isLiteralTypeNode(parent) && ts.isIndexedAccessTypeNode(parent.parent))
     return parent.parent.objectType;
-  return undefined;
+  const user = ts.isUnionTypeNode(parent.parent) ? parent.parent.parent : parent.parent;
+  const isPicked =
+    ts.isLiteralTypeNode(parent) &&
+    ts.isTypeReferenceNode(user) &&
+    user.typeName.getText() === "Pick";
+  return isPicked ? user.typeArguments?.[0] : undefined;
 }
 
 function examineRead({ upgrade, project, tell }: Context, name: Name, type: TypeDef): void {

@@ -39,7 +39,7 @@ export function examineWrites(context: Context): void {
   const parts: (() => Write | undefined)[] = [];
   for (const node of project.nodes) {
     if (ts.isCallExpression(node)) {
-      look(sent(context, node));
+      look(sent(context, node) ?? merged(context, node));
       if (sendsAnyKind(context, node, constant)) context.leaveOut(node, UNKNOWN_KIND);
     } else if (project.isAssignment(node)) look(assigned(context, node));
     else if (ts.isNewExpression(node)) {
@@ -56,6 +56,14 @@ export function examineWrites(context: Context): void {
     }
   }
   for (const part of parts) look(part());
+
+  // A constant with no type of its own gets one where it is handed on.
+  for (const node of project.nodes) {
+    if (!ts.isVariableDeclaration(node) || node.type || !ts.isIdentifier(node.name)) continue;
+    const given = node.initializer && project.bare(node.initializer);
+    if (!given || !ts.isObjectLiteralExpression(given) || reached.has(given)) continue;
+    for (const use of project.usesOf(node.name)) look(typed(context, use));
+  }
 }
 
 function constructed({ project, names }: Context, node: TS.NewExpression): Write | undefined {
@@ -121,6 +129,15 @@ function assigned({ project, names }: Context, node: TS.BinaryExpression): Write
   };
   const expected = () => project.checker.getTypeAtLocation(left.expression);
   return type && { node, type, isPartial: true, valueIn, expected };
+}
+
+/** `Object.assign(pod, { … })`, which sets some of a model's fields. */
+function merged({ names }: Context, node: TS.CallExpression): Write | undefined {
+  const [target, given] = node.arguments;
+  if (!target || !given || node.expression.getText() !== "Object.assign") return undefined;
+  const type = names.ofExpression(target);
+  const valueIn: Write["valueIn"] = (evaluation) => evaluation.of(given);
+  return type && { node, type, isPartial: true, valueIn, expected: () => undefined };
 }
 
 /** A plain object that says which kind it is. */
