@@ -50,4 +50,12 @@ test("impact finds the stored objects that new CRDs refuse, on every page", asyn
     ],
   );
   expect([report.status, report.checked.storedObjects]).toEqual([1, 253]);
+
+  const cwd = scratch({ "v2.yaml": readFileSync(old, "utf8").replace("name: v1", "name: v2") });
+  const { findings } = await impact(cwd, [old, "v2.yaml", "--kubeconfig", server.kubeconfig]);
+  expect(findings.filter(({ path }) => path === "status.storedVersions")).toHaveLength(1);
+  const crd = "/apis/apiextensions.k8s.io/v1/customresourcedefinitions/ovens.shop.test?dryRun=All";
+  const { spec } = readObjects([join(cwd, "v2.yaml")])[0];
+  const { text } = await server.request("PATCH", crd, { spec }, "application/merge-patch+json");
+  expect(text).toContain("status.storedVersions[0]: Invalid value");
 });

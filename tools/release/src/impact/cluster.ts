@@ -1,5 +1,5 @@
 import { InputError } from "@kindsmith/core/input-error";
-import type { Kind } from "@kindsmith/core/model/api";
+import type { Api, Kind } from "@kindsmith/core/model/api";
 import { groupBy } from "@kindsmith/core/model/collections";
 import { apiVersionOf, typeOf } from "@kindsmith/core/model/query";
 import { compareVersionPriority } from "@kindsmith/core/model/versions";
@@ -13,6 +13,7 @@ import type { Report } from "./report.js";
 import type { Upgrade } from "./upgrade.js";
 
 const PAGE_SIZE = "250";
+const CRDS = "/apis/apiextensions.k8s.io/v1/customresourcedefinitions";
 
 /** Secrets are no one's to read in passing, and the server writes the others itself. */
 const UNREAD = new Set(["Secret", "Event", "ComponentStatus"]);
@@ -41,6 +42,7 @@ export function examineCluster(
       try {
         // Every version that is served shows the same objects.
         for (const kind of versions) if (await examineKind(upgrade, cluster, kind, report)) break;
+        await examineStoredVersions(upgrade, cluster, versions[0] as Kind, report);
       } catch (error) {
         if (!(error instanceof InputError)) throw error;
         report.addUnreadable(error.message);
@@ -48,6 +50,40 @@ export function examineCluster(
     }
     report.notChecked.push(`Secrets, Events and the server's own objects in ${cluster.context}`);
   });
+}
+
+/** A server refuses a CRD that drops a version in which objects may still be stored. */
+async function examineStoredVersions(
+  upgrade: Upgrade,
+  cluster: Cluster,
+  kind: Kind,
+  report: Report,
+) {
+  const versionsIn = ({ kinds, unserved }: Api) =>
+    [...kinds, ...unserved]
+      .filter((each) => each.group === kind.group && each.kind === kind.kind)
+      .map(({ version }) => version);
+  const kept = versionsIn(upgrade.next);
+  if (!typeOf(upgrade.old, kind.type).custom || kept.length === 0) return;
+  if (versionsIn(upgrade.old).every((version) => kept.includes(version))) return;
+  const name = `${kind.resource?.plural}.${kind.group}`;
+  const answer = await cluster.request(`${CRDS}/${encodeURIComponent(name)}`);
+  if (answer.status === 404) return;
+  const stored = listAt(answer.body().value, "status", "storedVersions").map(String);
+  const file = `${cluster.context}/customresourcedefinitions.apiextensions.k8s.io/${name}`;
+  for (const version of stored.filter((each) => !kept.includes(each))) {
+    const message = `The new CRD lacks ${code(version)}, so it is refused. Write each object again in a version that stays, and then remove ${code(version)} from this list.`;
+    report.add(
+      { file, line: 1, column: 1 },
+      {
+        verdict: "breaks",
+        change: "stored-version-removed",
+        path: "status.storedVersions",
+        message,
+        causes: [],
+      },
+    );
+  }
 }
 
 /** @returns whether the cluster serves this version */
