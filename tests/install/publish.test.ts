@@ -119,7 +119,7 @@ describeWithPrograms(["git", "go", "python3"], "kindsmith publish", () => {
       kindsmith publish --dry-run
       git checkout -q .`);
     expect(said).toContain("@acme/apis-go 0.1.0 is not tagged, as go get would not find");
-    expect(said.match(/^Would publish/gm)).toHaveLength(5);
+    expect(said.match(/^Would publish/gm)).toHaveLength(6);
   });
 
   test("a second run finishes an interrupted one, and a third has nothing to do", async () => {
