@@ -87,6 +87,29 @@ test("add --from takes the experimental channel for a kind that only it has", as
   expect(project.pins).toHaveLength(1);
 });
 
+test.each([
+  ["restic", "volsync", 0],
+  ["kopia", "volsync-kopia", 0],
+  ["kopya", "volsync", 1],
+])(
+  "add --from takes a fork only for a field that it alone has: %s",
+  async (field, name, status) => {
+    const project = new UserProject();
+    for (const [each, more] of [["volsync"], ["volsync-kopia", { kopia: text }]]) {
+      const { git, paths } = CATALOG.get(each);
+      const crd = json(
+        sampleCrd("ReplicationSource", "volsync.backube", { restic: text, ...more }),
+      );
+      project.redirect(git, new GitRepository().commit({ [`${paths[0]}/a.json`]: crd }, "v9.0.0"));
+    }
+    project.write({
+      "a.json": manifest("volsync.backube/v1", "ReplicationSource", { [field]: "a" }),
+    });
+    expect(await project.must("add", "--from", ".")).toContain(`Added ${name}@v9.0.0`);
+    expect((await project.run("validate", ".")).status).toBe(status);
+  },
+);
+
 test("validate pins a release in validate.crds, and update moves it", async () => {
   const { git, paths } = CATALOG.get("flux-notification");
   const group = "notification.toolkit.fluxcd.io";

@@ -47,6 +47,7 @@ export class GitRepository {
 export class UserProject {
   readonly folder = scratch();
   readonly home = scratch();
+  readonly redirected = [];
   readonly env = {
     ...process.env,
     ...GIT_ENVIRONMENT,
@@ -73,10 +74,12 @@ export class UserProject {
 
   /** Makes git read a local repository whenever it is given the address. */
   redirect(address, repository) {
+    if (!this.redirected.includes(address)) this.redirected.push(address);
+    const index = this.redirected.indexOf(address);
     Object.assign(this.env, {
-      GIT_CONFIG_COUNT: "1",
-      GIT_CONFIG_KEY_0: `url.${repository.url}.insteadOf`,
-      GIT_CONFIG_VALUE_0: address,
+      GIT_CONFIG_COUNT: String(this.redirected.length),
+      [`GIT_CONFIG_KEY_${index}`]: `url.${repository.url}.insteadOf`,
+      [`GIT_CONFIG_VALUE_${index}`]: address,
     });
   }
 

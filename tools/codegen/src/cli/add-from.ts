@@ -5,6 +5,8 @@ import { projectsWith, type UsedKind } from "@kindsmith/core/sources/catalog/cat
 import type { Observer } from "@kindsmith/core/sources/observer";
 import { checkFiles } from "@kindsmith/manifests/check-files";
 import { Coverage } from "@kindsmith/manifests/coverage";
+import { documentsOf, ifReadable } from "@kindsmith/manifests/files";
+import { objectsIn } from "@kindsmith/manifests/objects";
 import { openManifests } from "@kindsmith/manifests/open";
 import { emptySummary } from "@kindsmith/manifests/result";
 import { loadTargets } from "@kindsmith/manifests/targets";
@@ -54,5 +56,12 @@ async function unknownKinds(settings: Settings, observer: Observer): Promise<Use
       "some manifests were not read or built, so their kinds are not counted; kindsmith validate says which",
     );
   }
-  return coverage.kindsWithoutSchema;
+  const objects = files
+    .flatMap((file) => (file.skip ? [] : (ifReadable(() => documentsOf(file)) ?? [])))
+    .flatMap(({ node }) => [...objectsIn(node)]);
+  const byKind = groupBy(objects, ({ apiVersion, kind }) => `${apiVersion} ${kind}`);
+  return coverage.kindsWithoutSchema.map((each) => ({
+    ...each,
+    objects: byKind.get(`${each.apiVersion} ${each.kind}`)?.map(({ node }) => node.value),
+  }));
 }

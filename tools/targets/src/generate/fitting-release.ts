@@ -1,3 +1,4 @@
+import type { Api } from "@kindsmith/core/model/api";
 import { apiVersionOf, groupOf } from "@kindsmith/core/model/query";
 import { compareVersionPriority } from "@kindsmith/core/model/versions";
 import { projectsWith, type UsedKind } from "@kindsmith/core/sources/catalog/catalog";
@@ -6,10 +7,12 @@ import { readParts } from "@kindsmith/core/sources/load";
 import type { Lock } from "@kindsmith/core/sources/lock/lock";
 import { openSource } from "@kindsmith/core/sources/open";
 import { newestOf, type OpenContext } from "@kindsmith/core/sources/opened";
+import { validatorOf } from "@kindsmith/manifests/check-object";
 
 export interface Release {
   catalog: string;
   version: string;
+  api: Api;
   served: UsedKind[];
   /** Has this release's pin, and none of the others that were looked at. */
   lock: Lock;
@@ -31,14 +34,14 @@ async function readRelease(
   context: OpenContext,
 ): Promise<Release> {
   const { parts } = newestOf(await openSource({ catalog, version }, context));
-  const { kinds } = await readParts(parts, { ...context, checkCrds: false });
-  const served = kinds.map((each) => ({ apiVersion: apiVersionOf(each), kind: each.kind }));
-  return { catalog, version, served, lock: context.lock };
+  const api = await readParts(parts, { ...context, checkCrds: false });
+  const served = api.kinds.map((each) => ({ apiVersion: apiVersionOf(each), kind: each.kind }));
+  return { catalog, version, api, served, lock: context.lock };
 }
 
 /**
- * The release that serves most of the kinds, of this project or else of one that defines them too,
- * as Gateway API's experimental channel does.
+ * The release that serves most of the kinds and then most of their fields, of this project or else of
+ * one that defines them too, as a fork or Gateway API's experimental channel does.
  *
  * @param newContext gives each release that is looked at a lock of its own
  */
@@ -54,16 +57,28 @@ export async function fittingRelease(
   );
   let best = await lastToServe(catalog, used, newContext);
   for (const name of others) {
-    if (used.every((kind) => serves(best, kind))) break;
-    best = better(best, await lastToServe(name, used, newContext), used);
+    const lacking = await fieldsLacking(best, used);
+    if (lacking === 0 && countServed(best, used) === used.length) break;
+    const other = await lastToServe(name, used, newContext);
+    const gain =
+      countServed(other, used) - countServed(best, used) ||
+      lacking - (await fieldsLacking(other, used));
+    if (gain > 0) best = other;
   }
   return best;
 }
 
-/** The first, unless the second serves more of the kinds. */
-function better(first: Release, second: Release, kinds: UsedKind[]): Release {
-  const count = (release: Release) => kinds.filter((kind) => serves(release, kind)).length;
-  return count(second) > count(first) ? second : first;
+const countServed = (release: Release, kinds: UsedKind[]) =>
+  kinds.filter((kind) => serves(release, kind)).length;
+
+/** How many fields of the manifests a release does not know. */
+async function fieldsLacking({ api }: Release, used: UsedKind[]): Promise<number> {
+  const validate = await validatorOf(api);
+  const problems = used.flatMap(({ apiVersion, kind, objects = [] }) => {
+    const known = api.kinds.find((each) => each.kind === kind && apiVersionOf(each) === apiVersion);
+    return known ? objects.flatMap((object) => validate(known, object)) : [];
+  });
+  return problems.filter(({ code }) => code === "unknown-field").length;
 }
 
 /**
@@ -92,5 +107,5 @@ async function lastToServe(
     if (isTooNew(release)) high = middle;
     else [last, low] = [release, middle + 1];
   }
-  return better(newest, last, used);
+  return countServed(last, used) > countServed(newest, used) ? last : newest;
 }

@@ -35,6 +35,8 @@ export function faultOfName(name: string): string | undefined {
 export interface UsedKind {
   apiVersion: string;
   kind: string;
+  /** The manifests of this kind, whose fields tell a project from its forks. */
+  objects?: unknown[];
 }
 
 /** The projects that define a kind, at any version. */
