@@ -1,5 +1,6 @@
 // biome-ignore-all lint/suspicious/noTemplateCurlyInString: these are Flux's variables
-import { chmodSync, readFileSync, symlinkSync } from "node:fs";
+import { execFileSync } from "node:child_process";
+import { chmodSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { beforeEach, expect, test } from "vitest";
 import { sampleCrd } from "../support/crds.js";
@@ -101,6 +102,119 @@ describeWithPrograms(["helm", "kustomize", "git"], "following the deployment", (
       (await report(repository(withEdits(fluxRepository(url), edits)))).places;
     expect(await placesWith(unset)).toEqual(["apps/web.yaml:6 substitution"]);
     expect(await placesWith(unset, outside)).toEqual([]);
+  });
+
+  const sync = (name, spec) =>
+    `{apiVersion: kustomize.toolkit.fluxcd.io/v1, kind: Kustomization, metadata: {name: ${name}}, spec: {sourceRef: {kind: GitRepository, name: flux-system}, ${spec}}}`;
+  const release = (name) =>
+    `{apiVersion: helm.toolkit.fluxcd.io/v2, kind: HelmRelease, metadata: {name: ${name}}}`;
+  const withVariable = { "apps/web.yaml": deployment("web-${STAGE}").replace("Always", "Seldom") };
+
+  test("a variable with no postBuild is refused, unless a webhook may add one", async () => {
+    const webhook = (group) =>
+      `{apiVersion: admissionregistration.k8s.io/v1, kind: MutatingWebhookConfiguration, metadata: {name: a}, webhooks: [{rules: [{apiGroups: [${group}]}]}]}`;
+    const refusesName = async (other) => {
+      const files = { ...withVariable, "sync.yaml": sync("a", "path: apps"), "other.yaml": other };
+      const { places } = await report(repository(files), ["apps"]);
+      expect(places).toContain("apps/web.yaml:17 invalid");
+      return places.includes("apps/web.yaml:4 invalid");
+    };
+    expect(await refusesName(webhook("apps"))).toBe(true);
+    expect(await refusesName(release("flux-operator"))).toBe(true);
+    expect(await refusesName(webhook("kustomize.toolkit.fluxcd.io"))).toBe(false);
+    expect(await refusesName(release("kustomize-mutator"))).toBe(false);
+  });
+
+  test("a variable is skipped where Flux's Kustomization is in another repository", async () => {
+    const { places } = await report(repository({ ...withVariable, "db.yaml": release("db") }));
+    expect(places).toEqual(["apps/web.yaml:17 invalid"]);
+  });
+
+  test("a file that a deployed kustomization passes over may lack values, but have no wrong ones", async () => {
+    const partial = (name) => deployment(name).replace("image: nginx", "tty: true");
+    const { resources, causes } = await report(
+      repository({
+        "sync.yaml": sync("root", "path: apps"),
+        "apps/kustomization.yaml": "resources: [listed.yaml]",
+        "apps/listed.yaml": partial("listed"),
+        "apps/old/patch-like.yml": partial("old"),
+        "apps/old/wrong.yaml": deployment("Wrong", "a"),
+        "apps/old/gone.yaml": sync("gone", "path: gone"),
+        "apps/old/sync.yaml": sync("old", "path: archive"),
+        "archive/web.yaml": deployment("web-${STAGE}", "a"),
+        // This one is applied by hand, and is all that leads to the kustomization beside it.
+        "second/first.yaml": sync("first", "path: second/app"),
+        "second/app/web.yaml": partial("second"),
+        "second/app/self.yaml": sync("self", "path: second"),
+        "second/kustomization.yaml": "resources: []\nnamespace: a",
+        "samples/kustomization.yaml": "resources: []\nnamespace: a",
+        "samples/web.yaml": partial("sample"),
+      }),
+    );
+    const found = resources.flatMap(({ name, problems }) =>
+      problems.map(({ severity }) => `${name} ${severity}`),
+    );
+    expect(found.sort()).toEqual([
+      "Wrong error",
+      "listed error",
+      "old warning",
+      "sample error",
+      "second error",
+    ]);
+    expect(causes).toEqual({ source: 1 });
+  });
+
+  const applicationSet = (settings, name, source) => `apiVersion: argoproj.io/v1alpha1
+kind: ApplicationSet
+metadata: {name: all}
+spec:
+  ${settings}
+  template:
+    metadata: {name: "${name}"}
+    spec:
+      source:
+        repoURL: here
+        ${source}
+`;
+
+  test.each([
+    ["", "{{path.basename}}", "{{ path }}"],
+    ["goTemplate: true\n  ", "{{.path.basename}}", "apps/{{ index .path.segments 1 }}"],
+  ])("an ApplicationSet deploys each folder once: %j", async (go, name, path) => {
+    const folders = "[{path: apps/*}, {path: apps/off*, exclude: true}]";
+    const generators = `${go}generators: [{git: {repoURL: here, directories: ${folders}}}]`;
+    const { resources, causes } = await report(
+      repository({
+        "apps/self/set.yaml": applicationSet(generators, name, `path: "${path}"`),
+        ...chart("apps/shop", "a"),
+        ...chart("apps/off", "a"),
+      }),
+    );
+    const names = resources.filter(({ kind }) => kind === "Deployment").map(({ name }) => name);
+    expect(names.filter((name) => name !== "release-name")).toEqual(["shop"]);
+    expect(causes).toEqual({});
+  });
+
+  test("an ApplicationSet's list gives values, and what another generator deploys is still built", async () => {
+    const source = 'path: shop\n        helm: {valuesObject: {pull: "{{pull}}"}}';
+    const reportWith = (generator) =>
+      report(
+        repository({
+          "set.yaml": applicationSet(`generators: [${generator}]`, "{{name}}", source),
+          ...chart("shop", "shop"),
+        }),
+      );
+    const list = (more) => `{list: {elements: [{name: a, pull: Never}, {name: b${more}}]}}`;
+    const { places, resources } = await reportWith(list(", pull: Seldom"));
+    expect(places).toEqual(["set.yaml:12 invalid"]);
+    expect(resources.filter(({ status }) => status === "invalid")).toMatchObject([{ name: "b" }]);
+    for (const generator of [list(""), "{clusters: {}}"]) {
+      expect(await reportWith(generator)).toMatchObject({
+        status: 0,
+        summary: { valid: 1 },
+        causes: { unsupported: 1 },
+      });
+    }
   });
 
   test("a release is judged as an update of the one in a commit", async () => {
@@ -249,6 +363,24 @@ metadata:
       "folder.yaml:1 invalid",
       "sync.yaml:1 invalid",
     ]);
+  });
+
+  test("a fetched tree that names its parent folder writes nothing there", async () => {
+    const other = new GitRepository().commit({ "plain/web.yaml": deployment("web") });
+    const plain = other.git("rev-parse", "HEAD:plain");
+    const input = `040000 tree ${plain}\t..\n040000 tree ${plain}\tplain\n`;
+    const tree = execFileSync("git", ["mktree"], { cwd: other.folder, input, encoding: "utf8" });
+    other.git("update-ref", "HEAD", other.git("commit-tree", "-m", "Change", tree.trim()));
+    const address = "https://git.example.com/acme/other";
+    const project = new UserProject();
+    project.redirect(address, other);
+    const cwd = repository({
+      "a.yaml": `{apiVersion: argoproj.io/v1alpha1, kind: Application, metadata: {name: a}, spec: {source: {repoURL: "${address}", path: plain}}}`,
+    });
+    const TMPDIR = scratch();
+    const { summary } = await report(cwd, [".", "--render"], { ...project.env, TMPDIR });
+    expect(summary).toMatchObject({ valid: 1, unreadable: 0 });
+    expect(readdirSync(TMPDIR)).not.toContain("web.yaml");
   });
 
   test("a chart of Applications is followed before the overlays that they deploy", async () => {

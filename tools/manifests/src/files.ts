@@ -43,6 +43,8 @@ export interface ManifestFile {
   isForKustomize?: boolean;
   /** Whether it is a part of something that was not built, which may supply what it lacks. */
   isPartial?: boolean;
+  /** Whether it is partial because the kustomization that it was written for does not list it. */
+  isUnused?: boolean;
   /** Whether an object that cannot be updated is deleted and created again. */
   recreates?: boolean;
   /** @throws {@link InputError} when the file, or the folder that it stands for, cannot be read */

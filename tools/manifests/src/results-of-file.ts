@@ -106,7 +106,9 @@ export class ResultsOfFile {
     const { path, message, code, severity } = problem;
     const shown = { ...problem, path: this.redact(path), message: this.redact(message) };
     if (!this.file.isPartial || code !== "required" || severity === "warning") return shown;
-    const caveat = "unless what was not built supplies it";
+    const caveat = this.file.isUnused
+      ? "but no kustomization lists this file"
+      : "unless what was not built supplies it";
     return { ...shown, severity: "warning", message: `${shown.message}, ${caveat}` };
   }
 

@@ -6,6 +6,7 @@ import { type Cause, NotBuilt } from "../coverage.js";
 import { failed } from "../files.js";
 import { MissingTool } from "../render/builder.js";
 import type { Kustomization } from "../repository/kustomization.js";
+import { asUnused } from "../repository/layout.js";
 import { sortAt } from "../repository/work-tree.js";
 import { GITOPS } from "../survey.js";
 import { chartRecipes } from "./charts.js";
@@ -59,6 +60,8 @@ export class Deployment {
   readonly consumed = new Set<string>();
   /** The files of objects that are left over from a build that could not be made. */
   readonly leftOver = new Set<string>();
+  /** The files that Flux or Argo CD starts from or takes in, whether or not they could be built. */
+  private readonly deployed = new Set<string>();
   private readonly tried = new Set<string>();
   /** The files that are being checked, and those whose objects lead to them. */
   private readonly leads: Set<string>;
@@ -90,6 +93,14 @@ export class Deployment {
       .filter((description) => !builtIn.has(dirname(description)))
       .flatMap((description) => this.chartJobs(description, released.has(dirname(description))));
     await this.followAll(rest.filter(({ id }) => !this.tried.has(id)));
+  }
+
+  /** Whether a file lies in the folder of a kustomization that is deployed, and is no part of anything. */
+  isUnused(path: string): boolean {
+    const { deployed } = this;
+    return (
+      !deployed.has(path) && this.shared.layout.passingOver(path).some((each) => deployed.has(each))
+    );
   }
 
   private chartJobs(description: string, isReleased: boolean): Job[] {
@@ -165,14 +176,19 @@ export class Deployment {
     );
     const homes = new Set(open.filter(({ deployer }) => deployer).map(({ home }) => home));
     const free = open.filter(({ home }) => !taken.has(home));
+    // These come first, since a patch or a variable may give them other inputs than it seems.
+    const leading = free.filter(
+      ({ deployer, recipe, inputs }) =>
+        deployer || recipe.isChart || inputs.some((path) => homes.has(path)),
+    );
+    // Whether such a file is unused is known only once the others have been followed.
+    const mayBeUnused = ({ deployer, home }: Job) =>
+      deployer && this.shared.layout.passingOver(home).length > 0;
     const choices = [
-      // These come first, since a patch or a variable may give them other inputs than it seems.
-      free.filter(
-        ({ deployer, recipe, inputs }) =>
-          deployer || recipe.isChart || inputs.some((path) => homes.has(path)),
-      ),
+      leading.filter((job) => !mayBeUnused(job)),
       // A cluster's first Kustomization is in the folder that it deploys.
       open.filter(({ deployer, home, inputs }) => deployer && inputs.includes(home)),
+      leading,
       free,
       open.slice(0, 1),
     ];
@@ -201,6 +217,7 @@ export class Deployment {
         ? this.jobsOf(this.withDoubts(job), context).filter(({ id }) => id === job.id)
         : job;
     let jobs = roots.flatMap(again);
+    for (const { deployer } of jobs) if (deployer) append(seen, deployer.title, deployer.spec);
     let charts: Job[] = [];
     while (jobs.length + charts.length > 0) {
       charts.push(...jobs.filter(({ recipe }) => recipe.isChart));
@@ -224,9 +241,9 @@ export class Deployment {
             !ancestorsOf(job).some(({ deployer }) => deployer && isSame(deployer, item))
           );
         };
-        const deployers = ((!job.isSample && items[index]) || []).filter(
-          (item) => this.scope.isDeployer(item) && !this.scope.isExcluded(item),
-        );
+        const deployers = this.scope
+          .deployersAmong((!job.isSample && items[index]) || [])
+          .filter((item) => !this.scope.isExcluded(item));
         return deployers.filter(isNew).flatMap((item) => this.jobsOf(item, context, job));
       });
       jobs = jobs.filter((job) => this.leadsToScope(job));
@@ -236,6 +253,7 @@ export class Deployment {
 
   private withDoubts({ deployer, home }: Job): Item {
     const { written, file } = deployer as Item;
+    if (file.foundIn !== undefined && this.isUnused(home)) return new Item(written, asUnused(file));
     return new Item(written, { ...file, isPartial: file.isPartial || this.leftOver.has(home) });
   }
 
@@ -286,6 +304,8 @@ export class Deployment {
     if (job.recipe.isOpaque)
       for (const path of job.inputs) this.tried.add(this.shared.tree.pathOf(path));
     const inputs = [...job.inputs, ...outcome.files.flatMap(({ inputs = [] }) => inputs)];
+    if (job.deployer && !job.deployer.file.isUnused)
+      for (const path of [job.home, ...inputs]) this.deployed.add(path);
     if (!cause) for (const path of inputs) this.consumed.add(path);
     else if (job.isWanted && job.recipe.overlay) this.standInFor(job.recipe.overlay, new Set());
   }

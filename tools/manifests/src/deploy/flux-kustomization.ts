@@ -1,9 +1,12 @@
 import { join } from "node:path";
+import { decodeText } from "@kindsmith/core/sources/io/text";
+import { stringifyJson } from "@kindsmith/runtime/v1";
+import { ifReadable } from "../files.js";
 import { listAt, mapAt, textAt, valueAt } from "../objects.js";
 import { sortAt } from "../repository/work-tree.js";
 import type { Variables } from "../values/variables.js";
 import { locate } from "./flux-sources.js";
-import { dataOf, refIn, textsIn } from "./inventory.js";
+import { dataOf, type Inventory, refIn, textsIn } from "./inventory.js";
 import type { Item } from "./item.js";
 import { recipeAt } from "./location.js";
 import { editedOverlayRecipe } from "./overlays.js";
@@ -30,7 +33,7 @@ export function fluxKustomization(item: Item, context: DeployContext): Recipe[] 
     return editedOverlayRecipe(folder, item, item.part(mapAt(spec), "spec"), changes, where);
   });
   const finish = (built: Built) =>
-    Object.assign(built, substitutionOf(item, context), {
+    Object.assign(built, substitutionOf(item, built, context), {
       recreates: valueAt(spec, "force") === true,
     });
   return [{ ...recipe, finish }];
@@ -38,6 +41,7 @@ export function fluxKustomization(item: Item, context: DeployContext): Recipe[] 
 
 function substitutionOf(
   item: Item,
+  built: Built,
   { inventory, given }: DeployContext,
 ): Pick<Built, "variables" | "secrets"> {
   const postBuild = valueAt(item.spec, "postBuild");
@@ -61,10 +65,41 @@ function substitutionOf(
   const isOn =
     values.size > 0 || others === "outside" || textAt(postBuild, "substituteStrategy") === "Always";
   // Whatever deploys this Kustomization may patch it, and that may not have been built.
-  const mayBePatched = item.file.isPartial;
+  const mayBePatched = item.file.isPartial || (hasVariables(built) && hasMutator(inventory));
   if (!isOn && !given && !mayBePatched) return { variables: undefined, secrets };
   for (const [name, value] of [...values, ...(given?.values ?? [])])
     values.set(name, value?.replaceAll("\n", ""));
   if (others === "none" && (!isOn || mayBePatched)) others = "unlisted";
   return { variables: { values, others, isOptional: !isOn }, secrets };
+}
+
+const hasVariables = ({ file, read }: Built) =>
+  ifReadable(() => /\$\{/.test(decodeText(read(), file)));
+
+/** Kubernetes' and Kyverno's kinds that change objects as they are admitted. */
+const MUTATORS = [
+  "MutatingWebhookConfiguration",
+  "MutatingAdmissionPolicy",
+  "MutatingPolicy",
+  "ClusterPolicy",
+];
+
+/** Whether the repository installs something that may give Kustomizations their `postBuild`. */
+function hasMutator(inventory: Inventory): boolean {
+  const isForKustomizations = ({ written: { kind, node } }: Item) => {
+    const text = stringifyJson(node.value);
+    return (
+      /kustomize\.toolkit\.fluxcd\.io|"Kustomization"/.test(text) &&
+      (kind === "MutatingWebhookConfiguration" || text.includes("postBuild"))
+    );
+  };
+  // A remote chart is not rendered by default, so only its release's name says what it installs.
+  const isNamedSo = ({ written }: Item) => {
+    const name = textAt(written.node.value, "metadata", "name");
+    return /mutat/.test(name) && /kustomiz|flux/.test(name);
+  };
+  return (
+    MUTATORS.some((kind) => inventory.all(kind).some(isForKustomizations)) ||
+    inventory.all("HelmRelease").some(isNamedSo)
+  );
 }

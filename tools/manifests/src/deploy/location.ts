@@ -27,7 +27,7 @@ export function ownRoot(
   address: GitAddress,
   path: string,
   user: Item,
-  { tree }: DeployContext,
+  { tree }: Pick<DeployContext, "tree">,
 ): string | undefined {
   const isRemote = tree.hasRemote(address.url);
   const isRoot = /^[./]*$/.test(path);
@@ -51,6 +51,7 @@ export function recipeAt(
   const within = (root: string, where: DeployContext, isOwn: boolean): Recipe => {
     const target = join(root, path);
     if (where.tree.contains(target) && sortAt(target)) return make(root, where, isOwn);
+    if (user.file.isUnused) return failing(new NotBuilt("source"));
     return failing(new InputError(`the repository has no ${path}`, user.placeOf()));
   };
   if (path.includes("${")) return failing(new NotBuilt("values"));

@@ -10,6 +10,7 @@ import { saveNewPins } from "../pins.js";
 import { Builder } from "../render/builder.js";
 import { Fetcher } from "../render/fetcher.js";
 import { sectionsOf } from "../render/helm-places.js";
+import { asUnused } from "../repository/layout.js";
 import type { Surroundings } from "../repository/surroundings.js";
 import { realPath, type WorkTree } from "../repository/work-tree.js";
 import type { Target } from "../targets.js";
@@ -94,10 +95,11 @@ const rootOf = (job: Job): Job => (job.parent ? rootOf(job.parent) : job);
 
 /** Each build follows the file that it starts from. */
 function filesOf(
-  { outcomes, consumed, leftOver }: Deployment,
+  deployment: Deployment,
   scope: Scope,
   isExcluded: PlanOptions["isExcluded"],
 ): ManifestFile[] {
+  const { outcomes, consumed, leftOver } = deployment;
   const { layout, surroundings, loose } = scope;
   const byHome = new Map<string, ManifestFile[]>();
   const plain = new Set<string>();
@@ -127,6 +129,11 @@ function filesOf(
     );
   };
   const asPart = (file: ManifestFile) => ({ ...layout.marked(file), isPartial: true });
+  const asLeft = (file: ManifestFile, path: string) => {
+    if (file.foundIn === undefined) return file;
+    if (leftOver.has(path)) return asPart(file);
+    return deployment.isUnused(path) ? asUnused(layout.marked(file)) : layout.marked(file);
+  };
 
   const given = new Set<string>();
   const files = surroundings.files.flatMap((file) => {
@@ -134,9 +141,7 @@ function filesOf(
     const built = byHome.get(path) ?? [];
     byHome.delete(path);
     given.add(path);
-    const own = isReplaced(file, path)
-      ? []
-      : [leftOver.has(path) && file.foundIn !== undefined ? asPart(file) : layout.marked(file)];
+    const own = isReplaced(file, path) ? [] : [asLeft(file, path)];
     return [
       ...own,
       ...built.map((each) =>

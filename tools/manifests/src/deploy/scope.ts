@@ -7,6 +7,7 @@ import { Layout } from "../repository/layout.js";
 import { isGitOps, type Surroundings } from "../repository/surroundings.js";
 import { GITOPS } from "../survey.js";
 import type { Variables } from "../values/variables.js";
+import { applicationsOf } from "./application-set.js";
 import { DEPLOYERS } from "./deployers.js";
 import { Item } from "./item.js";
 import type { Recipe } from "./recipe.js";
@@ -83,17 +84,18 @@ export class Scope {
     return this.surroundings.isExcluded?.(item.placeOf().file) ?? false;
   }
 
-  isDeployer(item: Item): boolean {
-    return DEPLOYERS.has(item.type) && !isOfKinds(item.written, this.skipKinds);
+  /** The objects that deploy something, with an ApplicationSet's Applications in its place. */
+  deployersAmong(items: Item[]): Item[] {
+    return items
+      .filter((item) => DEPLOYERS.has(item.type) && !isOfKinds(item.written, this.skipKinds))
+      .flatMap((item) => applicationsOf(item, this.surroundings.tree) ?? item);
   }
 
   /** The objects that deploy something, as they are written. */
   deployers(): Item[] {
     const { files, around } = this.surroundings;
     const special = [...files, ...around].filter(({ isOrdinary }) => !isOrdinary);
-    return this.itemsIn(special, (text) => GITOPS.test(text)).filter((item) =>
-      this.isDeployer(item),
-    );
+    return this.deployersAmong(this.itemsIn(special, (text) => GITOPS.test(text)));
   }
 
   /** The objects of a kind in the whole repository, as they are written. */

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { basename, dirname, join, sep } from "node:path";
-import { portablePath } from "@kindsmith/core/paths";
+import { foldersAround, portablePath } from "@kindsmith/core/paths";
 import { isObject } from "@kindsmith/runtime/internal";
 import { documentsOf, type ManifestFile } from "../files.js";
 import { textAt } from "../objects.js";
@@ -70,11 +70,18 @@ export class Layout {
     const path = this.placeOf(file.file);
     const skip = this.reasonToSkip(path);
     if (skip) return { ...file, skip };
-    if (!this.roles.has(path))
-      return this.switchedOff.has(path) ? { ...file, isPartial: true } : file;
+    if (!this.roles.has(path)) return this.switchedOff.has(path) ? asUnused(file) : file;
     const namespace = this.namespaces.get(path);
     const parse = namespace ? () => withNamespaceNamed(file, namespace) : undefined;
     return { ...file, isForKustomize: true, parse };
+  }
+
+  /** The kustomization files in the folders around a file that no kustomization lists. */
+  passingOver(path: string): string[] {
+    if (this.roles.has(path) || this.kustomizeFolders.size === 0) return [];
+    return foldersAround(dirname(path))
+      .filter((folder) => this.kustomizeFolders.has(folder))
+      .flatMap((folder) => KUSTOMIZATION_NAMES.map((name) => join(folder, name)));
   }
 
   /** The folder of the chart that a file is in, and its path there. A subchart counts as its parent. */
@@ -120,6 +127,8 @@ export class Layout {
     return kustomization;
   }
 }
+
+export const asUnused = (file: ManifestFile) => ({ ...file, isPartial: true, isUnused: true });
 
 /** Kustomize overwrites a Namespace's name, so many repositories write a placeholder such as `_`. */
 function withNamespaceNamed(file: ManifestFile, name: string) {

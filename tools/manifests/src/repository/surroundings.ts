@@ -72,14 +72,17 @@ export class Surroundings {
   looseVariables(given: Variables | undefined): Variables | undefined {
     if (given && given.others !== "none") return given;
     if (!this.files.some((file) => specialText(file).includes("${"))) return given;
-    const flux = [...this.files, ...this.others]
-      .map(specialText)
-      .filter((text) => text.includes("kustomize.toolkit.fluxcd.io/v"));
+    const texts = [...this.files, ...this.others].map(specialText);
+    const flux = texts.filter((text) => text.includes("kustomize.toolkit.fluxcd.io/v"));
     if (given)
       return flux.some((text) => text.includes("substituteFrom"))
         ? { ...given, others: "unlisted" }
         : given;
-    const substitutes = flux.some((text) => /\bpostBuild"?:/.test(text));
+    // Flux's objects with no Kustomization among them are deployed by one in another repository.
+    const substitutes =
+      flux.length > 0
+        ? flux.some((text) => /\bpostBuild"?:/.test(text))
+        : texts.some((text) => text.includes(".toolkit.fluxcd.io/v"));
     return substitutes ? { values: new Map(), others: "unlisted", isOptional: true } : undefined;
   }
 }
