@@ -5,7 +5,7 @@ import { Samples } from "@kindsmith/release/diff/examples/samples";
 import { stringifyJson } from "@kindsmith/runtime/v1";
 import type { Check, Manifest } from "./manifests";
 
-const MAX_ADDED_FIELDS = 4;
+const MAX_ADDED_FIELDS = 12;
 const MAX_TRIED_FIELDS = 60;
 
 /** A small manifest of a kind, with whatever the validator still finds in it. */

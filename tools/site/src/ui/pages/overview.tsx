@@ -7,6 +7,9 @@ import { Shell } from "../shell";
 import { type RouteProps, usePage } from "../site";
 import { keepPlace, useLiveLocation } from "../use-location";
 
+/** With more kinds than this on the page, each is only a link, until the filter leaves fewer. */
+const MAX_CARDS = 300;
+
 export default function Overview(props: RouteProps) {
   const { page, sidebar } = usePage<OverviewPage>(props);
   const { search } = useLiveLocation();
@@ -20,6 +23,7 @@ export default function Overview(props: RouteProps) {
   const groups = page.groups
     .map(({ title, kinds }) => ({ title, kinds: kinds.filter((kind) => matches(title, kind)) }))
     .filter(({ kinds }) => kinds.length > 0);
+  const isLong = groups.flatMap(({ kinds }) => kinds).length > MAX_CARDS;
   return (
     <Shell page={page} sidebar={sidebar}>
       <h1>{page.title}</h1>
@@ -42,20 +46,30 @@ export default function Overview(props: RouteProps) {
       {groups.map(({ title, kinds }) => (
         <section key={title} className="group">
           <h2>{title}</h2>
-          <ul className="cards">
-            {kinds.map(({ label, href, group, summary, versions }) => (
-              <li key={href}>
-                <a className="card-title" href={href}>
-                  {label}
-                </a>
-                {group !== title && <small>{group}</small>}
-                <p>{summary}</p>
-                <LinkList className="versions" links={versions} />
-              </li>
-            ))}
-          </ul>
+          {isLong ? (
+            <LinkList className="chips" links={kinds} />
+          ) : (
+            <Cards title={title} kinds={kinds} />
+          )}
         </section>
       ))}
     </Shell>
+  );
+}
+
+function Cards({ title, kinds }: OverviewPage["groups"][number]) {
+  return (
+    <ul className="cards">
+      {kinds.map(({ label, href, group, summary, versions }) => (
+        <li key={href}>
+          <a className="card-title" href={href}>
+            {label}
+          </a>
+          {group !== title && <small>{group}</small>}
+          <p>{summary}</p>
+          <LinkList className="versions" links={versions} />
+        </li>
+      ))}
+    </ul>
   );
 }
