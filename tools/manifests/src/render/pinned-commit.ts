@@ -51,9 +51,7 @@ export async function pinnedCommit(
 /** Puts a commit's files in the cache, and returns their checksum. */
 async function keepFiles({ copy }: Remote, commit: string): Promise<string> {
   const entries = (await copy.tree(commit)).filter(
-    // Git fetches a tree with such a name, though it would not check it out.
-    ({ isLink, size, path }) =>
-      !isLink && size <= MAX_FILE_BYTES && !path.split(/[/\\]/).includes(".."),
+    ({ isLink, size }) => !isLink && size <= MAX_FILE_BYTES,
   );
   const contents = await copy.read(entries);
   return writeCached(
