@@ -23,6 +23,15 @@ const library = (source, files = {}, exports = EXPORTS) => ({
   ...files,
 });
 
+test("a changed part of an intersection is compared with its own successor", () => {
+  const declared = (size) =>
+    library(
+      `export type A<T> = ("a" extends T ? { a: 1 } : unknown) & ("b" extends T ? { b: ${size} } : unknown)`,
+    );
+  const changes = compareSurfaces(surfaceOf(declared(1)), surfaceOf(declared(2)));
+  expect(changes.map(({ change, path }) => [change, path.join(".")])).toEqual([["changed", "A.b"]]);
+});
+
 describe("declarations", () => {
   // biome-ignore format: one case a line
   test.each([

@@ -146,10 +146,22 @@ export class ShapeRules {
       // Equal literals settle it at once, and a long union of them is the common case.
       if (pairs.some(isSameLeaf)) continue;
       const candidates = pairs.filter((pair) => !areLeaves(pair) || formsFit(pair));
+      candidates.sort((a, b) => this.likeness(b) - this.likeness(a));
       if (candidates.length === 0) result.changes.push({ change: "changed" });
-      else result.parts.push({ candidates: candidates.sort((a, b) => likeness(b) - likeness(a)) });
+      else result.parts.push({ candidates });
     }
     return result;
+  }
+
+  /** Higher for shapes that look more alike, so that a break is told of with the likeliest pair. */
+  private likeness({ before, after }: Pair): number {
+    if (before.form !== after.form) return -1;
+    let points = 0;
+    for (const [name, was] of before.members) {
+      const is = after.members.get(name);
+      if (is) points += this.old[was.shape]?.form === this.next[is.shape]?.form ? 2 : 1;
+    }
+    return points;
   }
 
   private ofMembers({ before, after, flow }: Pair): Differences {
@@ -251,10 +263,4 @@ function areLeaves({ before, after }: Pair): boolean {
 
 function isSameLeaf(pair: Pair): boolean {
   return pair.before.form === pair.after.form && areLeaves(pair);
-}
-
-/** Higher for shapes that look more alike, so that a break is told of with the likeliest pair. */
-function likeness({ before, after }: Pair): number {
-  if (before.form !== after.form) return -1;
-  return [...before.members.keys()].filter((name) => after.members.has(name)).length;
 }
