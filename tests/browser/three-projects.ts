@@ -282,10 +282,11 @@ export function testThreeProjects(cwd, kindsmith) {
     });
 
     test("opens a note's example in the editor, for either version", async () => {
-      const page = await site.open("platform/v1.2.0/changes/");
+      const page = await site.open("platform/v1.2.0/changes/", PHONE);
       await page.getByRole("button", { name: "Try the example" }).click();
       await page.getByText("Not valid in Acme Platform v1.2.0: 1 error.").waitFor();
       await page.getByRole("link", { name: "spec.size" }).waitFor();
+      expect(await page.locator(".example").boundingBox()).toMatchObject({ x: 16, width: 328 });
       await page.locator(".example select").selectOption("v1.1.0");
       await page.getByText("Valid in Acme Platform v1.1.0.").waitFor();
     });
