@@ -21,11 +21,11 @@ function treeMegabytes(pid) {
 }
 
 export async function* rows() {
-  for (const folder of [
-    ...readdirSync(join(root, "tools")).map((name) => `tools/${name}`),
-    ...readdirSync(join(root, "packages")).map((name) => `packages/${name}`),
-  ]) {
-    rmSync(join(root, folder, "dist"), { recursive: true, force: true });
+  for (const parent of ["tools", "packages"]) {
+    for (const entry of readdirSync(join(root, parent), { withFileTypes: true })) {
+      if (!entry.isDirectory()) continue;
+      rmSync(join(root, parent, entry.name, "dist"), { recursive: true, force: true });
+    }
   }
   rmSync(join(root, "node_modules/.cache/kindsmith"), { recursive: true, force: true });
   const start = performance.now();

@@ -6,7 +6,7 @@ import { takeTurns } from "../turns.mjs";
 
 const WORK = { list: "List 5,000 pods from a server", watch: "Take 5,000 watch events" };
 
-/** kubernetes-fluent-client decodes nothing, and the budget allows a fifth more time than that. */
+/** kubernetes-fluent-client decodes nothing, nor does client-node's watch. */
 const PEERS = [
   { client: "client-node", peer: "client-node" },
   { client: "fluent", peer: "kubernetes-fluent-client" },
