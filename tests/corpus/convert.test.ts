@@ -164,13 +164,26 @@ describeWithCorpus("every valid object of the corpus converts, compiles and come
     expect(left).toEqual([]);
   });
 
-  /** Checks a Python program, and gives what another that imports it prints. */
-  async function printedBy({ folder, program }, python, print) {
+  /** The same files as several programs, since pyright's time grows faster than a module's length. */
+  async function inParts(target) {
+    const size = Math.ceil(files.length / 8);
+    const options = ["--to", target, "--crd", crds, "--crd", join(own, "nulls-crd.yaml"), ...NAME];
+    const parts = {};
+    for (let start = 0; start < files.length; start += size) {
+      const args = ["convert", ...files.slice(start, start + size), ...options];
+      parts[`part_${start}.py`] = (await mustKindsmith(args, { cwd })).stdout;
+    }
+    return parts;
+  }
+
+  /** Checks a Python program or its parts, and gives what another that imports it prints. */
+  async function printedBy({ folder, program }, python, print, parts = { "program.py": program }) {
     const extraPaths = [join(folder, "dist"), join(root, "packages/python/dist")];
     const venv = { venvPath: join(python, "../../.."), venv: basename(join(python, "../..")) };
     const settings = { typeCheckingMode: "strict", pythonVersion: "3.11", extraPaths, ...venv };
-    const work = scratch({ "program.py": program, "pyrightconfig.json": JSON.stringify(settings) });
-    expect(await pyright(work)).toEqual({ problems: [], files: 1 });
+    const work = scratch({ ...parts, "pyrightconfig.json": JSON.stringify(settings) });
+    expect(await pyright(work)).toEqual({ problems: [], files: Object.keys(parts).length });
+    writeFiles(work, { "program.py": program });
     const options = { cwd: work, env: { PYTHONPATH: extraPaths.join(":") } };
     return parseJson((await mustRun(python, ["-B", "-W", "error", "-c", print], options)).stdout);
   }
@@ -183,7 +196,8 @@ print(json.dumps([getattr(program, name) for name in program.__annotations__]))`
 
   test("pydantic", { timeout: 20 * 60_000 }, async () => {
     const converted = await convert("pydantic", files, ["1.34"]);
-    expectSame(await printedBy(converted, pythonWith("test"), PRINT_MODELS), manifests);
+    const parts = await inParts("pydantic");
+    expectSame(await printedBy(converted, pythonWith("test"), PRINT_MODELS, parts), manifests);
   });
 
   test("go", { timeout: 20 * 60_000 }, async () => {
