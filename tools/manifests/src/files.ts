@@ -1,6 +1,8 @@
 import { InputError } from "@kindsmith/core/input-error";
 import { type ParsedDocument, parseDocuments } from "@kindsmith/core/sources/io/documents";
+import { readBytes } from "@kindsmith/core/sources/io/files";
 import type { Key } from "@kindsmith/core/sources/io/node";
+import { decodeText } from "@kindsmith/core/sources/io/text";
 import type { ManifestObject } from "./objects.js";
 import type { SkipReason } from "./result.js";
 import type { Variables } from "./values/variables.js";
@@ -84,4 +86,9 @@ export function ifReadable<T>(work: () => T): T | undefined {
     if (error instanceof InputError) return undefined;
     throw error;
   }
+}
+
+/** The text of a file on disk, or an empty one if it cannot be read. */
+export function textIfReadable(file: string): string {
+  return ifReadable(() => decodeText(readBytes(file), file)) ?? "";
 }

@@ -1,5 +1,5 @@
 import type { Api } from "@kindsmith/core/model/api";
-import { shapeAt } from "./shape-at.js";
+import { shapeAt } from "@kindsmith/core/model/shape-at";
 
 const GROUP = "notification.toolkit.fluxcd.io";
 const OWN_KINDS = ["FluxInstance", "ResourceSet", "ResourceSetInputProvider"];
@@ -18,7 +18,9 @@ export function asFluxOperatorInstalls(api: Api): Api {
   const patched = { ...api, types: structuredClone(api.types) };
   for (const { group, kind, type } of api.kinds) {
     const list = group === GROUP && LISTS.get(kind);
-    if (list) shapeAt(patched, type, ["spec", list, 0, "kind"])?.enum?.push(...OWN_KINDS);
+    if (!list) continue;
+    const named = shapeAt(patched, { type: "ref", id: type }, ["spec", list, 0, "kind"]);
+    named?.enum?.push(...OWN_KINDS);
   }
   return patched;
 }

@@ -5,7 +5,7 @@ import { basename, dirname, join } from "node:path";
 import { parseDocuments } from "@kindsmith/core/sources/io/documents";
 import { listFiles, readBytes } from "@kindsmith/core/sources/io/files";
 import { decodeText } from "@kindsmith/core/sources/io/text";
-import { type FilePosition, ifReadable, type ManifestFile } from "../files.js";
+import { type FilePosition, ifReadable, type ManifestFile, textIfReadable } from "../files.js";
 import { textAt } from "../objects.js";
 import { type KeyLine, type Outline, outlinesOf } from "./outline.js";
 
@@ -113,7 +113,7 @@ export function templateFinder(): (source: string) => Template {
   };
   return (source) => {
     const file = fileOf(source);
-    return { file, text: ifReadable(() => decodeText(readBytes(file), file)) ?? "" };
+    return { file, text: textIfReadable(file) };
   };
 }
 

@@ -2,8 +2,7 @@ import { basename, dirname, join, resolve } from "node:path";
 import { parseDocuments } from "@kindsmith/core/sources/io/documents";
 import { readBytes } from "@kindsmith/core/sources/io/files";
 import { Node } from "@kindsmith/core/sources/io/node";
-import { decodeText } from "@kindsmith/core/sources/io/text";
-import { ifReadable } from "../files.js";
+import { ifReadable, textIfReadable } from "../files.js";
 import { textAt } from "../objects.js";
 import { isRemote, PATCHES, RESOURCES, referencesIn } from "./references.js";
 import { KUSTOMIZATION_NAMES } from "./tool-files.js";
@@ -36,7 +35,7 @@ export function readKustomization(file: string): Kustomization {
 
 /** The paths in a kustomization's list entries that a comment sign has switched off. */
 export function switchedOffIn(file: string): string[] {
-  const text = ifReadable(() => decodeText(readBytes(file), file)) ?? "";
+  const text = textIfReadable(file);
   return [...text.matchAll(/^[ \t]*#[ \t]*- +["']?([\w./-]+)/gm)].map(([, path = ""]) =>
     placeOf(resolve(dirname(file), path)),
   );

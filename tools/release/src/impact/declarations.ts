@@ -60,11 +60,12 @@ export function lostValue(pair: Pair, name: string, value: string): boolean {
 
 /** The fields of which one of the two functions above may be true. */
 export function fieldsWithNewTypes(pair: Pair): string[] {
+  const hasOtherEnum = ({ name, shape }: Field) => {
+    const allowed = leafOf(shape).enum;
+    const [old] = allowed ? fieldsOf(pair, name) : [];
+    return old !== undefined && String(leafOf(old.shape).enum) !== String(allowed);
+  };
   return pair.next.fields
-    .filter(({ name, shape }) => leafOf(shape).enum || becameOptional(pair, name))
-    .map(({ name }) => name)
-    .filter((name) => {
-      const [old, next] = fieldsOf(pair, name).map(({ shape }) => leafOf(shape).enum);
-      return becameOptional(pair, name) || String(old) !== String(next);
-    });
+    .filter((field) => becameOptional(pair, field.name) || hasOtherEnum(field))
+    .map(({ name }) => name);
 }

@@ -1,8 +1,7 @@
 // A patch finds its object by apiVersion and reaches into it by path, so an edit could leave it behind.
 import { basename } from "node:path";
-import { listFiles, readBytes } from "@kindsmith/core/sources/io/files";
-import { decodeText } from "@kindsmith/core/sources/io/text";
-import { ifReadable } from "@kindsmith/manifests/files";
+import { listFiles } from "@kindsmith/core/sources/io/files";
+import { ifReadable, textIfReadable } from "@kindsmith/manifests/files";
 import { readKustomization } from "@kindsmith/manifests/repository/kustomization";
 import { KUSTOMIZATION_NAMES } from "@kindsmith/manifests/repository/tool-files";
 
@@ -11,14 +10,13 @@ const INLINE_PATCHES = /^[\s-]*(patches\w*|postRenderers)\s*:/m;
 
 /** The text of each file in a folder that may change objects of other files, by its path. */
 export function patchesIn(folder: string): Map<string, string> {
-  const textOf = (file: string) => ifReadable(() => decodeText(readBytes(file), file)) ?? "";
   const patches = new Map<string, string>();
   for (const file of ifReadable(() => [...listFiles(folder, /\.ya?ml$|^Kustomization$/)]) ?? []) {
     if (KUSTOMIZATION_NAMES.includes(basename(file))) {
       const { patches: own, settings } = readKustomization(file);
-      for (const each of [file, ...own, ...settings]) patches.set(each, textOf(each));
+      for (const each of [file, ...own, ...settings]) patches.set(each, textIfReadable(each));
     } else {
-      const text = textOf(file);
+      const text = textIfReadable(file);
       if (INLINE_PATCHES.test(text)) patches.set(file, text);
     }
   }

@@ -1,5 +1,5 @@
 import type { Api } from "@kindsmith/core/model/api";
-import { apiVersionOf, groupOf } from "@kindsmith/core/model/query";
+import { apiVersionOf, groupOf, splitGroupVersion } from "@kindsmith/core/model/query";
 import { compareVersionPriority } from "@kindsmith/core/model/versions";
 import { projectsWith, type UsedKind } from "@kindsmith/core/sources/catalog/catalog";
 import { versionsOf } from "@kindsmith/core/sources/catalog/newest";
@@ -23,7 +23,7 @@ export const serves = ({ served }: Release, { apiVersion, kind }: UsedKind) =>
 
 /** Whether one is the same kind as the other, at a later API version. */
 function supersedes(a: UsedKind, b: UsedKind): boolean {
-  const versionIn = ({ apiVersion }: UsedKind) => apiVersion.replace(/.*\//, "");
+  const versionIn = ({ apiVersion }: UsedKind) => splitGroupVersion(apiVersion).version;
   const isSame = a.kind === b.kind && groupOf(a.apiVersion) === groupOf(b.apiVersion);
   return isSame && compareVersionPriority(versionIn(a), versionIn(b)) < 0;
 }

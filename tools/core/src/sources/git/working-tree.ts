@@ -15,7 +15,7 @@ import { normalPath, splitPaths } from "./select.js";
  */
 export function inWorkingTree(source: GitSource, configFolder: string) {
   const top = resolve(source.git);
-  const isOwn = !isGitAddress(source.git) && isWithin(resolve(top), resolve(configFolder));
+  const isOwn = !isGitAddress(source.git) && isWithin(top, resolve(configFolder));
   if (!source.tags || !isOwn) return undefined;
   const { wanted, isExcluded } = splitPaths(source.paths);
   const places = wanted.map(normalPath).map((path) => {

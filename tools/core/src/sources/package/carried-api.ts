@@ -1,5 +1,6 @@
 // Reads the parts of the API model that a generated package carries. A package may be anyone's, and
 // names in it become paths and identifiers, so all of it is checked.
+
 import { isDeepStrictEqual } from "node:util";
 import { COMBINATIONS, FLAGS, NUMBER_BOUNDS, SIZE_BOUNDS } from "@kindsmith/runtime/internal";
 import * as v from "valibot";
@@ -9,6 +10,7 @@ import { type ApiParts, assembleApi } from "../../model/assemble.js";
 import { apiVersionOf, leafOf } from "../../model/query.js";
 import { checkFormatVersion } from "../io/format-version.js";
 import type { Node } from "../io/node.js";
+import { DAMAGED } from "./recognize.js";
 
 const matching = (pattern: RegExp) => v.pipe(v.string(), v.regex(pattern));
 const optional = (names: readonly string[], schema: v.GenericSchema) =>
@@ -85,8 +87,6 @@ const part = v.object({
     }),
   ),
 });
-
-const DAMAGED = "the API that it carries is damaged; generate or install it again";
 
 /**
  * One API of the parts that packages carry.

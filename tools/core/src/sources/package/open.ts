@@ -1,4 +1,5 @@
 // Reads the API that a generated models or Pulumi package carries, as text. None of its code runs.
+
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { join, sep } from "node:path";
 import { InputError } from "../../input-error.js";
@@ -9,7 +10,7 @@ import type { Observer } from "../observer.js";
 import type { FetchedFiles, SourceFile } from "../opened.js";
 import { inTemporaryFolder, runTool } from "../run-tool.js";
 import { embeddedApi } from "../snapshot/embedded.js";
-import { CARRIED_API, NOTICE } from "./recognize.js";
+import { CARRIED_API, DAMAGED, NOTICE } from "./recognize.js";
 
 /** By path in the package. */
 type Modules = Map<string, Uint8Array>;
@@ -118,9 +119,7 @@ function asJson(code: string, file: string): string {
       return key ? `"${key}":` : (computedKey ?? digits ?? token);
     });
   } catch {
-    throw new InputError("the API that it carries is damaged; generate or install it again", {
-      file,
-    });
+    throw new InputError(DAMAGED, { file });
   }
 }
 

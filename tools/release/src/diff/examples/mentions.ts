@@ -1,8 +1,9 @@
 import type { Api, Branch, Json, Shape } from "@kindsmith/core/model/api";
 import { typeOf } from "@kindsmith/core/model/query";
+import { shapeAt } from "@kindsmith/core/model/shape-at";
 import { celNamesOf, type Expression, partsOf } from "@kindsmith/validate/internal-cel";
 import { parsedRule } from "../parsed-rule.js";
-import { MAP_KEY, placeKey, type Steps, shapeAt } from "./places.js";
+import { MAP_KEY, placeKey, type Steps } from "./places.js";
 
 /** A place that a condition looks at, and the constants that it holds the value against. */
 export interface Mention {

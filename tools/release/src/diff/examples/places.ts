@@ -1,4 +1,4 @@
-import type { Api, Checks, Json, Shape, TypeDef, TypeId } from "@kindsmith/core/model/api";
+import type { Api, Checks, Json, Shape, TypeId } from "@kindsmith/core/model/api";
 import { typeOf } from "@kindsmith/core/model/query";
 import type { PathStep } from "@kindsmith/runtime/internal";
 import { isObject } from "@kindsmith/runtime/internal";
@@ -16,23 +16,6 @@ export function stepsOf(path: string): PathStep[] {
     if (key) return JSON.parse(key);
     return step === "[]" ? 0 : step === ".*" ? MAP_KEY : step;
   });
-}
-
-const shapes = new WeakMap<TypeDef, Map<PathStep, Shape>>();
-
-function shapesOf(type: TypeDef): Map<PathStep, Shape> {
-  const known = shapes.get(type) ?? new Map(type.fields.map(({ name, shape }) => [name, shape]));
-  shapes.set(type, known);
-  return known;
-}
-
-export function shapeAt(api: Api, shape: Shape, steps: Steps): Shape | undefined {
-  return steps.reduce<Shape | undefined>((holder, step) => {
-    if (holder?.type === "array") return holder.items;
-    if (holder?.type === "map") return holder.values;
-    if (holder?.type !== "ref") return undefined;
-    return shapesOf(typeOf(api, holder.id)).get(step);
-  }, shape);
 }
 
 /** An object's conditions are on its type. */

@@ -1,8 +1,9 @@
 import type { Api, Branch, Checks, Json, Shape, TypeDef } from "@kindsmith/core/model/api";
 import { OBJECT_META, requiredOnInput, typeOf } from "@kindsmith/core/model/query";
+import { shapeAt } from "@kindsmith/core/model/shape-at";
 import { findText } from "../proof/patterns.js";
 import { meets } from "./judge.js";
-import { ANY, MAP_KEY, membersOf, type Steps, shapeAt, sizeOf, valueAt } from "./places.js";
+import { ANY, MAP_KEY, membersOf, type Steps, sizeOf, valueAt } from "./places.js";
 
 /** The most items or characters that an example has in one place. */
 export const MAX_ITEMS = 300;

@@ -1,11 +1,13 @@
 // Looks for a write that the old API accepts and that shows a change. It edits the smallest object,
 // repairs what the old API then objects to, and takes out whatever is not needed.
+
 import type { Json, Kind, Shape } from "@kindsmith/core/model/api";
 import { apiVersionOf, typeOf } from "@kindsmith/core/model/query";
+import { shapeAt } from "@kindsmith/core/model/shape-at";
 import { editsAt } from "./edits.js";
 import type { Fault, Judge, Write } from "./judge.js";
 import { type Mention, mentionsIn } from "./mentions.js";
-import { checksOf, membersOf, type Steps, shapeAt, sizeOf, valueAt } from "./places.js";
+import { checksOf, membersOf, type Steps, sizeOf, valueAt } from "./places.js";
 import type { Edit, Samples } from "./samples.js";
 
 /** Counted and not timed, so that the same input always gets the same example. */

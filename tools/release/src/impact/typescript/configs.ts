@@ -1,6 +1,8 @@
 // Finds the config that each file is compiled with.
+
 import { existsSync } from "node:fs";
-import { dirname, relative, resolve, sep } from "node:path";
+import { dirname, relative, resolve } from "node:path";
+import { isWithin } from "@kindsmith/core/paths";
 import type TS from "typescript";
 import type { Report } from "../report.js";
 
@@ -48,10 +50,10 @@ export class Configs {
     if (this.of(file)?.files.has(path)) return false;
     return [...this.known.values()].some((config) => {
       const { outDir, declarationDir, configFilePath } = config?.options ?? {};
-      const isBelow = (folder: string, inner: unknown) =>
-        resolve(String(inner)).startsWith(resolve(folder) + sep);
+      const holds = (folder: string, inner: unknown) =>
+        isWithin(resolve(folder), resolve(String(inner)));
       return [outDir, declarationDir].some(
-        (folder) => folder && isBelow(folder, path) && !isBelow(folder, configFilePath),
+        (folder) => folder && holds(folder, path) && !holds(folder, configFilePath),
       );
     });
   }

@@ -1,6 +1,7 @@
 import type { Api, Json, Kind, Shape } from "@kindsmith/core/model/api";
 import { apiVersionOf, typeOf } from "@kindsmith/core/model/query";
-import { membersOf, type Steps, shapeAt, valueAt } from "@kindsmith/release/diff/examples/places";
+import { shapeAt } from "@kindsmith/core/model/shape-at";
+import { membersOf, type Steps, valueAt } from "@kindsmith/release/diff/examples/places";
 import { Samples } from "@kindsmith/release/diff/examples/samples";
 import { stringifyJson } from "@kindsmith/runtime/v1";
 import type { Check, Manifest } from "./manifests";
